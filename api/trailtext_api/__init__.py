@@ -1,0 +1,1 @@
+"""The FastAPI app: webhooks, turns and the toolbox."""

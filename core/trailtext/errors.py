@@ -1,0 +1,62 @@
+"""Errors share a root and name the problem.
+
+A message may reach the model, an operator or a log, so it never quotes a URL, key or phone number.
+"""
+
+from collections.abc import Sequence
+
+
+class TrailtextError(Exception):
+    """Root of every error that Trailtext raises on purpose."""
+
+
+class Misconfigured(TrailtextError):
+    """A setting is missing or wrong. The message names it."""
+
+
+class BadInput(TrailtextError):
+    """The caller can correct this. The message says how."""
+
+
+class TooLarge(BadInput):
+    """The input is past a stated size."""
+
+
+class NotFound(TrailtextError):
+    """There is no such place, trail or record."""
+
+
+class Conflict(TrailtextError):
+    """The record is not in a state that allows this."""
+
+
+class Ambiguous(TrailtextError):
+    """A name fits several things. Each choice is a name that fits only one."""
+
+    def __init__(self, message: str, choices: Sequence[str]) -> None:
+        super().__init__(message)
+        self.choices = list(choices)
+
+
+class NotCovered(TrailtextError):
+    """No source covers the place. The message says who to ask instead."""
+
+
+class Unavailable(TrailtextError):
+    """Could not check. Never the same as having checked and found nothing."""
+
+
+class StoreDown(Unavailable):
+    """The object store did not answer."""
+
+
+class Pending(Exception):
+    """A job needs another to finish first. It gives up its worker and is sent again later.
+
+    Not a `TrailtextError`, so that no handler of failures swallows it.
+    """
+
+    def __init__(self, job_id: str, patience_s: float) -> None:
+        super().__init__(job_id)
+        self.job_id = job_id
+        self.patience_s = patience_s

@@ -1,0 +1,1 @@
+"""What is stored in Redis or crosses between processes, one module for each kind."""

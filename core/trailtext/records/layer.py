@@ -1,0 +1,64 @@
+"""Datasets and layers. A layer is a dataset with a style; both share this record."""
+
+from typing import Literal, TypeAlias
+
+from pydantic import AwareDatetime
+
+from trailtext.records.base import Record
+from trailtext.records.place import Place
+from trailtext.style import Style, Words
+from trailtext.types import Json
+
+Status: TypeAlias = Literal[
+    "fetching", "queued", "unavailable", "not_covered", "ambiguous", "not_found", "error"
+]
+Role: TypeAlias = Literal["base", "hazard", "trail", "context", "data"]
+"""A base lies under everything, hazards are measured and framed, and data is not drawn."""
+
+
+def layer_key(scope: str, layer_id: str) -> str:
+    return f"{scope}/{layer_id}"
+
+
+class Layer(Record):
+    """`id` is unique only within the scope, so no ID can name another sender's layer."""
+
+    source: str
+    """The source's name, which starts the ID: `wildfires`."""
+    arguments: Json = {}
+    order: int
+    """Position in the conversation's calls. Lower draws first."""
+    role: Role
+    title: Words
+    credit: str = ""
+    style: Style = []
+    task_id: str
+    """The job that fills it; also its Celery task ID in Flower."""
+
+    status: Status = "fetching"
+    note: str | None = None
+    """Why there is no data and what to do next, or a caveat that goes with the data."""
+    choices: list[str] = []
+    place: Place | None = None
+    radius_miles: float | None = None
+    """The layer holds everything this near the place, and says nothing about what is farther."""
+    feature_count: int | None = None
+    columns: list[str] = []
+    details: Json = {}
+    """Further small facts for the receipt, such as a join's counts."""
+    blob: str | None = None
+    """The GeoParquet object's key."""
+    digest: str | None = None
+    """Hash of that object."""
+    checked_at: AwareDatetime | None = None
+    """When the oldest snapshot behind it was fetched."""
+    observed_at: AwareDatetime | None = None
+    """When its newest feature was observed."""
+    stale: bool = False
+    missing: list[Words] = []
+    """Parts of the source that could not be checked."""
+    sample: bool = False
+
+    @property
+    def key(self) -> str:
+        return layer_key(self.scope, self.id)

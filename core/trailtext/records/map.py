@@ -1,0 +1,60 @@
+"""A drawn map, and the links that serve files without a login."""
+
+from typing import Literal, TypeAlias
+
+from pydantic import AwareDatetime
+
+from trailtext.records.base import Record, Value
+from trailtext.records.place import Place, Position
+from trailtext.types import BBox, Language, Units
+
+MapStyle: TypeAlias = Literal["topo", "satellite", "contrast", "terrain"]
+"""`contrast` is small and stark, for one bar of signal. `terrain` is tilted, under MapLibre."""
+
+
+class MapRequest(Value):
+    """What to draw. It holds no data, only references."""
+
+    layer_ids: list[str]
+    place: Place | None = None
+    """What was asked about. It sets the title and, without `center` and `zoom`, the frame."""
+    position: Position | None = None
+    """The sender's own position, marked if it is in view."""
+    center: Position | str | None = None
+    """A point, or any location."""
+    zoom: float | None = None
+    """Web Mercator zoom for 256-pixel tiles."""
+    style: MapStyle = "topo"
+    language: Language = "en"
+    units: Units = "mi"
+
+
+class Drawn(Value):
+    """What came out."""
+
+    blob: str
+    size_bytes: int
+    center: Position
+    zoom: float
+    bbox: BBox
+    notes: list[str] = []
+    """What the picture warns of: its banners, and a basemap that fell back."""
+    contents: dict[str, list[str]] = {}
+    """What lies in each part of the picture, such as "top left", in words."""
+
+
+class Map(Record):
+    """`id` is the unguessable token in its link."""
+
+    request: MapRequest
+    drawn: Drawn
+    task_id: str
+
+
+class Link(Record):
+    """An exported file. `id` is the unguessable token in its link."""
+
+    blob: str
+    media_type: str
+    filename: str
+    expires_at: AwareDatetime

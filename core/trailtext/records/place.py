@@ -1,0 +1,63 @@
+"""A location as it was understood. Its shape stays with the workers."""
+
+from typing import Literal
+
+from pydantic import AwareDatetime, Field
+
+from trailtext.records.base import Value
+from trailtext.types import BBox, Heading
+
+
+class Position(Value):
+    lat: float = Field(ge=-90, le=90)
+    lon: float = Field(ge=-180, le=180)
+
+    def __str__(self) -> str:
+        return f"{self.lat:.4f},{self.lon:.4f}"
+
+
+class Fix(Position):
+    """Where a sender said they were, and when."""
+
+    at: AwareDatetime
+
+
+class Stretch(Value):
+    """Part of a trail, in its own northbound miles. One mile marker has equal ends."""
+
+    trail_id: str
+    trail_name: str
+    from_mile: float
+    to_mile: float
+    heading: Heading | None = None
+
+
+class Place(Position):
+    """`lat` and `lon` are the point itself, or a point on the shape."""
+
+    name: str
+    """As replies name it: "Stehekin, WA", "PCT WA Section J", "PCT mile 2400"."""
+    kind: Literal["point", "region", "trail", "layer"]
+    bbox: BBox
+    timezone: str
+    state: str | None = None
+    """Postal code of the state or province, if the place lies in just one."""
+    near: str | None = None
+    """A landmark that lets the reader confirm a mile or coordinates: "Snoqualmie Pass"."""
+    stretch: Stretch | None = None
+    """Set for a trail, and for a point that was given as a trail mile or lies on a trail."""
+    ref: str | None = None
+    """What rebuilds the shape of a region or layer: its key."""
+    repair: Literal["sign", "swap"] | None = None
+    """How mistyped coordinates were mended. The reply says so."""
+
+
+class Hints(Value):
+    """What is already known that can settle an ambiguous name."""
+
+    locations: list[str] = []
+    """Other locations named in this turn or on the stack, newest first."""
+    place: Place | None = None
+    """The place last answered about."""
+    position: Position | None = None
+    """The sender's position, if it is recent."""

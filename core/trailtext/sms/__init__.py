@@ -1,0 +1,1 @@
+"""Text messages: their alphabet, devices, keywords and delivery."""

@@ -1,0 +1,44 @@
+"""A trail, or part of one."""
+
+from typing import ClassVar
+
+from pydantic import AliasChoices, Field
+
+from trailtext.arguments import Location
+from trailtext.sources.base import Source
+from trailtext.style import Style, StyleLayer, Words, legend, where
+
+NAVY = "#0b2f6b"
+
+
+class Trail(Source):
+    """Fetch a trail, or part of one, and put it on the stack."""
+
+    tool = "retrieve_trail_layer"
+    name = "trail"
+    role = "trail"
+    title: ClassVar[Words] = {"en": "Trail", "es": "Sendero"}
+    style: ClassVar[Style] = [
+        StyleLayer(
+            id="trail-casing",
+            type="line",
+            filter=where("kind", "trail"),
+            paint={"line-color": "#ffffff", "line-width": 8},
+        ),
+        StyleLayer(
+            id="trail-line",
+            type="line",
+            filter=where("kind", "trail"),
+            paint={"line-color": NAVY, "line-width": 4},
+            metadata=legend("Trail", "Sendero"),
+        ),
+    ]
+
+    trail_name: Location = Field(
+        validation_alias=AliasChoices("trailName", "trail_name", "location", "trail", "name"),
+        description='A trail, or part of one: "PCT", "PCT Oregon", "PCT WA Section J", '
+        '"PCT mile 2400-2460", "Wonderland Trail".',
+    )
+
+    def locations(self) -> list[str]:
+        return [self.trail_name]

@@ -1,0 +1,1 @@
+"""Redis records and MinIO blobs."""

@@ -1,0 +1,53 @@
+"""How a layer looks: the part of the MapLibre style spec that both renderers draw."""
+
+from typing import Any, Literal, TypeAlias
+
+from pydantic import BaseModel, ConfigDict
+
+from trailtext.types import Language
+
+Words: TypeAlias = dict[Language, str]
+"""One phrase in each language. English is always present."""
+
+
+class StyleLayer(BaseModel):
+    """One style-spec layer. Its `source` is the stored layer that it belongs to.
+
+    Paint and layout values are constants: for classes, write one style layer for each, with a
+    filter. Sizes are pixels on a 1024-pixel picture that is read at about 400.
+
+    | type | properties |
+    |---|---|
+    | fill | fill-color, fill-opacity, fill-pattern (hatch, crosshatch, dots) |
+    | line | line-color, line-width, line-opacity, line-dasharray |
+    | circle | circle-color, circle-radius, circle-opacity, circle-stroke-color, -stroke-width |
+    | symbol | icon-image (triangle, square, diamond, cross), icon-size, icon-color, |
+    | | text-field (`["get", COLUMN]`), text-size, text-color, symbol-sort-key (`["get", COLUMN]`) |
+    | raster | none: it selects the basemap that its `id` names |
+
+    A filter is an expression of `==`, `!=`, `<`, `<=`, `>`, `>=`, `in`, `has`, `!`, `all` and
+    `any` over `["get", COLUMN]`, `["geometry-type"]` and literals.
+    """
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    id: str
+    type: Literal["fill", "line", "circle", "symbol", "raster"]
+    filter: list[Any] | None = None
+    layout: dict[str, Any] = {}
+    paint: dict[str, Any] = {}
+    metadata: dict[str, Any] = {}
+    """`legend`: `Words` for the legend. Style layers with the same words share one swatch."""
+
+
+Style: TypeAlias = list[StyleLayer]
+
+
+def legend(en: str, es: str) -> dict[str, Any]:
+    """The metadata that puts a style layer in the legend."""
+    return {"legend": {"en": en, "es": es}}
+
+
+def where(column: str, value: object) -> list[Any]:
+    """The filter for rows whose column has a value."""
+    return ["==", ["get", column], value]

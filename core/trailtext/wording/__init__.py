@@ -1,0 +1,1 @@
+"""Fixed texts and reply templates, by language."""
