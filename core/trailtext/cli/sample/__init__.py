@@ -1,0 +1,1 @@
+"""Made-up feeds, served over HTTP to the real clients in sample mode."""
