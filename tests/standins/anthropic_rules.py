@@ -64,7 +64,7 @@ def signature(body, position, content):
     """Binds the turn at `position` to the system prompt, the tools and all before it."""
     earlier = [[m["role"], _bound(m["content"])] for m in body["messages"][:position]]
     bound = [_bound(body.get("system")), _bound(body.get("tools")), earlier, _bound(content)]
-    return hashlib.sha256(orjson.dumps(bound)).hexdigest()
+    return hashlib.sha256(orjson.dumps(bound, option=orjson.OPT_SORT_KEYS)).hexdigest()
 
 
 def check(body, paused):

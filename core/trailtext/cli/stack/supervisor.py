@@ -134,7 +134,6 @@ class Supervisor:
             process.popen = subprocess.Popen(
                 process.program.command,
                 env=process.program.env,
-                cwd=self._log_dir,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,

@@ -1,0 +1,102 @@
+"""The real stack wired to the stand-ins, for end-to-end tests and benchmarks."""
+
+import requests
+
+from tests.standins.arcgis import perimeter, serve_fires, serve_pct
+from tests.standins.tiles import serve_tiles
+from trailtext.cli.sample.feeds import quiet_feeds
+from trailtext.cli.stack.environment import SETTING_PREFIXES, ambient, variables
+from trailtext.cli.stack.launcher import Stack
+
+FIRE_FEEDS = ("wfigs-perimeters", "wfigs-incidents")
+
+
+class Admin(requests.Session):
+    """`admin.get("/admin/layers")`: a plain `requests` session with the address and the token."""
+
+    def __init__(self, url, token):
+        super().__init__()
+        self.url = url
+        self.trust_env = False
+        self.headers["Authorization"] = f"Bearer {token}"
+
+    def request(self, method, url, **options):
+        options.setdefault("timeout", 90)
+        return super().request(method, self.url + url if url.startswith("/") else url, **options)
+
+
+class Service(Stack):
+    """A `Stack` that also takes `settings={field: value}`.
+
+    Snapshots refresh only when asked, and the limits on spending and rate are out of the way.
+    """
+
+    def __init__(self, data_dir, mirror, anthropic, twilio, *, settings=None, **options):
+        chosen = {
+            "feed_mirror": mirror.url,
+            "feed_refresh_s": 3000,
+            "feed_timeout_s": 3,
+            "watch_interval_s": 1,
+            "sender_hourly_limit": 1000,
+            "admin_requests_per_s": 10_000,
+            "daily_model_usd": 1e6,
+            "daily_sms_usd": 1e6,
+        }
+        env = anthropic.env | twilio.env | variables(**chosen | (settings or {}))
+        super().__init__(data_dir, inherit=ambient(without=SETTING_PREFIXES), env=env, **options)
+        self.mirror, self.anthropic, self.twilio = mirror, anthropic, twilio
+        self._changed = set()
+        twilio.webhook_url = f"{self.url}/sms"
+        self._serve_defaults()
+
+    def start(self):
+        super().start()
+        self.admin = Admin(self.url, self.settings.secret("admin_token"))
+        self._cleanup.callback(self.admin.close)
+
+    def ask(self, sender, text, **fields):
+        """Text through the admin API: `{"turnId", "replies", "calls"}`."""
+        return self._post("/admin/messages", json={"from": sender, "text": text, **fields})
+
+    def tool(self, name, scope, /, **arguments):
+        """Run one tool and return what the model would see."""
+        return self._post(f"/admin/tools/{name}", params={"scope": scope}, json=arguments)
+
+    def refresh(self, *feeds):
+        """Have these snapshots read their feeds now. Returns the responses, failures included."""
+        self._changed.update(feeds)
+        return [self.admin.post(f"/admin/feeds/{name}/refresh") for name in feeds]
+
+    def serve_fires(self, perimeters=(), incidents=None, **options):
+        serve_fires(self.mirror, perimeters, incidents, **options)
+        self._follow(*FIRE_FEEDS)
+
+    def serve_pct(self, *, recorded):
+        serve_pct(self.mirror, recorded=recorded)
+        self._follow("pct")
+
+    def reset(self):
+        for stand_in in (self.mirror, self.anthropic, self.twilio):
+            stand_in.reset()
+        self._serve_defaults()
+        self.wait_ready()
+        self._follow(*self._changed)
+        self._changed.clear()
+        self.mirror.requests.clear()
+
+    def _serve_defaults(self):
+        for url, handler in quiet_feeds().items():
+            self.mirror.serve(url, handler)
+        # A nation with no fire at all would count as a fault of the feed.
+        serve_fires(self.mirror, [perimeter("Far Away", -81.5, 27.5, state="FL")])
+        serve_pct(self.mirror)
+        self.tiles = serve_tiles(self.mirror)
+
+    def _follow(self, *feeds):
+        for response in self.refresh(*feeds):
+            assert response.ok, response.text
+
+    def _post(self, path, **options):
+        response = self.admin.post(path, **options)
+        assert response.status_code == 200, response.text
+        return response.json()
