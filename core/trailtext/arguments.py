@@ -16,6 +16,13 @@ class Arguments(Value):
     tool: ClassVar[str]
     """The tool's public name."""
     operator_only: ClassVar[bool] = False
+    waits: ClassVar[bool] = False
+    """Whether it reads layers, and so waits for the calls before it in a batch."""
+
+    def locations(self) -> list[str]:
+        """The locations that this call names, which help to settle other calls' names."""
+        location = getattr(self, "location", None)
+        return [location] if location else []
 
     @model_validator(mode="before")
     @classmethod

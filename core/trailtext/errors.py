@@ -51,12 +51,12 @@ class StoreDown(Unavailable):
 
 
 class Pending(Exception):
-    """A job needs another to finish first. It gives up its worker and is sent again later.
+    """A job gives up its worker until another job ends or its patience runs out, then runs again.
 
     Not a `TrailtextError`, so that no handler of failures swallows it.
     """
 
-    def __init__(self, job_id: str, patience_s: float) -> None:
+    def __init__(self, job_id: str | None, patience_s: float) -> None:
         super().__init__(job_id)
         self.job_id = job_id
         self.patience_s = patience_s

@@ -1,0 +1,1 @@
+"""One module for each `retrieve_*` tool: its arguments, description, style and credit."""

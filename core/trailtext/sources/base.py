@@ -19,10 +19,6 @@ class Source(Arguments):
     credit: ClassVar[str] = ""
     style: ClassVar[Style] = []
 
-    def locations(self) -> list[str]:
-        """The locations that this call names, which help to settle other calls' names."""
-        return []
-
 
 class AreaSource(Source):
     """A source of whatever lies near a place."""
@@ -30,6 +26,3 @@ class AreaSource(Source):
     location: Location
     radius_miles: float = Field(30, gt=0, le=500)
     """How far around the location to look."""
-
-    def locations(self) -> list[str]:
-        return [self.location]

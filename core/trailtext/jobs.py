@@ -1,0 +1,210 @@
+"""Jobs that survive any process dying: a record, a lease while it runs, and a re-send if lost."""
+
+import contextlib
+import threading
+import uuid
+from collections.abc import Callable, Iterator
+from datetime import timedelta
+from typing import cast
+
+import structlog
+from celery import Celery
+from kombu.exceptions import KombuError
+from redis import Redis, RedisError
+
+from trailtext.broker import ROUTES, task_name
+from trailtext.errors import Conflict, Pending, TrailtextError
+from trailtext.records.base import SYSTEM_SCOPE, Value, now
+from trailtext.records.job import Failure, Job
+from trailtext.stores.table import Table
+from trailtext.types import Json
+
+ENDED_CHANNEL = "jobs:ended"
+"""Carries each ended job's ID, a space and its JSON. Pub/sub keeps nothing, so also poll."""
+LEASE = timedelta(seconds=5)
+MAX_STARTS = 3
+_PICKUP = timedelta(seconds=2)
+"""How long an idle worker may take to start a job before it counts as lost."""
+
+log = structlog.get_logger()
+
+
+def job_id_for(*parts: str) -> str:
+    """The same ID for the same work, so that submitting it twice runs it once."""
+    return str(uuid.uuid5(uuid.NAMESPACE_URL, "/".join(parts)))
+
+
+class Jobs:
+    def __init__(self, redis: Redis, table: Table[Job], celery: Celery) -> None:
+        self._redis = redis
+        self._table = table
+        self._celery = celery
+
+    def submit(
+        self,
+        kind: str,
+        payload: Value | Json | None = None,
+        *,
+        scope: str = SYSTEM_SCOPE,
+        job_id: str | None = None,
+        turn_id: str | None = None,
+    ) -> Job:
+        """Save a job and send it. If its ID is taken, return that job as it stands."""
+        job = Job(
+            id=job_id or str(uuid.uuid4()),
+            scope=scope,
+            kind=kind,
+            queue=ROUTES[kind],
+            payload=payload.model_dump(mode="json")
+            if isinstance(payload, Value)
+            else payload or {},
+            turn_id=turn_id,
+            sent_at=now(),
+        )
+        if not self._table.create(job):
+            return self._table.get(job.id) or job
+        self._send(job)
+        return job
+
+    def revive(self, job: Job) -> None:
+        """Send a job again if it was lost, its worker died or its wait is over."""
+        if self._is_due(job):
+            self._requeue(job)
+
+    def retry(self, job_id: str) -> Job:
+        """Give a failed job a fresh set of starts."""
+        job = self._table.require(job_id)
+        fresh = {"attempts": 0, "failure": None, "finished_at": None}
+        queued = self._requeue(job, **fresh) if job.state == "failed" else None
+        if queued is None:
+            raise Conflict(f"Only a failed job can be retried, and this one is {job.state}.")
+        return queued
+
+    def run(self, job_id: str, handler: Callable[[Job], Json | None]) -> Job | None:
+        """Run a job under a lease and return it as it ended. None if it is not ours to run."""
+        with self._lease(job_id) as leased:
+            job = self._table.update(job_id, _start) if leased else None
+            if job is None:
+                return None
+            self._redis.set(f"jobs:reached:{job.queue}", job.sent_at.timestamp())
+            with structlog.contextvars.bound_contextvars(job=job.id, turn=job.turn_id):
+                return self._attempt(job, handler)
+
+    def backlog(self, queue: str) -> int:
+        return self._redis.llen(queue)
+
+    def _attempt(self, job: Job, handler: Callable[[Job], Json | None]) -> Job | None:
+        if job.attempts > MAX_STARTS:
+            note = f"The job stopped its worker {MAX_STARTS} times."
+            return self._end(job, failure=Failure(status="unavailable", note=note))
+        try:
+            result = handler(job)
+        except Pending as pending:
+            return self._table.set(
+                job.id,
+                state="waiting",
+                attempts=job.attempts - 1,
+                waiting_for=pending.job_id,
+                wait_until=now() + timedelta(seconds=pending.patience_s),
+            )
+        except TrailtextError as error:
+            return self._end(job, failure=Failure.of(error))
+        except RedisError:
+            # Nothing can be recorded now. The lease will lapse, and the job will be sent again.
+            raise
+        except Exception as error:
+            log.exception("job crashed", kind=job.kind)
+            note = f"An internal error ({type(error).__name__}) stopped the job."
+            return self._end(job, failure=Failure(status="unavailable", note=note))
+        return self._end(job, result=result)
+
+    def _end(self, job: Job, result: Json | None = None, failure: Failure | None = None) -> Job:
+        def record(stored: Job) -> bool:
+            if stored.ended:
+                return False
+            stored.state = "failed" if failure else "done"
+            stored.result, stored.failure, stored.finished_at = result, failure, now()
+            return True
+
+        ended = self._table.update(job.id, record)
+        if ended is None:
+            return job
+        self._redis.publish(ENDED_CHANNEL, f"{job.id} {ended.model_dump_json()}")
+        for waiting in self._table.scan(waiting_for=job.id):
+            self._requeue(waiting)
+        seconds = round((now() - (job.started_at or job.sent_at)).total_seconds(), 3)
+        status = failure.status if failure else "done"
+        emit = log.error if status == "unavailable" else log.info
+        emit(f"job {ended.state}", kind=job.kind, status=status, seconds=seconds)
+        return ended
+
+    def _is_due(self, job: Job) -> bool:
+        match job.state:
+            case "running":
+                return not self._redis.exists(_lease_key(job.id))
+            case "waiting":
+                blocker = self._table.get(job.waiting_for) if job.waiting_for else None
+                return bool(blocker and blocker.ended) or now() >= (job.wait_until or now())
+            case "queued" if now() - job.sent_at > _PICKUP:
+                # Queues are first in, first out. A job is lost, rather than behind a backlog,
+                # when its queue is empty or a clearly later job has started.
+                reached = cast(str | None, self._redis.get(f"jobs:reached:{job.queue}"))
+                overtaken = float(reached or 0) > (job.sent_at + _PICKUP).timestamp()
+                return overtaken or not self.backlog(job.queue)
+        return False
+
+    def _requeue(self, seen: Job, **fields: object) -> Job | None:
+        """Of all who saw the job in this state, one sends it again."""
+
+        def queue(job: Job) -> bool:
+            if (job.state, job.sent_at, job.attempts) != (seen.state, seen.sent_at, seen.attempts):
+                return False
+            job.state, job.sent_at, job.waiting_for, job.wait_until = "queued", now(), None, None
+            for field, value in fields.items():
+                setattr(job, field, value)
+            return True
+
+        if job := self._table.update(seen.id, queue):
+            self._send(job)
+        return job
+
+    def _send(self, job: Job) -> None:
+        try:
+            self._celery.send_task(
+                task_name(job.kind), [job.id], task_id=job.id, queue=job.queue, ignore_result=True
+            )
+        except (KombuError, RedisError, OSError):
+            log.warning("job saved but not sent yet", job=job.id, kind=job.kind)
+
+    @contextlib.contextmanager
+    def _lease(self, job_id: str) -> Iterator[bool]:
+        lock = self._redis.lock(_lease_key(job_id), LEASE.total_seconds(), thread_local=False)
+        if not lock.acquire(blocking=False):
+            yield False
+            return
+        released = threading.Event()
+
+        def renew() -> None:
+            while not released.wait(1):
+                with contextlib.suppress(RedisError):
+                    lock.reacquire()
+
+        threading.Thread(target=renew, daemon=True).start()
+        try:
+            yield True
+        finally:
+            released.set()
+            with contextlib.suppress(RedisError):
+                lock.release()
+
+
+def _lease_key(job_id: str) -> str:
+    return f"jobs:lease:{job_id}"
+
+
+def _start(job: Job) -> bool:
+    if job.ended:
+        return False
+    job.state, job.started_at, job.waiting_for = "running", now(), None
+    job.attempts += 1
+    return True

@@ -1,0 +1,69 @@
+"""One feature of a hazard layer, as seen from a place."""
+
+from pydantic import AwareDatetime
+
+from trailtext.queries.base import present
+from trailtext.records.base import Value
+from trailtext.types import Json
+from trailtext.wording.clock import clock
+
+FIRE_KINDS = ("wildfire", "planned_burn")
+
+
+class Crossing(Value):
+    """A listed road crossing."""
+
+    name: str
+    mile: float
+    miles_ahead: float
+    """Trail miles from the hiker; negative when it is behind them."""
+
+
+class Hazard(Value):
+    id: str
+    name: str
+    """A fire's name has no "Fire" at its end."""
+    kind: str
+    """wildfire, planned_burn, heat, order, closure, alert, smoke, or a source's own."""
+    miles: float
+    """Geodesic, to the nearest edge. 0 when inside or crossing."""
+    direction: str | None = None
+    """Eight-point compass direction from the place. None when inside."""
+    trail_mile: float | None = None
+    """From a trail: the mile where it is closest."""
+    crosses_miles: tuple[float, float] | None = None
+    miles_ahead: float | None = None
+    """Given a mile and a heading: trail miles until then, negative when it is behind."""
+    road_before: Crossing | None = None
+    acres: float | None = None
+    contained: float | None = None
+    """Percent. None means not reported."""
+    unmapped: bool = False
+    """Only its reported origin is known, not its edge."""
+    new: bool = False
+    """Discovered within the last day."""
+    status: str | None = None
+    """In the issuer's words: "Evacuation Order", "Out of Control"."""
+    issuer: str | None = None
+    observed_at: AwareDatetime | None = None
+    ends_at: AwareDatetime | None = None
+
+    def brief(self, timezone: str) -> Json:
+        return present(
+            name=self.name,
+            kind=self.kind,
+            miles=self.miles,
+            direction=self.direction,
+            trailMile=self.trail_mile,
+            crossesMiles=self.crosses_miles and list(self.crosses_miles),
+            milesAhead=self.miles_ahead,
+            roadBefore=self.road_before and self.road_before.model_dump(),
+            acres=self.acres,
+            contained=self.contained,
+            unmapped=self.unmapped,
+            new=self.new,
+            status=self.status,
+            issuer=self.issuer,
+            observed=self.observed_at and clock(self.observed_at, timezone),
+            until=self.ends_at and clock(self.ends_at, timezone),
+        )

@@ -1,0 +1,48 @@
+"""What code checks for every place answered, whichever tools the model called."""
+
+from typing import Literal
+
+from pydantic import AwareDatetime
+
+from trailtext.queries.base import Finding, Query, present
+from trailtext.queries.hazard import Hazard
+from trailtext.records.base import Value
+from trailtext.records.place import Place
+from trailtext.style import Words
+from trailtext.types import Json
+
+
+class Check(Value):
+    outcome: Literal["found", "none", "unavailable", "not_covered"]
+    hazards: list[Hazard] = []
+    """The few that matter most, most urgent first."""
+    checked_at: AwareDatetime | None = None
+    stale: bool = False
+    missing: list[Words] = []
+
+
+class PlaceCheck(Finding):
+    place: Place
+    orders: Check
+    closures: Check
+    heat: Check
+
+    def brief(self) -> Json:
+        checks = {"orders": self.orders, "closures": self.closures, "heat": self.heat}
+        return {"place": self.place.name} | {
+            name: present(
+                outcome=check.outcome,
+                nearest=[hazard.brief(self.place.timezone) for hazard in check.hazards[:2]],
+            )
+            for name, check in checks.items()
+        }
+
+
+class CheckPlace(Query):
+    """Check the evacuation order, closure and satellite heat snapshots around a place."""
+
+    tool = "check_place"
+    finding = PlaceCheck
+    offered = False
+
+    place: Place

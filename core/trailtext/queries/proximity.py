@@ -1,0 +1,63 @@
+"""How far each hazard is from a place or a trail."""
+
+from pydantic import AwareDatetime, Field
+
+from trailtext.arguments import Location
+from trailtext.queries.base import Finding, Query, present
+from trailtext.queries.hazard import Hazard
+from trailtext.records.place import Place
+from trailtext.style import Words
+from trailtext.types import Heading, Json
+from trailtext.wording.clock import clock
+
+
+class Proximity(Finding):
+    place: Place
+    nearest: list[Hazard]
+    """Nearest first."""
+    fire_count: int | None = None
+    """Fires and planned burns in range, listed or not. None if no fire layer could be measured."""
+    more: int = 0
+    """Hazards in range that `nearest` leaves out."""
+    within_miles: float | None = None
+    """Nothing nearer than this was left unsearched."""
+    reach: tuple[float, float] | None = None
+    """The trail miles that someone could have reached at the given pace."""
+    checked_at: AwareDatetime | None = None
+    stale: bool = False
+    missing: list[Words] = []
+    """Layers, or parts of them, that could not be checked."""
+
+    def brief(self) -> Json:
+        zone = self.place.timezone
+        return {
+            "place": self.place.name,
+            "nearest": [hazard.brief(zone) for hazard in self.nearest],
+        } | present(
+            near=self.place.near,
+            more=self.more or None,
+            withinMiles=self.within_miles,
+            reachMiles=self.reach and list(self.reach),
+            asOf=self.checked_at and clock(self.checked_at, zone),
+            stale=self.stale,
+            couldNotCheck=[words["en"] for words in self.missing],
+        )
+
+
+class MeasureProximity(Query):
+    """Measure from a location to the hazard layers on the stack (or the last map's): names,
+    straight-line miles and direction to each nearest edge, and trail miles from a trail.
+    """
+
+    tool = "measure_proximity"
+    finding = Proximity
+    waits = True
+
+    location: Location | None = None
+    """Leave out for the place that the layers were fetched for."""
+    radius_miles: float | None = Field(None, gt=0, le=500)
+    heading: Heading | None = None
+    """From a trail mile: the direction of travel, to learn what is ahead."""
+    miles_per_day: float | None = Field(None, gt=0, le=100)
+    days: float | None = Field(None, gt=0, le=200)
+    """With a trail mile and heading: days walked, to get the miles that could be reached."""

@@ -1,0 +1,51 @@
+"""What is remembered about one sender, or about one admin or MCP scope."""
+
+from datetime import datetime
+
+from pydantic import AwareDatetime, Field
+
+from trailtext.records.base import Record, Value, now
+from trailtext.records.place import Fix, Place
+from trailtext.types import Device, Language, Units
+
+
+class Exchange(Value):
+    """A text and its answer, as plain words."""
+
+    text: str
+    reply: str
+    at: AwareDatetime
+
+
+class Question(Value):
+    """A question that we asked back, so that a bare "ca" can answer it."""
+
+    text: str
+    """The sender's original text."""
+    location: str | None = None
+    """The name that was ambiguous; None when we asked where they are."""
+    choices: list[str] = []
+
+
+class Conversation(Record):
+    """`id` and `scope` are the same: for a sender, a keyed hash of their number."""
+
+    address: str | None = None
+    """The sender's number, as Twilio gives it."""
+    via: str | None = None
+    """The number that they last texted. None while they have only come through the admin API."""
+    active_at: AwareDatetime = Field(default_factory=now)
+    device: Device = "phone"
+    language: Language = "en"
+    units: Units = "mi"
+    text_only: bool = False
+    position: Fix | None = None
+    place: Place | None = None
+    """The place last answered about."""
+    last_map_id: str | None = None
+    question: Question | None = None
+    history: list[Exchange] = []
+
+    @property
+    def sorted_at(self) -> datetime:
+        return self.active_at

@@ -1,0 +1,26 @@
+"""Asking for a feed's refresh: one job at a time, however many ask."""
+
+import uuid
+
+from trailtext.records.feed import FeedStatus
+from trailtext.records.job import Job
+from trailtext.runtime import Runtime
+
+
+def request_refresh(runtime: Runtime, seen: FeedStatus) -> Job:
+    """The refresh that is under way, or else a new one."""
+    tables = runtime.tables
+    job_id = seen.job_id
+    current = tables.jobs.get(job_id) if job_id else None
+    if current and not current.ended:
+        return current
+    # A recorded ID with no job means that whoever recorded it has yet to submit it, or died.
+    if current or job_id is None:
+
+        def claim(status: FeedStatus) -> None:
+            status.scheduled = True
+            if status.job_id == seen.job_id:
+                status.job_id = str(uuid.uuid4())
+
+        job_id = (tables.feeds.update(seen.id, claim) or seen).job_id
+    return runtime.jobs.submit("refresh", {"feed": seen.id}, job_id=job_id)

@@ -1,0 +1,53 @@
+"""A process's connections, built once at start-up and passed along."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from celery import Celery
+from redis import BlockingConnectionPool, Redis
+
+from trailtext.broker import make_celery
+from trailtext.jobs import Jobs
+from trailtext.settings import Settings
+from trailtext.stores.blobs import Blobs
+from trailtext.stores.stacks import Stacks
+from trailtext.stores.tables import Tables
+
+
+def open_redis(settings: Settings) -> Redis:
+    """A client that fails within seconds, and queues for a connection rather than refusing."""
+    pool = BlockingConnectionPool.from_url(
+        settings.redis_url.get_secret_value(),
+        max_connections=64,
+        timeout=3,
+        socket_timeout=3,
+        socket_connect_timeout=2,
+        decode_responses=True,
+    )
+    return Redis.from_pool(pool)
+
+
+@dataclass(frozen=True)
+class Runtime:
+    settings: Settings
+    redis: Redis
+    blobs: Blobs
+    tables: Tables
+    stacks: Stacks
+    celery: Celery
+    jobs: Jobs
+
+    @classmethod
+    def open(cls, settings: Settings) -> Self:
+        """Nothing connects until it is used, so a process may start before its stores."""
+        redis = open_redis(settings)
+        tables = Tables(redis)
+        celery = make_celery(settings)
+        stacks = Stacks(redis, tables.layers)
+        jobs = Jobs(redis, tables.jobs, celery)
+        return cls(settings, redis, Blobs(settings), tables, stacks, celery, jobs)
+
+    def close(self) -> None:
+        self.celery.close()
+        self.blobs.close()
+        self.redis.close()

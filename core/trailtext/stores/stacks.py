@@ -1,0 +1,60 @@
+"""Each scope's stack: the layers that have been retrieved and not yet drawn."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import cast
+
+from redis import Redis
+
+from trailtext.records.base import now
+from trailtext.records.layer import Layer, layer_key
+from trailtext.stores.table import Table
+
+UNDRAWN_LIFE = timedelta(minutes=30)
+
+# A call that is run again after a crash gets the number it had. KEYS: counter, the call's number.
+_NUMBER = """
+local number = redis.call('GET', KEYS[2])
+if number then return tonumber(number) end
+number = redis.call('INCR', KEYS[1]) - 1
+redis.call('SET', KEYS[2], number, 'EX', ARGV[1])
+return number
+"""
+
+
+def scope_key(scope: str, name: str) -> str:
+    """A plain Redis key that belongs to a scope and is erased with it."""
+    return f"scope:{scope}:{name}"
+
+
+class Stacks:
+    def __init__(self, redis: Redis, layers: Table[Layer]) -> None:
+        self._redis = redis
+        self._layers = layers
+        self._number = redis.register_script(_NUMBER)
+
+    def number(self, scope: str, job_id: str) -> int:
+        """The next layer's place in the order. Numbers never repeat within a scope."""
+        keys = [scope_key(scope, "layers"), scope_key(scope, f"layer-of:{job_id}")]
+        return int(self._number(keys, [UNDRAWN_LIFE.seconds]))
+
+    def push(self, layer: Layer) -> None:
+        key = scope_key(layer.scope, "stack")
+        self._redis.pipeline().sadd(key, layer.id).expire(key, UNDRAWN_LIFE).execute()
+
+    def layers(self, scope: str) -> list[Layer]:
+        """Bottom first."""
+        ids = cast(set[str], self._redis.smembers(scope_key(scope, "stack")))
+        fresh = (la for la in self.named(scope, list(ids)) if now() - la.created_at < UNDRAWN_LIFE)
+        return sorted(fresh, key=lambda layer: layer.order)
+
+    def named(self, scope: str, layer_ids: Sequence[str]) -> list[Layer]:
+        """Those of a scope's layers that exist, drawn or not, in the order asked for."""
+        return self._layers.many([layer_key(scope, layer_id) for layer_id in layer_ids])
+
+    def drain(self, scope: str, layer_ids: Sequence[str]) -> None:
+        if layer_ids:
+            self._redis.srem(scope_key(scope, "stack"), *layer_ids)
+
+    def clear(self, scope: str) -> None:
+        self._redis.delete(scope_key(scope, "stack"))
