@@ -1,0 +1,1 @@
+"""The `trailtext` commands that need geometry, each run as its own process."""

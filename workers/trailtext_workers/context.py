@@ -1,0 +1,82 @@
+"""What a job's code is handed: the process's connections and caches, and whose job it is."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Self, TypeVar, cast
+
+import geopandas as gpd
+import pandas as pd
+
+from trailtext.errors import BadInput, NotFound, Pending, Unavailable
+from trailtext.records.base import SYSTEM_SCOPE, now
+from trailtext.records.layer import Layer, layer_key
+from trailtext.records.place import Hints
+from trailtext.runtime import Runtime
+from trailtext.settings import Settings
+from trailtext_workers.frames import Frames
+from trailtext_workers.http import Http
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Context:
+    """Open one for the process, and `dataclasses.replace` its last fields for each job."""
+
+    runtime: Runtime
+    http: Http
+    frames: Frames
+    _latest: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
+
+    scope: str = SYSTEM_SCOPE
+    hints: Hints = field(default_factory=Hints)
+    layer_ids: list[str] = field(default_factory=list)
+    asked_at: datetime = field(default_factory=now)
+    """When the job was first submitted. Its patience with other jobs counts from here."""
+
+    @classmethod
+    def open(cls, runtime: Runtime) -> Self:
+        return cls(runtime, Http(runtime.settings), Frames(runtime.blobs))
+
+    @property
+    def settings(self) -> Settings:
+        return self.runtime.settings
+
+    def cached(self, name: str, version: Hashable, build: Callable[[], T]) -> T:
+        """Keep the latest version of something costly, such as an index of a snapshot."""
+        held = self._latest.get(name)
+        if held is None or held[0] != version:
+            held = self._latest[name] = (version, build())
+        return cast(T, held[1])
+
+    def layers(self) -> list[Layer]:
+        """The layers in view, bottom first, failed ones included."""
+        return self.runtime.stacks.named(self.scope, self.layer_ids)
+
+    def layer(self, layer_id: str) -> Layer:
+        """One of this scope's layers that holds data. Defers the job while it is being fetched."""
+        layer = self.runtime.tables.layers.get(layer_key(self.scope, layer_id))
+        if layer is None:
+            raise NotFound(f"There is no layer {layer_id[:40]!r}. Use an ID from a receipt.")
+        patience_s = self.settings.tool_wait_s - (now() - self.asked_at).total_seconds()
+        if layer.status == "fetching" and patience_s > 0:
+            raise Pending(layer.task_id, patience_s)
+        if layer.status != "queued":
+            raise Unavailable(f"{layer.id} holds no data: it is {layer.status}.")
+        return layer
+
+    def table(self, layer: Layer) -> pd.DataFrame:
+        """A dataset's rows. The frame is shared: copy it before changing it."""
+        if layer.blob is None or layer.digest is None:
+            raise BadInput(f"{layer.id} has no rows.")
+        try:
+            return self.frames.load(layer.blob, layer.digest)
+        except NotFound:
+            raise Unavailable(f"{layer.id} has expired. Retrieve it again.") from None
+
+    def features(self, layer: Layer) -> gpd.GeoDataFrame:
+        frame = self.table(layer)
+        if not isinstance(frame, gpd.GeoDataFrame):
+            raise BadInput(f"{layer.id} has no geometry.")
+        return frame

@@ -1,0 +1,1 @@
+"""One client for each outside service, and the snapshots that they fill."""

@@ -1,0 +1,41 @@
+"""One table of current fires, from the feeds of perimeters and of origin points."""
+
+from collections.abc import Sequence
+
+import geopandas as gpd
+import pandas as pd
+import shapely
+
+from trailtext_workers.context import Context
+from trailtext_workers.feeds import wfigs
+from trailtext_workers.feeds.feed import Feed
+from trailtext_workers.feeds.snapshots import Gathered, gather
+
+US_FEEDS = (wfigs.PERIMETERS, wfigs.INCIDENTS)
+ALL_FEEDS = US_FEEDS
+
+_APART_DEGREES = 0.015
+"""About a mile. An origin this far outside its perimeter keeps its own row."""
+
+
+def current_fires(
+    context: Context, feeds: Sequence[Feed] = ALL_FEEDS
+) -> tuple[gpd.GeoDataFrame, Gathered]:
+    """Every fire: its perimeter if it has one, else its point. Rows of one fire share an `id`."""
+    gathered = gather(context, feeds)
+    parts = [snapshot.frame for snapshot in gathered.snapshots.values()]
+    name = "fires:" + ",".join(feed.name for feed in feeds)
+    return context.cached(name, gathered.version, lambda: merge(parts)), gathered
+
+
+def merge(parts: Sequence[gpd.GeoDataFrame]) -> gpd.GeoDataFrame:
+    fires = gpd.GeoDataFrame(pd.concat(parts, ignore_index=True))
+    mapped = fires["mapped"].astype(bool)
+    # The incident record is edited more often than the copy of it on the perimeter.
+    reports = fires[~mapped].drop_duplicates("id").set_index("id").reindex(fires["id"])
+    reports = reports.set_axis(fires.index)
+    fires["acres"] = fires["acres"].groupby(fires["id"]).transform("max")
+    fires["contained"] = reports["contained"].fillna(fires["contained"])
+    edges = fires[mapped].drop_duplicates("id").set_index("id").geometry.reindex(fires["id"])
+    drawn = shapely.dwithin(fires.geometry.to_numpy(), edges.to_numpy(), _APART_DEGREES)
+    return fires[mapped | ~drawn].reset_index(drop=True)

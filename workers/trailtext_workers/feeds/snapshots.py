@@ -1,0 +1,155 @@
+"""Each feed's last good copy. A thousand hikers cost the upstream one request."""
+
+import contextlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, cast
+
+import geopandas as gpd
+import structlog
+
+from trailtext.errors import NotFound, Pending, TrailtextError, Unavailable
+from trailtext.records.base import now
+from trailtext.records.feed import FeedStatus
+from trailtext.refreshes import request_refresh
+from trailtext.runtime import Runtime
+from trailtext.style import Words
+from trailtext_workers import frames
+from trailtext_workers.context import Context
+from trailtext_workers.feeds.feed import Feed
+from trailtext_workers.render.prepare import prepare
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    frame: gpd.GeoDataFrame
+    """Shared between jobs: copy it before changing it."""
+    version: str
+    """Changes only when the content does."""
+    fetched_at: datetime
+    stale: bool
+
+
+@dataclass(frozen=True)
+class Gathered:
+    """The snapshots of a source's feeds, at least one, and the feeds that have none."""
+
+    snapshots: dict[str, Snapshot]
+    missing: list[Words]
+
+    @property
+    def checked_at(self) -> datetime:
+        return min(snapshot.fetched_at for snapshot in self.snapshots.values())
+
+    @property
+    def stale(self) -> bool:
+        return any(snapshot.stale for snapshot in self.snapshots.values())
+
+    @property
+    def version(self) -> tuple[str, ...]:
+        return tuple(snapshot.version for snapshot in self.snapshots.values())
+
+
+def read(context: Context, feed: Feed) -> Snapshot:
+    """The last good snapshot. Raises `Pending` while the first is fetched, else `Unavailable`."""
+    status = _status(context.runtime, feed)
+    if status.origin == _origin(context) and status.health(now()) != "unavailable":
+        with contextlib.suppress(NotFound):
+            return _load(context, status)
+    if status.error is None or status.is_due(now()):
+        job = request_refresh(context.runtime, status)
+        waited_s = (now() - min(context.asked_at, job.started_at or now())).total_seconds()
+        if waited_s < feed.patience_s:
+            raise Pending(job.id, feed.patience_s - waited_s)
+    raise Unavailable(f"Could not check {status.title}. {status.error or 'No reply yet.'}")
+
+
+def gather(context: Context, feeds: Sequence[Feed]) -> Gathered:
+    """Whichever of several feeds can be read. `Unavailable` only if none can."""
+    snapshots: dict[str, Snapshot] = {}
+    failures: list[Unavailable] = []
+    pending: list[Pending] = []
+    for feed in feeds:
+        try:
+            snapshots[feed.name] = read(context, feed)
+        except Pending as wait:
+            pending.append(wait)
+        except Unavailable as failure:
+            failures.append(failure)
+    if pending:
+        raise pending[0]
+    if not snapshots:
+        raise failures[0]
+    return Gathered(snapshots, [feed.title for feed in feeds if feed.name not in snapshots])
+
+
+def refresh(context: Context, feed: Feed) -> FeedStatus:
+    """Fetch a feed now. A failure is recorded and raised, and leaves the last snapshot in place."""
+    feeds = context.runtime.tables.feeds
+    before, started_at = _status(context.runtime, feed), now()
+    try:
+        frame = feed.fetch(context)
+        if feed.carry and before.blob and before.origin == _origin(context):
+            with contextlib.suppress(NotFound):
+                frame = feed.carry(frame, _load(context, before).frame)
+        data = frames.encode(prepare(frame))
+        blob = f"snapshots/{feed.name}/{frames.digest(data)}.parquet"
+        context.runtime.blobs.put(blob, data, frames.PARQUET)
+    except Exception as error:
+        known = isinstance(error, TrailtextError)
+        reason = str(error) if known else f"Its reply could not be read ({type(error).__name__})."
+        feeds.set(feed.name, attempted_at=now(), error=reason)
+        log.error("feed failed", feed=feed.name, reason=reason, exc_info=not known)
+        raise Unavailable(reason) from None
+    # The copy being replaced stays for one more round, for readers that have just looked it up.
+    previous = before.previous_blob if blob == before.blob else before.blob
+    after = feeds.set(
+        feed.name,
+        attempted_at=now(),
+        error=None,
+        origin=_origin(context),
+        blob=blob,
+        previous_blob=previous,
+        fetched_at=started_at,
+        record_count=len(frame),
+    )
+    if before.previous_blob and before.previous_blob not in (blob, previous):
+        context.runtime.blobs.delete([before.previous_blob])
+    return after or before
+
+
+def enrol(runtime: Runtime, feeds: Iterable[Feed]) -> None:
+    """Put exactly these feeds on the scheduler's list, each at its current pace."""
+    table = runtime.tables.feeds
+    wanted = {feed.name: feed.blank_status(runtime.settings) for feed in feeds}
+    for name, blank in wanted.items():
+        if not table.create(blank):
+            pace = {"title", "refresh_s", "stale_after_s", "expires_after_s"}
+            table.set(name, **blank.model_dump(include=pace, by_alias=False))
+    table.delete(*(name for name in table.keys(None) if name not in wanted))
+
+
+def _status(runtime: Runtime, feed: Feed) -> FeedStatus:
+    status = runtime.tables.feeds.get(feed.name)
+    if status is None:
+        status = feed.blank_status(runtime.settings)
+        runtime.tables.feeds.create(status)
+    return status
+
+
+def _origin(context: Context) -> Literal["live", "sample"]:
+    return "sample" if context.settings.sample else "live"
+
+
+def _load(context: Context, status: FeedStatus) -> Snapshot:
+    blob = status.blob
+    if blob is None or status.fetched_at is None:
+        raise NotFound("There is no snapshot.")
+    frame = context.cached(
+        f"snapshot:{status.id}", blob, lambda: frames.decode(context.runtime.blobs.get(blob))
+    )
+    stale = status.health(now()) != "fresh"
+    return Snapshot(cast(gpd.GeoDataFrame, frame), blob, status.fetched_at, stale)

@@ -1,0 +1,86 @@
+"""The one way out to data services: a deadline, a size cap, and errors that quote no URL."""
+
+import time
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+import orjson
+import requests
+import urllib3
+
+from trailtext.errors import Unavailable
+from trailtext.settings import Settings
+
+MAX_BYTES = 256 << 20
+
+
+@dataclass(frozen=True)
+class Response:
+    host: str
+    status: int
+    body: bytes
+
+    def json(self) -> Any:
+        try:
+            return orjson.loads(self.body)
+        except orjson.JSONDecodeError:
+            what = "a web page" if self.body.lstrip()[:1] == b"<" else "broken or cut-off JSON"
+            raise Unavailable(f"{self.host} sent {what} instead of data.") from None
+
+
+class Http:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._session = requests.Session()
+        self._session.headers["User-Agent"] = settings.user_agent
+
+    def request(
+        self,
+        url: str,
+        params: Mapping[str, str | int | float] | None = None,
+        *,
+        form: Mapping[str, str] | None = None,
+        headers: Mapping[str, str] | None = None,
+        accept: Collection[int] = (200,),
+        timeout_s: float | None = None,
+    ) -> Response:
+        """GET, or POST when there is a form. Any status not accepted is `Unavailable`."""
+        host = urlsplit(url).hostname or "The service"
+        silence_s = timeout_s or self._settings.feed_timeout_s
+        deadline = time.monotonic() + 4 * silence_s
+        try:
+            with self._session.request(
+                "GET" if form is None else "POST",
+                self._settings.mirrored(url),
+                params=params,
+                data=form,
+                headers=headers,
+                timeout=(min(5, silence_s), silence_s),
+                stream=True,
+            ) as reply:
+                if reply.status_code not in accept:
+                    raise Unavailable(f"{host} answered HTTP {reply.status_code}.")
+                return Response(host, reply.status_code, _read(reply, host, deadline))
+        except (requests.Timeout, urllib3.exceptions.TimeoutError):
+            raise Unavailable(f"{host} was silent for {silence_s:g} s.") from None
+        except urllib3.exceptions.HTTPError:
+            raise Unavailable(f"{host} broke off its reply.") from None
+        except requests.RequestException:
+            raise Unavailable(f"{host} could not be reached.") from None
+
+    def close(self) -> None:
+        self._session.close()
+
+
+def _read(reply: requests.Response, host: str, deadline: float) -> bytes:
+    """`read1` returns what has arrived, so a server that drips bytes cannot outlast the deadline."""
+    body = bytearray()
+    while chunk := reply.raw.read1(1 << 20, decode_content=True):
+        body += chunk
+        if len(body) > MAX_BYTES:
+            raise Unavailable(f"{host} sent more than {MAX_BYTES >> 20} MB.")
+        if time.monotonic() > deadline:
+            raise Unavailable(f"{host} took too long over its reply.")
+    return bytes(body)

@@ -1,0 +1,90 @@
+"""The jobs behind tools: run a source and store its layer, or run a query."""
+
+from dataclasses import replace
+from datetime import datetime
+
+import geopandas as gpd
+import pandas as pd
+
+from trailtext.errors import NotFound
+from trailtext.queries.registry import QUERIES
+from trailtext.records.job import Assignment, Job
+from trailtext.records.layer import Layer, layer_key
+from trailtext.sources.registry import sources
+from trailtext.stores.blobs import scope_prefix
+from trailtext.types import Json
+from trailtext_workers import frames
+from trailtext_workers.context import Context
+from trailtext_workers.queries.registry import ANSWERERS
+from trailtext_workers.render.prepare import prepare
+from trailtext_workers.retrieved import Retrieved
+from trailtext_workers.sources.registry import retriever
+
+
+def run_source(context: Context, job: Job) -> None:
+    task = Assignment.model_validate(job.payload)
+    source = sources(context.settings)[task.tool].model_validate(task.arguments)
+    layer = context.runtime.tables.layers.require(layer_key(job.scope, task.layer_id or ""))
+    context = replace(context, hints=task.hints, layer_ids=task.layer_ids)
+    store(context, layer, retriever(source)(source, context))
+
+
+def run_query(context: Context, job: Job) -> Json:
+    task = Assignment.model_validate(job.payload)
+    query = QUERIES[task.tool].model_validate(task.arguments)
+    context = replace(context, hints=task.hints, layer_ids=task.layer_ids)
+    return ANSWERERS[task.tool](query, context).model_dump(mode="json")
+
+
+def store(context: Context, layer: Layer, found: Retrieved) -> Layer:
+    """Write a source's frame to MinIO, and complete the layer's record."""
+    runtime, frame = context.runtime, found.frame
+    fields: dict[str, object] = {
+        "status": "queued",
+        "note": found.note,
+        "choices": [],
+        "feature_count": found.feature_count,
+        "place": found.place,
+        "radius_miles": found.radius_miles,
+        "checked_at": found.checked_at,
+        "stale": found.stale,
+        "missing": found.missing,
+        "details": found.details,
+        "title": found.title or layer.title,
+        "credit": found.credit or layer.credit,
+        "role": found.role or layer.role,
+        "style": found.style or layer.style,
+    }
+    blob = f"{scope_prefix(layer.scope)}layers/{layer.task_id}.parquet"
+    if frame is not None:
+        frame = frame.reset_index(drop=True)
+        frame = prepare(frame) if isinstance(frame, gpd.GeoDataFrame) else frame
+        data = frames.encode(frame)
+        runtime.blobs.put(blob, data, frames.PARQUET)
+        content_hash = frames.digest(data)
+        context.frames.remember(content_hash, frame, len(data))
+        fields |= {
+            "blob": blob,
+            "digest": content_hash,
+            "feature_count": len(frame) if found.feature_count is None else found.feature_count,
+            "columns": frames.public_columns(frame),
+            "observed_at": _newest(frame),
+        }
+    stored = runtime.tables.layers.set(layer.key, **fields)
+    if stored is None:
+        runtime.blobs.delete([blob])
+        raise NotFound("The layer was erased while it was being fetched.")
+    return stored
+
+
+def mark_failed(context: Context, job: Job) -> None:
+    """Leave a failed retrieve on the stack as a marker, which the map shows as a banner."""
+    if job.failure:
+        key = layer_key(job.scope, Assignment.model_validate(job.payload).layer_id or "")
+        context.runtime.tables.layers.set(key, **job.failure.model_dump())
+
+
+def _newest(frame: pd.DataFrame) -> datetime | None:
+    times = frame.get("observed_at")
+    newest = times.max() if times is not None and times.dtype.kind == "M" else None
+    return newest.to_pydatetime(warn=False) if isinstance(newest, pd.Timestamp) else None

@@ -1,0 +1,14 @@
+"""The function that answers each query."""
+
+from collections.abc import Callable
+from typing import Any
+
+from trailtext.queries.base import Finding
+from trailtext_workers.context import Context
+from trailtext_workers.queries import fire, proximity, towns
+
+ANSWERERS: dict[str, Callable[[Any, Context], Finding]] = {
+    "measure_proximity": proximity.answer,
+    "nearest_towns": towns.answer,
+    "describe_fire": fire.answer,
+}
