@@ -1,0 +1,17 @@
+"""A place with its shape."""
+
+from dataclasses import dataclass
+
+import shapely
+
+from trailtext.records.place import Place
+from trailtext_workers.trails.trail import Trail
+
+
+@dataclass(frozen=True)
+class Located:
+    place: Place
+    shape: shapely.Geometry
+    """In EPSG:4326. For a trail place, the line of its stretch."""
+    trail: Trail | None = None
+    """The whole trail that `place.stretch` refers to."""
