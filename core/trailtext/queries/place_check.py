@@ -19,13 +19,19 @@ class Check(Value):
     checked_at: AwareDatetime | None = None
     stale: bool = False
     missing: list[Words] = []
+    """Feeds that could not be checked, and parts of the place that none covers."""
+    count: int = 0
+    """All that are in range, listed or not."""
+    within_miles: float | None = None
 
 
 class PlaceCheck(Finding):
     place: Place
     orders: Check
+    """An order that covers the place is first, then a warning that does, then the nearest."""
     closures: Check
     heat: Check
+    """Nearest first, and each one after it is newer."""
 
     def brief(self) -> Json:
         checks = {"orders": self.orders, "closures": self.closures, "heat": self.heat}
@@ -33,6 +39,8 @@ class PlaceCheck(Finding):
             name: present(
                 outcome=check.outcome,
                 nearest=[hazard.brief(self.place.timezone) for hazard in check.hazards[:2]],
+                stale=check.stale,
+                couldNotCheck=[words["en"] for words in check.missing],
             )
             for name, check in checks.items()
         }

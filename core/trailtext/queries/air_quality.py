@@ -1,0 +1,59 @@
+"""The air that people breathe at a place: measured by a monitor, or estimated by a model."""
+
+from pydantic import AwareDatetime
+
+from trailtext.arguments import Location
+from trailtext.queries.base import Finding, Query, present
+from trailtext.records.place import Place
+from trailtext.style import Words
+from trailtext.types import Json
+from trailtext.wording.clock import clock
+
+
+class AirQuality(Finding):
+    place: Place
+    aqi: int
+    """The US index: the highest of the pollutants reported."""
+    category: str
+    """Good, Moderate, Unhealthy for Sensitive Groups, Unhealthy, Very Unhealthy or Hazardous."""
+    pollutant: str | None = None
+    """The one that sets `aqi`."""
+    smoke_aqi: int | None = None
+    """The index of PM2.5 alone."""
+    pm25: float | None = None
+    """Micrograms in a cubic metre."""
+    site: str | None = None
+    """The monitor, which may be up to 50 miles away. None for an estimate."""
+    estimate: bool = False
+    observed_at: AwareDatetime
+    stale: bool = False
+    missing: list[Words] = []
+    credit: str
+
+    def brief(self) -> Json:
+        return present(
+            place=self.place.name,
+            aqi=self.aqi,
+            category=self.category,
+            pollutant=self.pollutant,
+            smokeAqi=self.smoke_aqi,
+            pm25=self.pm25,
+            site=self.site,
+            estimate=self.estimate,
+            observed=clock(self.observed_at, self.place.timezone),
+            stale=self.stale,
+            couldNotCheck=[words["en"] for words in self.missing],
+            credit=self.credit,
+            note="A coarse model's estimate, which lags new smoke."
+            if self.estimate
+            else "The monitor may be up to 50 miles away.",
+        )
+
+
+class GetAirQuality(Query):
+    """Get the current air quality index (AQI) at ground level near a location."""
+
+    tool = "get_air_quality"
+    finding = AirQuality
+
+    location: Location

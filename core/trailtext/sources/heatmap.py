@@ -1,0 +1,52 @@
+"""The density of any layer of points."""
+
+from typing import ClassVar
+
+from pydantic import Field
+
+from trailtext.arguments import Location
+from trailtext.sources.base import Source
+from trailtext.style import Style, StyleLayer, Words, legend, where
+
+_BANDS = (
+    ("low", "#fed976", 1.0, legend("Low density", "Densidad baja")),
+    ("medium", "#fd8d3c", 2.0, legend("Medium density", "Densidad media")),
+    ("high", "#bd0026", 3.5, legend("High density", "Densidad alta")),
+)
+
+
+class Heatmap(Source):
+    """Put a density surface on the stack: of the points in a layer, given its layerId, or else of
+    satellite heat near a location.
+    """
+
+    tool = "retrieve_heatmap_layer"
+    name = "heatmap"
+    role = "context"
+    waits = True
+    title: ClassVar[Words] = {"en": "Density", "es": "Densidad"}
+    style: ClassVar[Style] = [
+        layer
+        for band, color, width, words in _BANDS
+        for layer in (
+            StyleLayer(
+                id=f"density-{band}",
+                type="fill",
+                filter=where("name", band),
+                paint={"fill-color": color, "fill-opacity": 0.3},
+                metadata=words,
+            ),
+            StyleLayer(
+                id=f"density-{band}-edge",
+                type="line",
+                filter=where("name", band),
+                paint={"line-color": color, "line-width": width},
+                metadata=words,
+            ),
+        )
+    ]
+
+    layer_id: str | None = Field(None, max_length=80)
+    location: Location | None = None
+    radius_miles: float = Field(30, gt=0, le=500)
+    """How far around the location to look."""

@@ -1,0 +1,50 @@
+"""Heat seen by satellites."""
+
+from typing import ClassVar
+
+from trailtext.sources.base import AreaSource
+from trailtext.style import Style, StyleLayer, Words, legend
+
+RECENT_HOURS = 6
+_AGE = ["get", "age_hours"]
+
+
+class Hotspots(AreaSource):
+    """Fetch heat that satellites saw near a location in the last 24 hours, and put it on the
+    stack. It is newer than any perimeter, but unconfirmed: not all heat is wildfire.
+    """
+
+    tool = "retrieve_hotspot_layer"
+    name = "hotspots"
+    role = "hazard"
+    title: ClassVar[Words] = {"en": "Satellite heat", "es": "Calor por satélite"}
+    credit = "NASA FIRMS"
+    # Small and see-through, so that a fire's edge or marker shows beneath them.
+    style: ClassVar[Style] = [
+        StyleLayer(
+            id="heat-older",
+            type="circle",
+            filter=[">=", _AGE, RECENT_HOURS],
+            paint={
+                "circle-color": "#ffe14d",
+                "circle-radius": 3.5,
+                "circle-opacity": 0.7,
+                "circle-stroke-color": "#7a5c00",
+                "circle-stroke-width": 1,
+            },
+            metadata=legend("Heat, 6-24 h old", "Calor, 6-24 h"),
+        ),
+        StyleLayer(
+            id="heat-recent",
+            type="circle",
+            filter=["<", _AGE, RECENT_HOURS],
+            paint={
+                "circle-color": "#ff8c00",
+                "circle-radius": 5.5,
+                "circle-opacity": 0.8,
+                "circle-stroke-color": "#000000",
+                "circle-stroke-width": 1.5,
+            },
+            metadata=legend("Heat, under 6 h old", "Calor, menos de 6 h"),
+        ),
+    ]
