@@ -58,7 +58,7 @@ class Wildfires(AreaSource):
             filter=["all", _BURN, _POINT],
             layout={"icon-image": "diamond"},
             paint={"icon-color": PURPLE},
-            metadata=legend("Planned burn, unmapped", "Quema planeada, sin mapa"),
+            metadata={**legend("Planned burn", "Quema planeada"), "minor": True},
         ),
         StyleLayer(
             id="fire-point",
@@ -66,7 +66,7 @@ class Wildfires(AreaSource):
             filter=["all", _WILDFIRE, _POINT],
             layout={"icon-image": "triangle"},
             paint={"icon-color": RED},
-            metadata=legend("Fire, unmapped", "Incendio, sin mapa"),
+            metadata=legend("Small or unmapped fire", "Incendio pequeño o sin mapa"),
         ),
         StyleLayer(
             id="fire-name",

@@ -1,0 +1,1 @@
+"""Stored layers in, a JPEG out. `cartographer.Cartographer` is the way in."""

@@ -1,0 +1,163 @@
+"""What might be named on the map, most important first."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from trailtext.records.map import MapRequest
+from trailtext.style import StyleLayer
+from trailtext_workers.render.canvas import INK
+from trailtext_workers.render.expressions import evaluate, matches
+from trailtext_workers.render.layout import UNITS
+from trailtext_workers.render.lettering import Face, plain, wrapped
+from trailtext_workers.render.painter import reach
+from trailtext_workers.render.plot import Plot
+from trailtext_workers.render.scene import Town
+from trailtext_workers.render.shapes import LINE, POINT, Shapes, extents
+from trailtext_workers.render.view import Box, Floats, View
+from trailtext_workers.render.words import area, say
+
+Pin = Literal["you", "place", "town", "mile"]
+
+_WIDEST_PX = 300
+_DEFAULT_LIMIT = 6
+_TOWN = Face(25, "#333333", halo=3)
+_MILE = Face(24, "#0b2f6b", "Bold", 3.5)
+_YOU = Face(32, "#0047c2", "Bold", 4)
+_PLACE = Face(29, INK, "Bold", 4)
+_MILE_STEPS = (0.5, 1, 2, 5, 10, 20, 25, 50, 100, 200, 250, 500)
+_MILE_SPACING_PX = 95
+
+
+@dataclass(frozen=True)
+class Label:
+    lines: list[tuple[str, Face]]
+    anchors: Floats
+    """One pixel, or the feature's edge in each of the layout's directions."""
+    gap: float
+    pin: Pin | None = None
+    """The symbol that is drawn with it, if the style draws none."""
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Group:
+    """Labels to try in turn, until `limit` of them have found room."""
+
+    labels: Iterator[Label]
+    limit: int
+
+
+def own_labels(request: MapRequest, view: View) -> list[Label]:
+    """The sender's position, and the point that was asked about if that is somewhere else."""
+    labels = []
+    if position := request.position:
+        you = say("you", request.language)
+        labels.append(
+            Label([(you, _YOU)], view.locate([[position.lon, position.lat]]), 19, "you", you)
+        )
+    if (place := request.place) and place.kind == "point":
+        at, name = view.locate([[place.lon, place.lat]]), plain(place.name)
+        if not labels or np.hypot(*(at - labels[0].anchors)[0]) > 12:
+            labels.append(Label(_lines(name, _PLACE), at, 17, "place", name))
+    return labels
+
+
+def feature_groups(plot: Plot, request: MapRequest, window: Box) -> list[Group]:
+    """One group for each style layer with text. No row is named twice."""
+    named: set[int] = set()
+    return [
+        Group(
+            _names(plot, style, request, window, named),
+            style.metadata.get("labels", _DEFAULT_LIMIT),
+        )
+        for style in plot.record.style
+        if "text-field" in style.layout
+    ]
+
+
+def _names(
+    plot: Plot, style: StyleLayer, request: MapRequest, window: Box, named: set[int]
+) -> Iterator[Label]:
+    features, shapes = plot.features, plot.shapes
+    parts = np.flatnonzero(matches(style.filter, features, shapes) & window.meets(shapes.boxes))
+    texts = np.broadcast_to(evaluate(style.layout["text-field"], features, shapes), len(shapes))
+    keys = np.broadcast_to(
+        evaluate(style.layout.get("symbol-sort-key", 0), features, shapes), len(shapes)
+    )
+    keys = keys if keys.dtype.kind in "if" else np.zeros(len(shapes))
+    sizes = features.numbers(style.metadata.get("acres", ""))
+    ranks = (-extents(shapes.boxes[parts]), -sizes[shapes.rows[parts]], keys[parts])
+    size = style.layout.get("text-size", 26)
+    face = Face(size, style.paint.get("text-color", INK), "Bold", 3.5)
+    detail = Face(round(size * 0.8), face.color, halo=3)
+    icons = [reach(m.style) for m in plot.marks if m.style.type in ("circle", "symbol")]
+    for part in parts[np.lexsort(ranks)].tolist():
+        row, text = int(shapes.rows[part]), texts[part]
+        if row in named or text is None or text != text:
+            continue
+        name = plain(f"{text:g}" if isinstance(text, float) else text)
+        anchors = _anchors(shapes, part, window)
+        if name and len(anchors):
+            named.add(row)
+            lines = _lines(name, face)
+            if sizes[row] > 0:
+                lines.append((area(sizes[row], request), detail))
+            gap = max(icons, default=0) + 5 if shapes.kinds[part] == POINT else 8
+            yield Label(lines, anchors, gap, name=name)
+
+
+def _anchors(shapes: Shapes, part: int, window: Box) -> Floats:
+    xy = shapes.xy[shapes.starts[part] : shapes.starts[part] + shapes.counts[part]]
+    if len(xy) > 1 and extents(shapes.boxes[[part]])[0] > 200:
+        xy = shapes.take(np.array([part])).segments(20)[0]
+    xy = xy[window.holds(xy)]
+    if len(xy) <= 1 or shapes.kinds[part] == LINE:
+        return xy[len(xy) // 2 : len(xy) // 2 + 1]
+    return np.asarray(xy[(xy @ UNITS.T).argmax(axis=0)])
+
+
+def mile_labels(plot: Plot, request: MapRequest, window: Box) -> Iterator[Label]:
+    """Markers at the smallest round interval that keeps them well apart."""
+    points = plot.exact.where(plot.exact.kinds == POINT)
+    miles = plot.features.numbers("mile")[points.rows]
+    shown = np.flatnonzero(window.grown(-12).holds(points.xy) & np.isfinite(miles))
+    shown = shown[np.argsort(miles[shown], kind="stable")]
+    xy, miles = points.xy[shown], miles[shown]
+    chosen = np.arange(len(miles))[:1]
+    for step in _MILE_STEPS:
+        round_ones = np.flatnonzero(np.abs(miles - np.round(miles / step) * step) < 0.01)
+        if not len(round_ones):
+            break
+        chosen = round_ones
+        if (
+            len(chosen) == 1
+            or np.median(np.hypot(*np.diff(xy[chosen], axis=0).T)) >= _MILE_SPACING_PX
+        ):
+            break
+    if len(chosen) < 2:
+        chosen = np.arange(len(miles))  # Markers at odd miles: spacing alone picks them.
+    placed = np.empty((0, 2))
+    for index in chosen:
+        if (np.hypot(*(placed - xy[index]).T) > _MILE_SPACING_PX / 2).all():
+            placed = np.vstack([placed, xy[index]])
+            text = say("mile", request.language, f"{round(miles[index], 1):g}")
+            yield Label([(text, _MILE)], xy[[index]], 11, "mile", text)
+
+
+def town_labels(towns: Sequence[Town], view: View, window: Box) -> Iterator[Label]:
+    ranked = sorted(towns, key=lambda town: (town.rank, town.name))
+    xy = view.locate(np.reshape([(town.lon, town.lat) for town in ranked], (-1, 2)))
+    open_ground = window.grown(-12).holds(xy)
+    while open_ground.any():
+        index = int(open_ground.argmax())
+        # One name stands for a city and its suburbs.
+        open_ground &= np.hypot(*(xy - xy[index]).T) > 85
+        if name := plain(ranked[index].name):
+            yield Label(_lines(name, _TOWN), xy[[index]], 9, "town", name)
+
+
+def _lines(name: str, face: Face) -> list[tuple[str, Face]]:
+    return [(line, face) for line in wrapped(name, face, _WIDEST_PX, 2)]

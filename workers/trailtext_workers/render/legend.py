@@ -1,0 +1,66 @@
+"""The key: one swatch for each kind of thing that is drawn."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from trailtext.style import StyleLayer
+from trailtext.types import Language
+from trailtext_workers.render.canvas import Canvas
+from trailtext_workers.render.lettering import plain
+from trailtext_workers.render.painter import paint, reach
+from trailtext_workers.render.shapes import LINE, POINT, SHELL, Shapes
+from trailtext_workers.render.words import pick
+
+_HALF_HEIGHT = 11
+
+
+@dataclass(frozen=True)
+class Entry:
+    text: str
+    styles: list[StyleLayer]
+
+    @property
+    def swatch_px(self) -> float:
+        types = {style.type for style in self.styles}
+        return 34 if "fill" in types else 44 if "line" in types else 26
+
+
+def meaning(style: StyleLayer, language: Language) -> str:
+    """A style layer's words in the legend, if it has any."""
+    return plain(pick(style.metadata.get("legend", {}), language))
+
+
+def entries(styles: Iterable[StyleLayer], language: Language) -> list[Entry]:
+    grouped: dict[str, dict[str, StyleLayer]] = {}
+    for style in styles:
+        if text := meaning(style, language):
+            grouped.setdefault(text, {})[style.id] = style
+    return [Entry(text, _telling(list(found.values()))) for text, found in grouped.items()]
+
+
+def _telling(styles: list[StyleLayer]) -> list[StyleLayer]:
+    """Where the same words name both areas and points, the area stands for both."""
+    return [style for style in styles if style.type in ("fill", "line")] or styles
+
+
+def draw_swatch(canvas: Canvas, entry: Entry, left: float, y: float) -> None:
+    right, top, bottom = left + entry.swatch_px, y - _HALF_HEIGHT, y + _HALF_HEIGHT
+    types = {style.type for style in entry.styles}
+    if "fill" in types:
+        kind, xy = SHELL, [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+    elif "line" in types:
+        kind, xy = LINE, [(left + 4, y), (right - 4, y)]
+    else:
+        kind, xy = POINT, [((left + right) / 2, y + 1)]
+    shapes = Shapes(np.array(xy), np.array([len(xy)]), np.array([kind]), np.array([0]))
+    for style in entry.styles:
+        paint(canvas, _fitted(style), shapes)
+
+
+def _fitted(style: StyleLayer) -> StyleLayer:
+    if style.type in ("fill", "line") or reach(style) <= 14:
+        return style
+    layout, painting = {**style.layout, "icon-size": 1}, {**style.paint, "circle-radius": 11}
+    return style.model_copy(update={"layout": layout, "paint": painting})

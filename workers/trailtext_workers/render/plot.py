@@ -1,0 +1,116 @@
+"""A layer as it falls on the picture: which shapes each of its style layers draws."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from trailtext.records.layer import Layer
+from trailtext.style import StyleLayer
+from trailtext_workers.render.expressions import matches
+from trailtext_workers.render.features import Features
+from trailtext_workers.render.shapes import HOLE, LINE, POINT, SHELL, Shapes, extents
+from trailtext_workers.render.view import Mask, View
+
+TINY_PX = 9
+"""A hazard smaller than this could be missed on a phone, so it is drawn as a point."""
+_SPECK_PX = 2
+_CELL_PX = 1.5
+_CROWD = 40
+"""With more icons than this in view, they shrink."""
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One style layer and the shapes, in pixels, that passed its filter. Renderers draw these."""
+
+    style: StyleLayer
+    shapes: Shapes
+
+
+@dataclass(frozen=True)
+class Plot:
+    record: Layer
+    features: Features
+    exact: Shapes
+    """The rows in view, in pixels, for measuring."""
+    shapes: Shapes
+    """The same rows as they are drawn."""
+    marks: list[Mark]
+
+
+def plot(record: Layer, features: Features, view: View) -> Plot:
+    exact = features.seen(view)
+    tiny = (exact.kinds != POINT) & (extents(exact.row_boxes) < TINY_PX) & (record.role == "hazard")
+    shrunk = exact.where(tiny)
+    rows, first = np.unique(shrunk.rows, return_index=True)
+    boxes = shrunk.row_boxes[first]
+    stand_ins = Shapes.points((boxes[:, :2] + boxes[:, 2:]) / 2, rows)
+    pinholes = (exact.kinds == HOLE) & (extents(exact.boxes) < _SPECK_PX)
+    shapes = exact.where(~tiny & ~pinholes).thinned(_CELL_PX)
+    if len(rows):
+        shapes = Shapes.chained([shapes, stand_ins])
+        shapes = shapes.take(np.argsort(shapes.rows, kind="stable"))
+
+    marks: list[Mark] = []
+    unmarked = np.zeros(features.count, dtype=bool)
+    unmarked[rows] = True
+    crowding = (_CROWD / max(_CROWD, np.count_nonzero(shapes.kinds == POINT))) ** 0.25
+    for style in record.style:
+        chosen = shapes.where(drawn_by(style, features, shapes))
+        if len(chosen):
+            unmarked[chosen.rows] = False
+            marks += _marks(style, chosen, max(0.55, crowding))
+    # A tiny hazard whose style has nothing for points becomes a dot of its own colour.
+    for style in record.style if unmarked.any() else []:
+        due = shrunk.rows[drawn_by(style, features, shrunk) & unmarked[shrunk.rows]]
+        if len(due):
+            unmarked[due] = False
+            marks.append(Mark(_dot(style), stand_ins.where(np.isin(rows, due))))
+    return Plot(record, features, exact, shapes, marks)
+
+
+def drawn_by(style: StyleLayer, features: Features, shapes: Shapes) -> Mask:
+    """The parts that pass a style layer's filter and are of a kind that it draws."""
+    if style.type == "fill":
+        drawable = shapes.kinds >= SHELL
+    elif style.type == "line":
+        drawable = shapes.kinds >= LINE
+    elif style.type == "circle" or "icon-image" in style.layout:
+        drawable = shapes.kinds == POINT
+    else:
+        drawable = np.zeros(len(shapes), dtype=bool)
+    return drawable & matches(style.filter, features, shapes) if drawable.any() else drawable
+
+
+def _marks(style: StyleLayer, shapes: Shapes, icon_scale: float) -> list[Mark]:
+    if style.type == "symbol" and icon_scale < 1:
+        size = round(style.layout.get("icon-size", 1) * icon_scale, 2)
+        style = style.model_copy(update={"layout": {**style.layout, "icon-size": size}})
+    if style.type != "line":
+        return [Mark(style, shapes)]
+    # A line with no length draws nothing, and a spot fire beside a large one must show.
+    specks = extents(shapes.boxes) < _SPECK_PX
+    if not specks.any():
+        return [Mark(style, shapes)]
+    paint = {
+        "circle-color": style.paint.get("line-color", "#000000"),
+        "circle-opacity": style.paint.get("line-opacity", 1),
+        "circle-radius": style.paint.get("line-width", 1) / 2 + 0.5,
+    }
+    dots = StyleLayer(id=f"{style.id}-specks", type="circle", paint=paint)
+    return [
+        Mark(dots, Shapes.points(shapes.xy[shapes.starts[specks]], shapes.rows[specks])),
+        Mark(style, shapes.where(~specks)),
+    ]
+
+
+def _dot(style: StyleLayer) -> StyleLayer:
+    color = style.paint.get(f"{style.type}-color", "#000000")
+    hollow = "fill-pattern" in style.paint
+    paint = {
+        "circle-color": "#ffffff" if hollow else color,
+        "circle-radius": 4 if hollow else 5.5,
+        "circle-stroke-color": color if hollow else "#222222",
+        "circle-stroke-width": 3 if hollow else 1.5,
+    }
+    return StyleLayer(id=f"{style.id}-dot", type="circle", paint=paint, metadata=style.metadata)

@@ -1,0 +1,144 @@
+"""XYZ tiles through contextily: in parallel, under one deadline, cached, and never trusted."""
+
+import hashlib
+import io
+import re
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from queue import Empty, SimpleQueue
+from threading import Event, Thread
+from typing import NamedTuple
+
+import contextily
+import numpy as np
+import structlog
+from PIL import Image
+
+from trailtext.settings import Settings
+from trailtext_workers.render.tile_cache import TileCache
+from trailtext_workers.render.view import TILE, to_lonlat
+
+_log = structlog.get_logger()
+
+_CONNECTIONS = 8
+_PROBE_S = 0.3
+_INK_CONTRAST = 96
+_SECRETS = re.compile(r"(?<=//)[^/@]*@|[?&][^=&]*(key|token|secret|sig|auth)[^=&]*=[^&]*", re.I)
+
+
+class Tile(NamedTuple):
+    z: int
+    x: int
+    y: int
+
+    def ancestor(self, levels: int) -> "Tile":
+        return Tile(self.z - levels, self.x >> levels, self.y >> levels)
+
+
+@dataclass(frozen=True)
+class TileSource:
+    url: str = field(repr=False)
+    max_zoom: int
+    elevation: bool = False
+    """Its pixels are numbers, and are kept exactly."""
+
+    @cached_property
+    def identity(self) -> str:
+        """The same whatever token the URL carries."""
+        return hashlib.sha256(_SECRETS.sub("", self.url).encode()).hexdigest()[:16]
+
+    def key(self, tile: Tile) -> str:
+        return f"{self.identity}/{tile.z}/{tile.x}/{tile.y}"
+
+
+class Tiles:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        file = settings.data_dir.expanduser() / "tiles" / "tiles.sqlite"
+        self._cache = TileCache(file, settings.tile_cache_mb * 2**20)
+        self._down: set[str] = set()
+
+    def load(self, source: TileSource, tiles: Sequence[Tile], deadline: float) -> dict[Tile, bytes]:
+        """The image files of those tiles that can be had by `deadline`, a monotonic time."""
+        found = self._cached(source, tiles)
+        wanted = [tile for tile in tiles if tile not in found]
+        if not wanted or time.monotonic() >= deadline:
+            return found
+        if source.identity in self._down:
+            # One tile and a moment's wait, so that an outage does not slow every map. If the
+            # answer comes later than that, it still clears the way for the next map.
+            self._fetch_all(source, wanted[:1], min(deadline, time.monotonic() + _PROBE_S))
+        if source.identity not in self._down and not self._fetch_all(source, wanted, deadline):
+            _log.warning("tile server is not answering", source=source.identity)
+            self._down.add(source.identity)
+        found |= self._cached(source, wanted)
+        self._cache.trim()
+        return found
+
+    def is_down(self, source: TileSource) -> bool:
+        return source.identity in self._down
+
+    def close(self) -> None:
+        self._cache.close()
+
+    def _cached(self, source: TileSource, tiles: Sequence[Tile]) -> dict[Tile, bytes]:
+        keys = {source.key(tile): tile for tile in tiles}
+        return {keys[key]: image for key, image in self._cache.get(list(keys)).items()}
+
+    def _fetch_all(self, source: TileSource, tiles: Sequence[Tile], deadline: float) -> bool:
+        """Fetch into the cache. Says whether the server answered at all."""
+        queue: SimpleQueue[Tile] = SimpleQueue()
+        answered = Event()
+        for tile in tiles:
+            queue.put(tile)
+
+        def work() -> None:
+            while time.monotonic() < deadline:
+                try:
+                    if self._fetch(source, queue.get_nowait()):
+                        self._down.discard(source.identity)
+                        answered.set()
+                except Empty:
+                    return
+
+        # Daemons, so that a server which drips bytes holds up neither this map nor the exit.
+        threads = [Thread(target=work, daemon=True) for _ in tiles[:_CONNECTIONS]]
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join(max(0, deadline - time.monotonic()))
+        return answered.is_set()
+
+    def _fetch(self, source: TileSource, tile: Tile) -> bool:
+        corners = (np.array([[0.4, 0.6], [0.6, 0.4]]) + np.array([tile.x, tile.y])) / 2**tile.z
+        try:
+            pixels, _ = contextily.bounds2img(
+                *to_lonlat(corners).ravel(),
+                ll=True,
+                zoom=tile.z,
+                source=source.url,
+                headers={"user-agent": self._settings.user_agent},
+                timeout=self._settings.tile_deadline_s,
+                max_retries=0,
+                use_cache=False,
+            )
+        except Exception as error:
+            # It raises many kinds, and their text holds the URL with its token: log none of it.
+            return "resulted in a 404" in str(error)
+        self._cache.put(source.key(tile), *_stored(Image.fromarray(pixels), source))
+        return True
+
+
+def _stored(image: Image.Image, source: TileSource) -> tuple[bytes, str | None]:
+    """The file to keep, and its likeness unless it is plain enough to repeat honestly, like sea."""
+    out = io.BytesIO()
+    if source.elevation:
+        image.convert("RGB").save(out, "PNG", compress_level=1)
+        return out.getvalue(), None
+    flat = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+    flat = flat.resize((TILE, TILE), Image.Resampling.LANCZOS)
+    flat.save(out, "JPEG", quality=92, subsampling=0)
+    inked = np.ptp(np.asarray(flat.convert("L"))) > _INK_CONTRAST
+    return out.getvalue(), hashlib.sha256(out.getvalue()).hexdigest() if inked else None
