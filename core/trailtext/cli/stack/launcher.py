@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
+from trailtext.broker import QUEUES
 from trailtext.cli.sample.feeds import sample_feeds
 from trailtext.cli.sample.server import FeedServer
 from trailtext.cli.stack.environment import ambient, for_children, settings_from, variables
@@ -17,7 +18,6 @@ from trailtext.cli.stack.servers import MinioServer, RedisServer, answers
 from trailtext.cli.stack.supervisor import Process, Program, Supervisor
 from trailtext.settings import Settings
 
-QUEUES = ("fetch", "render", "send", "refresh")
 FLOWER_USER = "admin"
 READY_TIMEOUT_S = 180
 # Work that is cut short is leased, and picked up again at the next start.

@@ -12,10 +12,13 @@ _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 def interruptible() -> Iterator[None]:
     """The first signal raises `KeyboardInterrupt`. Later ones leave the clean-up to finish."""
 
+    stopping = False
+
     def interrupt(number: int, frame: FrameType | None) -> None:
-        for each in _SIGNALS:
-            signal.signal(each, signal.SIG_IGN)
-        raise KeyboardInterrupt
+        nonlocal stopping
+        if not stopping:
+            stopping = True
+            raise KeyboardInterrupt
 
     before = {number: signal.getsignal(number) for number in _SIGNALS}
     for number, handler in before.items():
