@@ -3,7 +3,7 @@
 import operator
 import re
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import orjson
@@ -162,7 +162,7 @@ def _sort_key(name: str) -> Callable[[Feature], tuple[bool, Any]]:
     return lambda row: (row["properties"].get(name) is not None, row["properties"].get(name))
 
 
-def _positions(coordinates: Any) -> Iterator[Any]:
+def _positions(coordinates: Any) -> Iterator[Sequence[float]]:
     if coordinates and isinstance(coordinates[0], int | float):
         yield coordinates
     else:
