@@ -6,6 +6,7 @@ from trailtext.arguments import Location
 from trailtext.queries.base import Finding, Query, present
 from trailtext.queries.hazard import Hazard
 from trailtext.records.place import Place
+from trailtext.style import Words
 from trailtext.types import Json
 from trailtext.wording.clock import clock
 
@@ -20,6 +21,8 @@ class FireDetails(Finding):
     previous_at: AwareDatetime | None = None
     checked_at: AwareDatetime
     stale: bool = False
+    missing: list[Words] = []
+    """Fire feeds that could not be checked."""
 
     def brief(self) -> Json:
         zone = self.place.timezone
@@ -30,6 +33,7 @@ class FireDetails(Finding):
             growthSince=self.previous_at and clock(self.previous_at, zone),
             asOf=clock(self.checked_at, zone),
             stale=self.stale,
+            couldNotCheck=[words["en"] for words in self.missing],
         )
 
 

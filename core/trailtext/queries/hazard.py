@@ -26,12 +26,16 @@ class Hazard(Value):
     kind: str
     """wildfire, planned_burn, heat, order, closure, alert, smoke, or a source's own."""
     miles: float
-    """Geodesic, to the nearest edge. 0 when inside or crossing."""
+    """Geodesic, from the place to the nearest edge. 0 when inside or crossing."""
     direction: str | None = None
     """Eight-point compass direction from the place. None when inside."""
     trail_mile: float | None = None
-    """From a trail: the mile where it is closest."""
+    """From a trail or a point on one: the mile where it is closest."""
+    off_trail_miles: float | None = None
+    """From `trail_mile`, and set whenever that is. From a hiker's point, `miles` is often more."""
+    off_trail_direction: str | None = None
     crosses_miles: tuple[float, float] | None = None
+    """The lowest and highest mile that it covers. It may leave gaps between them."""
     miles_ahead: float | None = None
     """Given a mile and a heading: trail miles until then, negative when it is behind."""
     road_before: Crossing | None = None
@@ -42,6 +46,8 @@ class Hazard(Value):
     """Only its reported origin is known, not its edge."""
     new: bool = False
     """Discovered within the last day."""
+    detections: int | None = None
+    """How many heat points the entry stands for. Its distance and time are the nearest one's."""
     status: str | None = None
     """In the issuer's words: "Evacuation Order", "Out of Control"."""
     issuer: str | None = None
@@ -49,12 +55,15 @@ class Hazard(Value):
     ends_at: AwareDatetime | None = None
 
     def brief(self, timezone: str) -> Json:
+        apart = self.off_trail_miles != self.miles
         return present(
             name=self.name,
             kind=self.kind,
             miles=self.miles,
             direction=self.direction,
             trailMile=self.trail_mile,
+            offTrailMiles=self.off_trail_miles if apart else None,
+            offTrailDirection=self.off_trail_direction if apart else None,
             crossesMiles=self.crosses_miles and list(self.crosses_miles),
             milesAhead=self.miles_ahead,
             roadBefore=self.road_before and self.road_before.model_dump(),
@@ -62,6 +71,7 @@ class Hazard(Value):
             contained=self.contained,
             unmapped=self.unmapped,
             new=self.new,
+            detections=self.detections,
             status=self.status,
             issuer=self.issuer,
             observed=self.observed_at and clock(self.observed_at, timezone),

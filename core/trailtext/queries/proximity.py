@@ -21,8 +21,13 @@ class Proximity(Finding):
     """Hazards in range that `nearest` leaves out."""
     within_miles: float | None = None
     """Nothing nearer than this was left unsearched."""
+    range_miles: float | None = None
+    """How far out `fire_count` counts, which can be past what is known to be complete."""
     reach: tuple[float, float] | None = None
-    """The trail miles that someone could have reached at the given pace."""
+    """The trail miles that someone could have reached, lower first. `place` is then the stretch
+    from their start to the far end."""
+    assumed_pace: tuple[float, float] | None = None
+    """Miles a day behind `reach`, when no pace was given."""
     checked_at: AwareDatetime | None = None
     stale: bool = False
     missing: list[Words] = []
@@ -38,6 +43,7 @@ class Proximity(Finding):
             more=self.more or None,
             withinMiles=self.within_miles,
             reachMiles=self.reach and list(self.reach),
+            assumedMilesPerDay=self.assumed_pace and list(self.assumed_pace),
             asOf=self.checked_at and clock(self.checked_at, zone),
             stale=self.stale,
             couldNotCheck=[words["en"] for words in self.missing],

@@ -1,0 +1,1 @@
+"""Measurements and summaries of frames, so that the model never does geometry."""

@@ -1,0 +1,176 @@
+"""Every hazard in range of a place, and which of them a short answer should name."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import product, zip_longest
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+from trailtext.queries.hazard import FIRE_KINDS
+from trailtext.types import Heading
+from trailtext_workers.analysis.course import Approach, course_of
+from trailtext_workers.analysis.geodesy import MILES_PER_DEGREE, Floats, Indices, Shapes
+from trailtext_workers.analysis.nearby import search
+from trailtext_workers.analysis.ruler import Gaps, ruler_for
+from trailtext_workers.places.located import Located
+from trailtext_workers.trails.trail import Trail
+
+AHEAD_MILES = 100
+CORRIDOR_MILES = 10
+"""How far to either side of the trail ahead a hazard counts."""
+_HEAT_CELL_MILES = 1
+_URGENT_KINDS = ("order", "closure", "heat")
+
+
+@dataclass(frozen=True)
+class Walker:
+    """Someone at a trail mile, going one way."""
+
+    trail: Trail
+    mile: float
+    sign: int
+    """1 towards higher miles, else -1."""
+
+    def miles_until(self, approach: Approach) -> float:
+        """To the next mile that it covers, or else to its closest. Negative when behind."""
+        runs = approach.runs or [(approach.mile, approach.mile)]
+        spans = sorted(sorted(self.sign * (mile - self.mile) for mile in run) for run in runs)
+        return next((max(first, 0) for first, last in spans if last >= 0), spans[-1][1])
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """One hazard: the rows of a frame that share an ID, or a cluster of heat points."""
+
+    frame: gpd.GeoDataFrame
+    row: int
+    """The position of the nearest of them."""
+    id: str
+    kind: str
+    shapes: Shapes
+    miles: float
+    start: Floats
+    end: Floats
+    """With `start`, the closest pair of points."""
+    miles_off_route: float
+    """From the trail ahead of a walker. Infinite outside the corridor, or with no walker."""
+
+
+def walker_at(located: Located, heading: Heading | None) -> Walker | None:
+    """None unless the place is one mile of a trail, and the direction of travel is known."""
+    stretch = located.place.stretch
+    if stretch is None or located.trail is None or stretch.from_mile != stretch.to_mile:
+        return None
+    if (heading := heading or stretch.heading) is None:
+        return None
+    return Walker(located.trail, stretch.from_mile, 1 if heading == "northbound" else -1)
+
+
+def sight(
+    frame: gpd.GeoDataFrame, located: Located, radius_miles: float, walker: Walker | None = None
+) -> list[Sighting]:
+    """The hazards within the radius, or beside the trail ahead of a walker. Nearest first."""
+    if frame.empty:
+        return []
+    shapes = np.asarray(frame.geometry.array)
+    rows, gaps = search(frame, located.shape, radius_miles)
+    miles_off = np.full(len(frame), np.inf)
+    if walker:
+        route = walker.trail.between(walker.mile, walker.mile + walker.sign * AHEAD_MILES).geometry
+        ahead, beside = search(frame, route, min(radius_miles, CORRIDOR_MILES))
+        miles_off[ahead] = beside.miles
+        rows, gaps = _nearest_first(np.union1d(rows, ahead), shapes, located)
+    ids, kinds = (frame[column].to_numpy()[rows] for column in ("id", "kind"))
+    return [
+        Sighting(
+            frame,
+            int(rows[group[0]]),
+            str(ids[group[0]]),
+            str(kinds[group[0]]),
+            shapes[rows[group]],
+            float(gaps.miles[group[0]]),
+            gaps.starts[group[0]],
+            gaps.ends[group[0]],
+            float(miles_off[rows[group]].min()) if walker else np.inf,
+        )
+        for group in _groups(ids, kinds == "heat", shapes[rows])
+    ]
+
+
+def shortlist(sightings: Sequence[Sighting], limit: int, walker: Walker | None) -> list[Sighting]:
+    """The ones that matter most, in that order. Fires take turns with all other kinds together."""
+    nearest = sorted(sightings, key=lambda s: (s.miles, s.kind != "wildfire"))
+    fires = [s for s in nearest if s.kind in FIRE_KINDS]
+    others = [s for s in nearest if s.kind not in FIRE_KINDS]
+    one_of_each = [
+        next(s for s in others if s.kind == kind)
+        for kind in dict.fromkeys([*_URGENT_KINDS, *(s.kind for s in others)])
+        if any(s.kind == kind for s in others)
+    ]
+    wildfire = [s for s in fires if s.kind == "wildfire"][:1]
+    ranked = [
+        _ranked(fires, wildfire, limit, walker),
+        _ranked(others, one_of_each, limit, walker),
+    ]
+    return list(dict.fromkeys(_in_turn(*ranked)))[:limit]
+
+
+def _ranked(
+    nearest: list[Sighting], leaders: list[Sighting], limit: int, walker: Walker | None
+) -> list[Sighting]:
+    """The first leader, whatever blocks the way, the other leaders, then near and ahead in turn."""
+    blocking: list[Sighting] = []
+    ahead: list[Sighting] = []
+    # Half a mile off the trail weighs as much as five miles farther on.
+    for s in sorted(nearest, key=lambda s: s.miles / 10 + s.miles_off_route):
+        if walker is None or s.miles_off_route == np.inf:
+            break
+        is_close = s.miles_off_route < 0.1
+        if len(blocking) < limit and (is_close or len(ahead) < limit):
+            approach = course_of(walker.trail).approach(s.shapes)
+            if walker.miles_until(approach) >= 0:
+                (blocking if approach.runs else ahead).append(s)
+    return list(dict.fromkeys([*leaders[:1], *blocking, *leaders, *_in_turn(nearest, ahead)]))
+
+
+def _in_turn(*lists: Iterable[Sighting]) -> list[Sighting]:
+    return [s for turn in zip_longest(*lists) for s in turn if s is not None]
+
+
+def _nearest_first(rows: Indices, shapes: Shapes, located: Located) -> tuple[Indices, Gaps]:
+    gaps = ruler_for(located.shape).measure(shapes[rows])
+    order = np.argsort(gaps.miles, kind="stable")
+    return rows[order], gaps.take(order)
+
+
+def _groups(ids: Shapes, is_heat: np.ndarray, shapes: Shapes) -> list[list[int]]:
+    """The positions that make up each hazard, in order of their first."""
+    labels = pd.factorize(ids)[0]
+    # A row with no ID is a hazard of its own.
+    labels = np.where(labels < 0, len(ids) + np.arange(len(ids)), labels)
+    if is_heat.any():
+        labels[is_heat] = -1 - np.array(_clusters(shapely.bounds(shapes[is_heat])[:, :2]))
+    groups: dict[int, list[int]] = {}
+    for position, label in enumerate(labels.tolist()):
+        groups.setdefault(label, []).append(position)
+    return list(groups.values())
+
+
+def _clusters(positions: Floats) -> list[int]:
+    """Points in cells that touch share a number."""
+    scale = np.array([np.cos(np.radians(np.median(positions[:, 1]))), 1]) * MILES_PER_DEGREE
+    cells = [(x, y) for x, y in (positions * scale // _HEAT_CELL_MILES).tolist()]
+    unvisited = set(cells)
+    numbers: dict[tuple[float, float], int] = {}
+    for number, first in enumerate(cells):
+        reached = [first]
+        while reached:
+            if (cell := reached.pop()) in unvisited:
+                unvisited.remove(cell)
+                numbers[cell] = number
+                x, y = cell
+                reached += product((x - 1, x, x + 1), (y - 1, y, y + 1))
+    return [numbers[cell] for cell in cells]
