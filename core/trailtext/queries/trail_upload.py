@@ -1,0 +1,43 @@
+"""Turning an operator's files into trails."""
+
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
+
+from trailtext.queries.base import Finding, Query
+from trailtext.records.base import Value
+from trailtext.records.trail import UploadedTrail
+from trailtext.types import Json
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
+
+
+class StagedFile(Value):
+    filename: str
+    blob: str
+
+
+class Upload(Finding):
+    trails: list[UploadedTrail]
+    notes: list[str] = []
+    """What was left out or assumed."""
+
+    def brief(self) -> Json:
+        return {"trails": [trail.name for trail in self.trails]}
+
+
+class AddTrail(Query):
+    """Read uploaded route files and save the trails in them."""
+
+    tool = "add_trail"
+    finding = Upload
+    offered = False
+    operator_only = True
+
+    file: StagedFile
+    markers: StagedFile | None = None
+    name: Name | None = None
+    aliases: list[Name] = Field([], max_length=10)
+    lines: list[Name] = Field([], max_length=100)
+    """Which of the file's lines make up the trail."""
+    credit: Name | None = None

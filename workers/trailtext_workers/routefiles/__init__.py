@@ -1,0 +1,1 @@
+"""Readers for the files that people keep routes in. Each gives a list of `Feature`."""

@@ -1,0 +1,155 @@
+"""Which lines of a route file make which trails. Unrelated lines are never joined."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+import shapely
+from shapely import LineString
+
+from trailtext.errors import BadInput, TooLarge
+from trailtext.queries.trail_upload import AddTrail
+from trailtext_workers.routefiles.feature import Feature, label
+from trailtext_workers.routefiles.spreadsheet import GAP_MILES
+from trailtext_workers.trails.markers import markers_in, traced
+from trailtext_workers.trails.merge import STUB_MILES, in_sequence, length_miles
+from trailtext_workers.trails.mileage import Floats
+from trailtext_workers.trails.names import words
+from trailtext_workers.trails.trail import Trail
+from trailtext_workers.trails.uploads import id_for
+
+MAX_POINTS = 500_000
+MAX_MARKERS = 20_000
+MAX_TRAILS = 20
+EVERY_LINE = "*"
+
+
+@dataclass(frozen=True)
+class _Line:
+    name: str
+    """Unique in the file."""
+    given_name: str
+    segments: list[LineString]
+
+
+def assemble(
+    request: AddTrail, features: Sequence[Feature], marker_file: Sequence[Feature] | None
+) -> tuple[list[Trail], list[str]]:
+    """The trails, and notes on what was left out or assumed."""
+    filename = label(request.file.filename)
+    if sum(shapely.get_num_coordinates(feature.shape) for feature in features) > MAX_POINTS:
+        raise TooLarge(f"{filename} has more than {MAX_POINTS:,} points. Simplify or split it.")
+    stem = label(PurePath(filename).stem.replace("_", " "))
+    lines = _lines(features, stem)
+    markers = _markers(request, features, marker_file)
+    notes = []
+    if not lines and marker_file is None and len(markers) > 1:
+        if not (segments := traced(markers)):
+            raise BadInput(
+                f"{filename} has no line, and its mile markers are more than {GAP_MILES} miles "
+                "apart. Upload a track, with this as its markers."
+            )
+        lines = [_Line(stem, stem, segments)]
+        notes.append("The file has no line, so the trail runs straight from marker to marker.")
+    if not lines:
+        raise BadInput(f"{filename} has no line. It holds {_contents(features)}.")
+    groups = _chosen(request, lines)
+    if left := [line for line in lines if not any(line in group for group in groups)]:
+        notes.append(f"Left out: {_listed(left)}.")
+    trails = []
+    for group in groups:
+        name = label(request.name or group[0].name)
+        segments = [segment for line in group for segment in line.segments]
+        parts = in_sequence(segments)
+        if (lost := length_miles(segments) - length_miles(parts)) > 0.05:
+            notes.append(
+                f"{name}: {lost:.1f} mi of repeated segments and of branches under "
+                f"{STUB_MILES} mi are left out."
+            )
+        credit = label(request.credit or "")
+        trail = Trail.build(
+            id_for(name), name, credit, parts, markers if len(groups) == 1 else None
+        )
+        if marker_file is not None and len(trail.markers) < min(2, len(markers)):
+            raise BadInput(f"The mile markers do not lie along {name}, within half a mile of it.")
+        if unused := len(markers) - len(trail.markers):
+            why = "they are off the line, repeated or out of order"
+            why = why if len(groups) == 1 else "choose one line to use them"
+            notes.append(f"{name}: {unused} of {len(markers)} mile markers are not used: {why}.")
+        trails.append(trail)
+    return trails, notes
+
+
+def _markers(
+    request: AddTrail, features: Sequence[Feature], marker_file: Sequence[Feature] | None
+) -> Floats:
+    markers = markers_in(marker_file or features, bare_numbers=bool(marker_file))
+    if len(markers) > MAX_MARKERS:
+        raise TooLarge(f"There are more than {MAX_MARKERS:,} mile markers. Keep one a half mile.")
+    if request.markers and not (marker_file and len(markers)):
+        raise BadInput(
+            f"{label(request.markers.filename)} has no mile markers. They are points with a "
+            '"mile" or "km" field, or with names such as "Mile 12" or "12".'
+        )
+    # A lone "Mile 3 spring" is a note to self, and would shift every mile of the trail.
+    return markers if marker_file or len(markers) > 1 else markers[:0]
+
+
+def _lines(features: Sequence[Feature], stem: str) -> list[_Line]:
+    """Features of one name that meet end to end are one line. Other namesakes get a number."""
+    by_name: dict[tuple[str, ...], list[_Line]] = {}
+    for feature in features:
+        if segments := feature.pieces("LineString"):
+            name = feature.name if words(feature.name) else stem
+            by_name.setdefault(words(name), []).append(_Line(name, name, segments))
+    lines = []
+    for first, *rest in by_name.values():
+        segments = [segment for line in (first, *rest) for segment in line.segments]
+        if not rest or _meet(segments):
+            lines.append(_Line(first.name, first.name, segments))
+        else:
+            numbered = enumerate((first, *rest), 1)
+            lines += [_Line(f"{first.name[:70]} {n}", first.name, x.segments) for n, x in numbered]
+    return lines
+
+
+def _meet(segments: list[LineString]) -> bool:
+    return shapely.line_merge(shapely.MultiLineString(segments)).geom_type == "LineString"
+
+
+def _chosen(request: AddTrail, lines: list[_Line]) -> list[list[_Line]]:
+    """The lines of each trail to be made."""
+    holds = f"The file holds {_listed(lines)}."
+    if EVERY_LINE in request.lines or (len(lines) == 1 and not request.lines):
+        return [lines]
+    for wanted in request.lines:
+        if not _called(lines, wanted):
+            raise BadInput(f"No line is called {label(wanted)!r}. {holds}")
+    names = request.lines or [request.name or ""]
+    picked = {line.name: line for wanted in names for line in _called(lines, wanted)}
+    if request.lines or len(picked) == 1:
+        return [list(picked.values())]
+    is_one_trail = request.name or request.aliases or request.markers
+    if is_one_trail or not len(lines) == len({words(x.name) for x in lines}) <= MAX_TRAILS:
+        raise BadInput(
+            f"{holds} Choose the trail's lines by name with the line option, "
+            f"or take them all with {EVERY_LINE!r}."
+        )
+    return [[line] for line in lines]
+
+
+def _called(lines: list[_Line], name: str) -> list[_Line]:
+    return [line for line in lines if words(name) in (words(line.name), words(line.given_name))]
+
+
+def _listed(lines: Sequence[_Line]) -> str:
+    shown = [f'"{x.name}" ({length_miles(x.segments):.1f} mi)' for x in lines[:MAX_TRAILS]]
+    more = f" and {len(lines) - len(shown):,} more" if len(lines) > len(shown) else ""
+    return ", ".join(shown) + more
+
+
+def _contents(features: Sequence[Feature]) -> str:
+    counts = Counter("area" if f.pieces("Polygon") else "waypoint" for f in features)
+    held = [f"{count:,} {kind}{'s' * (count > 1)}" for kind, count in counts.items()]
+    return f"only {' and '.join(held)}" if held else "nothing with a position"

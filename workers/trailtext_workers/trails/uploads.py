@@ -1,0 +1,116 @@
+"""The operator's own trails: saving them, and finding them by name."""
+
+import re
+import uuid
+from collections.abc import Sequence
+from datetime import timedelta
+
+import shapely
+
+from trailtext.errors import BadInput, NotFound, Unavailable
+from trailtext.records.base import now
+from trailtext.records.trail import UploadedTrail
+from trailtext_workers.context import Context
+from trailtext_workers.trails.merge import length_miles
+from trailtext_workers.trails.names import spelled, words
+from trailtext_workers.trails.packing import pack, unpack
+from trailtext_workers.trails.trail import Trail
+
+ID_PREFIX = "own-"
+_MILE = re.compile(r"(?<![a-z])(miles?|millas?|mi|mm|mp|km|nobo|sobo)\W*\d", re.IGNORECASE)
+
+Names = dict[tuple[str, ...], str]
+
+
+def id_for(name: str) -> str:
+    return ID_PREFIX + "-".join(words(name))
+
+
+def save(context: Context, trails: Sequence[Trail], aliases: Sequence[str]) -> list[UploadedTrail]:
+    """Every line is stored before any record points to it, so a failure changes nothing."""
+    table, blobs = context.runtime.tables.trails, context.runtime.blobs
+    others = list(table.scan())
+    # `_names` notices a change by the newest record, even if two machines' clocks disagree.
+    moment = max([now(), *(other.created_at + timedelta(milliseconds=1) for other in others)])
+    records = [
+        _record(trail, aliases).model_copy(update={"created_at": moment}) for trail in trails
+    ]
+    for record in records:
+        _check_names(record, [other for other in (*others, *records) if other.id != record.id])
+    for record, trail in zip(records, trails, strict=True):
+        blobs.put(record.blob, pack(trail))
+    for record in records:
+        table.put(record)
+    blobs.delete(other.blob for other in others if any(other.id == new.id for new in records))
+    return records
+
+
+def load(context: Context, trail_id: str) -> Trail:
+    record = context.runtime.tables.trails.get(trail_id)
+    if record is None:
+        raise NotFound("That trail has been removed.")
+    blobs = context.runtime.blobs
+    try:
+        return context.cached(trail_id, record.blob, lambda: unpack(blobs.get(record.blob)))
+    except NotFound:
+        if context.runtime.tables.trails.get(trail_id) != record:
+            return load(context, trail_id)
+        raise Unavailable(f"The line of {record.name} is gone. Upload it again.") from None
+
+
+def find(context: Context, text: str) -> tuple[str, str] | None:
+    """The ID of the trail with the longest name in the text, and the rest of the text."""
+    full, short = _names(context)
+    if not full:
+        return None
+    # "Bend mile 3" is on the Bend Trail, but "Bend" is a town.
+    names = short | full if _MILE.search(text) else full
+    found = spelled(text)
+    plain = tuple(word for word, _, _ in found)
+    for size in range(min(len(plain), max(map(len, names))), 0, -1):
+        for first in range(len(plain) - size + 1):
+            if trail_id := names.get(plain[first : first + size]):
+                before, after = text[: found[first][1]], text[found[first + size - 1][2] :]
+                # A name's own closing bracket lies past its last word.
+                after = re.sub(r"^\)?(\s+trail\b)?", "", after, flags=re.IGNORECASE)
+                before = re.sub(r"\bthe\s+$", "", before, flags=re.IGNORECASE)
+                return trail_id, " ".join(f"{before} {after}".split()).strip(" ,;:")
+    return None
+
+
+def _names(context: Context) -> tuple[Names, Names]:
+    """IDs by each full name, and by each name less its closing "Trail"."""
+    table = context.runtime.tables.trails
+    keys = table.keys()
+    newest = table.get(keys[-1]) if keys else None
+
+    def index() -> tuple[Names, Names]:
+        full = {words(name): r.id for r in table.many(keys) for name in (r.name, *r.aliases)}
+        return full, {n[:-1]: i for n, i in full.items() if len(n) > 1 and n[-1] == "trail"}
+
+    return context.cached("uploaded-names", (*keys, newest and newest.blob), index)
+
+
+def _check_names(record: UploadedTrail, others: Sequence[UploadedTrail]) -> None:
+    taken = {words(name): other.name for other in others for name in (other.name, *other.aliases)}
+    for name in (record.name, *record.aliases):
+        if all(word.isdigit() or word in ("the", "trail", "mile") for word in words(name)):
+            raise BadInput(f"{name!r} would not tell this trail from others. Give it a name.")
+        if owner := taken.get(words(name)):
+            raise BadInput(f"{name!r} already means {owner}. Choose another, or remove that trail.")
+
+
+def _record(trail: Trail, aliases: Sequence[str]) -> UploadedTrail:
+    return UploadedTrail(
+        id=trail.id,
+        name=trail.name,
+        aliases=list(aliases),
+        credit=trail.credit,
+        length_miles=round(length_miles(list(shapely.get_parts(trail.geometry))), 2),
+        from_mile=round(trail.first_mile, 2),
+        to_mile=round(trail.last_mile, 2),
+        gaps=len(trail.starts) - 1,
+        markers=len(trail.markers),
+        bbox=trail.geometry.bounds,
+        blob=f"trails/uploaded/{uuid.uuid4()}.npz",
+    )
