@@ -14,6 +14,7 @@ ROUTES: dict[str, Queue] = {
     "query": "fetch",
     "render": "render",
     "send": "send",
+    "enrol": "refresh",
     "refresh": "refresh",
 }
 

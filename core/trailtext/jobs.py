@@ -5,7 +5,7 @@ import threading
 import uuid
 from collections.abc import Callable, Iterator
 from datetime import timedelta
-from typing import cast
+from typing import TypeAlias, cast
 
 import structlog
 from celery import Celery
@@ -25,6 +25,8 @@ LEASE = timedelta(seconds=5)
 MAX_STARTS = 3
 _PICKUP = timedelta(seconds=2)
 """How long an idle worker may take to start a job before it counts as lost."""
+
+Handler: TypeAlias = Callable[[Job], Json | None]
 
 log = structlog.get_logger()
 
@@ -80,8 +82,8 @@ class Jobs:
             raise Conflict(f"Only a failed job can be retried, and this one is {job.state}.")
         return queued
 
-    def run(self, job_id: str, handler: Callable[[Job], Json | None]) -> Job | None:
-        """Run a job under a lease and return it as it ended. None if it is not ours to run."""
+    def run(self, job_id: str, handler: Handler) -> Job | None:
+        """Run a job under a lease and return it as it was left. None if it is not ours to run."""
         with self._lease(job_id) as leased:
             job = self._table.update(job_id, _start) if leased else None
             if job is None:
@@ -93,7 +95,7 @@ class Jobs:
     def backlog(self, queue: str) -> int:
         return self._redis.llen(queue)
 
-    def _attempt(self, job: Job, handler: Callable[[Job], Json | None]) -> Job | None:
+    def _attempt(self, job: Job, handler: Handler) -> Job | None:
         if job.attempts > MAX_STARTS:
             note = f"The job stopped its worker {MAX_STARTS} times."
             return self._end(job, failure=Failure(status="unavailable", note=note))

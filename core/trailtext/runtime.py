@@ -10,6 +10,7 @@ from trailtext.broker import make_celery
 from trailtext.jobs import Jobs
 from trailtext.settings import Settings
 from trailtext.stores.blobs import Blobs
+from trailtext.stores.senders import Senders
 from trailtext.stores.stacks import Stacks
 from trailtext.stores.tables import Tables
 
@@ -34,6 +35,7 @@ class Runtime:
     blobs: Blobs
     tables: Tables
     stacks: Stacks
+    senders: Senders
     celery: Celery
     jobs: Jobs
 
@@ -44,8 +46,9 @@ class Runtime:
         tables = Tables(redis)
         celery = make_celery(settings)
         stacks = Stacks(redis, tables.layers)
+        senders = Senders(redis, settings)
         jobs = Jobs(redis, tables.jobs, celery)
-        return cls(settings, redis, Blobs(settings), tables, stacks, celery, jobs)
+        return cls(settings, redis, Blobs(settings), tables, stacks, senders, celery, jobs)
 
     def close(self) -> None:
         self.celery.close()

@@ -1,7 +1,7 @@
 """What a job's code is handed: the process's connections and caches, and whose job it is."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Self, TypeVar, cast
 
@@ -10,6 +10,7 @@ import pandas as pd
 
 from trailtext.errors import BadInput, NotFound, Pending, Unavailable
 from trailtext.records.base import SYSTEM_SCOPE, now
+from trailtext.records.job import Job
 from trailtext.records.layer import Layer, layer_key
 from trailtext.records.place import Hints
 from trailtext.runtime import Runtime
@@ -22,7 +23,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Context:
-    """Open one for the process, and `dataclasses.replace` its last fields for each job."""
+    """Open one for the process. Each job gets a copy that shares its caches."""
 
     runtime: Runtime
     http: Http
@@ -39,6 +40,9 @@ class Context:
     def open(cls, runtime: Runtime) -> Self:
         return cls(runtime, Http(runtime.settings), Frames(runtime.blobs))
 
+    def of(self, job: Job) -> Self:
+        return replace(self, scope=job.scope, asked_at=job.created_at)
+
     @property
     def settings(self) -> Settings:
         return self.runtime.settings
@@ -52,7 +56,12 @@ class Context:
 
     def layers(self) -> list[Layer]:
         """The layers in view, bottom first, failed ones included."""
-        return self.runtime.stacks.named(self.scope, self.layer_ids)
+        layers = self.runtime.stacks.named(self.scope, self.layer_ids)
+        for layer in layers:
+            # A hazard that was fresh when it was retrieved goes stale on an old map.
+            kept_s = (now() - layer.created_at).total_seconds()
+            layer.stale |= layer.role == "hazard" and kept_s > self.settings.feed_stale_s
+        return layers
 
     def layer(self, layer_id: str) -> Layer:
         """One of this scope's layers that holds data. Defers the job while it is being fetched."""

@@ -3,6 +3,7 @@
 import hashlib
 import io
 from collections import OrderedDict
+from dataclasses import dataclass
 
 import geopandas as gpd
 import pandas as pd
@@ -41,25 +42,39 @@ def public_columns(frame: pd.DataFrame) -> list[str]:
     return [str(column) for column in frame.columns if not str(column).startswith("_")]
 
 
+@dataclass
+class _Held:
+    data: bytes
+    frame: pd.DataFrame | None = None
+
+
 class Frames:
-    """Recently used frames by content hash, so that many senders' equal layers are read once."""
+    """Recently used layers by content hash, so that many senders' equal layers are read once."""
 
     def __init__(self, blobs: Blobs) -> None:
         self._blobs = blobs
-        self._recent: OrderedDict[str, tuple[pd.DataFrame, int]] = OrderedDict()
+        self._recent: OrderedDict[str, _Held] = OrderedDict()
+
+    def raw(self, blob: str, content_hash: str) -> bytes:
+        return self._held(blob, content_hash).data
 
     def load(self, blob: str, content_hash: str) -> pd.DataFrame:
         """The frame is shared: copy it before changing it."""
-        if content_hash not in self._recent:
-            data = self._blobs.get(blob)
-            self.remember(content_hash, decode(data), len(data))
-        self._recent.move_to_end(content_hash)
-        return self._recent[content_hash][0]
+        held = self._held(blob, content_hash)
+        if held.frame is None:
+            held.frame = decode(held.data)
+        return held.frame
 
-    def remember(self, content_hash: str, frame: pd.DataFrame, size_bytes: int) -> None:
-        self._recent[content_hash] = (frame, size_bytes)
+    def remember(self, content_hash: str, data: bytes, frame: pd.DataFrame | None = None) -> None:
+        self._recent.setdefault(content_hash, _Held(data, frame))
         self._recent.move_to_end(content_hash)
         while len(self._recent) > 64 or (
-            len(self._recent) > 1 and sum(size for _, size in self._recent.values()) > _CACHE_BYTES
+            len(self._recent) > 1 and sum(len(h.data) for h in self._recent.values()) > _CACHE_BYTES
         ):
             self._recent.popitem(last=False)
+
+    def _held(self, blob: str, content_hash: str) -> _Held:
+        if content_hash not in self._recent:
+            self.remember(content_hash, self._blobs.get(blob))
+        self._recent.move_to_end(content_hash)
+        return self._recent[content_hash]

@@ -75,7 +75,7 @@ class Http:
 
 
 def _read(reply: requests.Response, host: str, deadline: float) -> bytes:
-    """`read1` returns what has arrived, so a server that drips bytes cannot outlast the deadline."""
+    """`read1` returns what has arrived, so a dripping server cannot outlast the deadline."""
     body = bytearray()
     while chunk := reply.raw.read1(1 << 20, decode_content=True):
         body += chunk

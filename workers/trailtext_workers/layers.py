@@ -1,20 +1,23 @@
 """The jobs behind tools: run a source and store its layer, or run a query."""
 
+import contextlib
 from dataclasses import replace
 from datetime import datetime
 
 import geopandas as gpd
 import pandas as pd
 
-from trailtext.errors import NotFound
+from trailtext.errors import NotCovered, NotFound, Pending, TrailtextError, Unavailable
 from trailtext.queries.registry import QUERIES
 from trailtext.records.job import Assignment, Job
 from trailtext.records.layer import Layer, layer_key
+from trailtext.sources.base import Source
 from trailtext.sources.registry import sources
 from trailtext.stores.blobs import scope_prefix
 from trailtext.types import Json
 from trailtext_workers import frames
 from trailtext_workers.context import Context
+from trailtext_workers.places.resolve import resolve
 from trailtext_workers.queries.registry import ANSWERERS
 from trailtext_workers.render.prepare import prepare
 from trailtext_workers.retrieved import Retrieved
@@ -26,7 +29,12 @@ def run_source(context: Context, job: Job) -> None:
     source = sources(context.settings)[task.tool].model_validate(task.arguments)
     layer = context.runtime.tables.layers.require(layer_key(job.scope, task.layer_id or ""))
     context = replace(context, hints=task.hints, layer_ids=task.layer_ids)
-    store(context, layer, retriever(source)(source, context))
+    try:
+        store(context, layer, retriever(source)(source, context))
+    except (Unavailable, NotCovered):
+        if source.role != "trail":
+            _note_place(context, layer, source)
+        raise
 
 
 def run_query(context: Context, job: Job) -> Json:
@@ -62,7 +70,7 @@ def store(context: Context, layer: Layer, found: Retrieved) -> Layer:
         data = frames.encode(frame)
         runtime.blobs.put(blob, data, frames.PARQUET)
         content_hash = frames.digest(data)
-        context.frames.remember(content_hash, frame, len(data))
+        context.frames.remember(content_hash, data, frame)
         fields |= {
             "blob": blob,
             "digest": content_hash,
@@ -77,11 +85,11 @@ def store(context: Context, layer: Layer, found: Retrieved) -> Layer:
     return stored
 
 
-def mark_failed(context: Context, job: Job) -> None:
-    """Leave a failed retrieve on the stack as a marker, which the map shows as a banner."""
-    if job.failure:
-        key = layer_key(job.scope, Assignment.model_validate(job.payload).layer_id or "")
-        context.runtime.tables.layers.set(key, **job.failure.model_dump())
+def _note_place(context: Context, layer: Layer, source: Source) -> None:
+    """The reply and the map still name the place that could not be checked."""
+    for location in source.locations()[:1]:
+        with contextlib.suppress(TrailtextError, Pending):
+            context.runtime.tables.layers.set(layer.key, place=resolve(context, location).place)
 
 
 def _newest(frame: pd.DataFrame) -> datetime | None:

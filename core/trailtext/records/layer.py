@@ -34,6 +34,7 @@ class Layer(Record):
     style: Style = []
     task_id: str
     """The job that fills it; also its Celery task ID in Flower."""
+    turn_id: str | None = None
 
     status: Status = "fetching"
     note: str | None = None

@@ -1,8 +1,10 @@
 """A drawn map, and the links that serve files without a login."""
 
+import secrets
+import string
 from typing import Literal, TypeAlias
 
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, Field
 
 from trailtext.records.base import Record, Value
 from trailtext.records.place import Place, Position
@@ -10,6 +12,15 @@ from trailtext.types import BBox, Language, Units
 
 MapStyle: TypeAlias = Literal["topo", "satellite", "contrast", "terrain"]
 """`contrast` is small and stark, for one bar of signal. `terrain` is tilted, under MapLibre."""
+
+
+def new_token() -> str:
+    """95 random bits. With ".jpg" it fills the 20 plain characters that carriers allow a name."""
+    return "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(16))
+
+
+def map_url(public_url: str, map_id: str) -> str:
+    return f"{public_url}/m/{map_id}.jpg"
 
 
 class MapRequest(Value):
@@ -41,6 +52,13 @@ class Drawn(Value):
     """What the picture warns of: its banners, and a basemap that fell back."""
     contents: dict[str, list[str]] = {}
     """What lies in each part of the picture, such as "top left", in words."""
+
+
+class Commission(Value):
+    """The payload of a render job."""
+
+    map_id: str = Field(default_factory=new_token)
+    request: MapRequest
 
 
 class Map(Record):

@@ -52,6 +52,8 @@ class Transcript(Value):
     tools: list[Json]
     messages: list[Json]
     ended: bool = False
+    emergency: bool = False
+    """The model found an emergency that the keywords missed."""
     draft: str | None = None
     """The model's reply, before it is checked."""
     failure: str | None = None

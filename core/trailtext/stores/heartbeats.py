@@ -14,10 +14,6 @@ def beat(redis: Redis, role: str, name: str) -> None:
     redis.pipeline().zadd(key, {name: now}).zremrangebyscore(key, 0, now - _SILENCE_S).execute()
 
 
-def leave(redis: Redis, role: str, name: str) -> None:
-    redis.zrem(f"alive:{role}", name)
-
-
 def alive(redis: Redis, role: str) -> list[str]:
     """The names of the live processes of a role: a queue, or `scheduler`."""
     return cast(list[str], redis.zrangebyscore(f"alive:{role}", time.time() - _SILENCE_S, "+inf"))

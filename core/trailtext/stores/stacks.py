@@ -7,6 +7,7 @@ from typing import cast
 from redis import Redis
 
 from trailtext.records.base import now
+from trailtext.records.job import Assignment, Job
 from trailtext.records.layer import Layer, layer_key
 from trailtext.stores.table import Table
 
@@ -51,6 +52,12 @@ class Stacks:
     def named(self, scope: str, layer_ids: Sequence[str]) -> list[Layer]:
         """Those of a scope's layers that exist, drawn or not, in the order asked for."""
         return self._layers.many([layer_key(scope, layer_id) for layer_id in layer_ids])
+
+    def mark_failed(self, job: Job) -> None:
+        """Leave a failed retrieve on the stack as a marker, which the map shows as a banner."""
+        if job.kind == "retrieve" and job.failure:
+            layer_id = Assignment.model_validate(job.payload).layer_id or ""
+            self._layers.set(layer_key(job.scope, layer_id), **job.failure.model_dump())
 
     def drain(self, scope: str, layer_ids: Sequence[str]) -> None:
         if layer_ids:

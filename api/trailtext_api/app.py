@@ -1,0 +1,75 @@
+"""The FastAPI application."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import APIRouter, Depends, FastAPI
+
+from trailtext.jobs import ENDED_CHANNEL
+from trailtext.settings import Settings
+from trailtext.stores.inbox import WAKE_CHANNEL
+from trailtext_api.errors import DOCUMENTED, handle_errors
+from trailtext_api.routes import actions, health, lists, maps, sms
+from trailtext_api.routes.access import require_admin
+from trailtext_api.services import Services
+from trailtext_api.signals import listen_forever
+from trailtext_api.turns.consumer import Consumer
+from trailtext_api.turns.runner import TURN_ENDED_CHANNEL
+
+PUBLIC_ROUTERS = [sms.router, maps.router, health.router]
+ADMIN_ROUTERS = [actions.router, lists.router]
+
+
+def create_app(settings: Settings) -> FastAPI:
+    app = FastAPI(
+        title="Trailtext",
+        version=version("trailtext"),
+        summary="Wildfire answers and maps by text message.",
+        lifespan=_running,
+        redirect_slashes=False,
+        redoc_url=None,
+    )
+    app.state.services = Services.open(settings)
+    admin = APIRouter(prefix="/admin", dependencies=[Depends(require_admin)])
+    for router in ADMIN_ROUTERS:
+        admin.include_router(router)
+    for router in (*PUBLIC_ROUTERS, admin):
+        app.include_router(router, responses=DOCUMENTED)
+    handle_errors(app)
+    return app
+
+
+@asynccontextmanager
+async def _running(app: FastAPI) -> AsyncIterator[None]:
+    services: Services = app.state.services
+    # Turns reach the stores through these threads. Requests have their own, so that a surge of
+    # turns cannot hold up the webhook.
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(8, "turns"))
+    consumers = [Consumer(services, inbox) for inbox in (services.urgent_inbox, services.inbox)]
+
+    def wake(_: str) -> None:
+        for consumer in consumers:
+            consumer.wake()
+
+    hearers = {
+        ENDED_CHANNEL: services.jobs.hear,
+        TURN_ENDED_CHANNEL: services.turns.hear,
+        WAKE_CHANNEL: wake,
+    }
+    forever = [
+        listen_forever(services.settings, hearers),
+        services.jobs.poll_forever(),
+        services.turns.poll_forever(),
+        *(consumer.run_forever() for consumer in consumers),
+    ]
+    tasks = [asyncio.create_task(work) for work in forever]
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks, timeout=2)
+        await services.close()

@@ -1,0 +1,1 @@
+"""HTTP routes. They only raise; `errors.py` turns exceptions into statuses."""

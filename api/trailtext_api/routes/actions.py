@@ -1,0 +1,116 @@
+"""Admin routes that make the service do something."""
+
+import asyncio
+import functools
+import uuid
+from typing import Annotated
+
+from fastapi import APIRouter, Body, Query
+from pydantic import AliasChoices, Field
+
+from trailtext.errors import NotFound, Unavailable
+from trailtext.records.base import Value
+from trailtext.records.feed import FeedStatus
+from trailtext.records.job import Job
+from trailtext.records.map import map_url
+from trailtext.records.turn import Call, Turn
+from trailtext.refreshes import request_refresh
+from trailtext.stores.senders import normal_address
+from trailtext.types import Json
+from trailtext_api.services import Using
+from trailtext_api.tools.caller import Caller, open_conversation
+from trailtext_api.turns import intake
+
+router = APIRouter(tags=["actions"])
+
+ANSWER_WAIT_S = 150
+REFRESH_WAIT_S = 300
+
+
+class Text(Value):
+    sender: str = Field(
+        "+12025550199",
+        max_length=60,
+        validation_alias=AliasChoices("from", "sender"),
+    )
+    text: str = Field(max_length=1600, validation_alias=AliasChoices("text", "body"))
+    operator: bool = False
+    """Also offer the operator's tools, in a conversation apart from that number's own."""
+
+
+class Returned(Value):
+    body: str
+    map_url: str | None = None
+
+
+class Answer(Value):
+    turn_id: str
+    conversation_id: str
+    replies: list[Returned]
+    """The words, then the map if there is one. Empty if the text gets no answer."""
+    calls: list[Call]
+
+
+@router.post("/messages")
+async def text_the_service(given: Text, services: Using) -> Answer:
+    """Text the service as a sender, through the same inbox. Replies are returned, not sent."""
+    address = normal_address(given.sender)
+    scope = services.runtime.senders.scope(f"operator:{address}" if given.operator else address)
+    sent = Turn(
+        id=str(uuid.uuid4()), scope=scope, text=given.text, address=address, operator=given.operator
+    )
+    turn = await services.turns.wait(
+        sent.id, ANSWER_WAIT_S, functools.partial(intake.accept, services, sent)
+    )
+    if turn is None:
+        raise Unavailable(f"No answer came. See /admin/turns/{sent.id}.")
+    replies = []
+    if reply := turn.reply:
+        replies.append(Returned(body=reply.body))
+        if reply.map_id:
+            url = map_url(services.settings.public_url, reply.map_id)
+            replies.append(Returned(body="", map_url=url))
+    return Answer(turn_id=turn.id, conversation_id=scope, replies=replies, calls=turn.calls)
+
+
+@router.get("/tools")
+async def list_tools(services: Using) -> list[Json]:
+    """Each tool as the model is told of it, the operator's included."""
+    return services.toolbox.definitions(operator=True)
+
+
+@router.post("/tools/{name}")
+async def run_tool(
+    name: str,
+    services: Using,
+    arguments: Annotated[Json | None, Body()] = None,
+    scope: Annotated[str, Query(pattern=r"^[A-Za-z0-9_.:@+-]{1,100}$")] = "default",
+) -> Json:
+    """Run one tool, and answer with exactly what the model would see. A scope has its own stack."""
+    if all(tool["name"] != name for tool in services.toolbox.definitions(operator=True)):
+        raise NotFound("There is no such tool. GET /admin/tools lists them.")
+    # The prefix keeps these apart from senders' scopes.
+    caller = Caller(f"admin-{scope}", operator=True)
+    await asyncio.to_thread(open_conversation, services.runtime, caller.scope)
+    call = Call(id=str(uuid.uuid4()), name=name, arguments=arguments or {})
+    await services.toolbox.run(caller, [call])
+    return call.result or {}
+
+
+@router.post("/feeds/{name}/refresh")
+async def refresh_feed(name: str, services: Using) -> FeedStatus:
+    """Fetch a feed now, and answer with its status once that has succeeded or failed."""
+    runtime = services.runtime
+    status = await asyncio.to_thread(runtime.tables.feeds.require, name)
+    if status.job_id:
+        # One that is already under way may have read the feed before whatever prompted this.
+        await services.jobs.wait(status.job_id, REFRESH_WAIT_S)
+    job = await asyncio.to_thread(request_refresh, runtime, status)
+    await services.jobs.wait(job.id, REFRESH_WAIT_S)
+    return await asyncio.to_thread(runtime.tables.feeds.require, name)
+
+
+@router.post("/jobs/{job_id}/retry")
+def retry_job(job_id: str, services: Using) -> Job:
+    """Run a failed job again."""
+    return services.runtime.jobs.retry(job_id)

@@ -1,0 +1,70 @@
+"""What one API process holds, built once at start-up and passed along."""
+
+from dataclasses import dataclass
+from typing import Annotated, Self
+
+from anthropic import AsyncAnthropic
+from fastapi import Depends, Request
+
+from trailtext.records.job import Job
+from trailtext.records.turn import Turn
+from trailtext.runtime import Runtime
+from trailtext.settings import Settings
+from trailtext.sms.provider import Provider
+from trailtext.stores.inbox import Inbox
+from trailtext_api.signals import Endings
+from trailtext_api.tools.toolbox import Toolbox
+
+
+@dataclass(frozen=True)
+class Services:
+    runtime: Runtime
+    inbox: Inbox
+    urgent_inbox: Inbox
+    jobs: Endings[Job]
+    turns: Endings[Turn]
+    toolbox: Toolbox
+    provider: Provider
+    anthropic: AsyncAnthropic | None
+
+    @classmethod
+    def open(cls, settings: Settings) -> Self:
+        for required in ("admin_token", "secret_key"):
+            settings.secret(required)
+        runtime = Runtime.open(settings)
+        jobs = Endings(runtime.tables.jobs, nudge=runtime.jobs.revive)
+        key = settings.anthropic_api_key
+        return cls(
+            runtime=runtime,
+            inbox=Inbox(runtime.redis, "normal"),
+            urgent_inbox=Inbox(runtime.redis, "urgent"),
+            jobs=jobs,
+            turns=Endings(runtime.tables.turns),
+            toolbox=Toolbox(runtime, jobs),
+            provider=Provider(settings),
+            anthropic=AsyncAnthropic(
+                api_key=key.get_secret_value(),
+                base_url=settings.anthropic_base_url,
+                timeout=settings.model_deadline_s,
+            )
+            if key
+            else None,
+        )
+
+    @property
+    def settings(self) -> Settings:
+        return self.runtime.settings
+
+    async def close(self) -> None:
+        if self.anthropic:
+            await self.anthropic.close()
+        self.runtime.close()
+
+
+async def _services(request: Request) -> Services:
+    services: Services = request.app.state.services
+    return services
+
+
+Using = Annotated[Services, Depends(_services)]
+"""A route parameter of this type receives the process's services."""

@@ -1,0 +1,91 @@
+"""Waiting from asyncio for what other processes do: one pub/sub reader, and a poll behind it."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable, Mapping
+from typing import Generic, TypeVar
+
+from redis import RedisError
+from redis.asyncio import Redis
+
+from trailtext.records.job import Job
+from trailtext.records.turn import Turn
+from trailtext.settings import Settings
+from trailtext.stores.table import Table
+
+R = TypeVar("R", Job, Turn)
+POLL_S = 0.5
+
+
+class Endings(Generic[R]):
+    """Hands jobs or turns to those waiting for them to end."""
+
+    def __init__(self, table: Table[R], nudge: Callable[[R], None] | None = None) -> None:
+        self._table: Table[R] = table
+        self._nudge: Callable[[R], None] | None = nudge
+        self._waiting: dict[str, list[asyncio.Future[R | None]]] = {}
+
+    async def wait(
+        self, key: str, timeout_s: float, start: Callable[[], R] | None = None
+    ) -> R | None:
+        """The ended record; None if it outlasts the wait or is erased.
+
+        `start` runs in a thread once we are listening, so that a quick ending is not missed.
+        """
+        future: asyncio.Future[R | None] = asyncio.get_running_loop().create_future()
+        self._waiting.setdefault(key, []).append(future)
+        try:
+            record = await asyncio.to_thread(start or (lambda: self._table.get(key)))
+            if record is None or record.ended:
+                return record
+            deadline = asyncio.get_running_loop().time() + timeout_s
+            while not future.done() and (left_s := deadline - future.get_loop().time()) > 0:
+                await asyncio.wait([future], timeout=min(left_s, 5))
+                if not future.done() and not await asyncio.to_thread(self._table.get, key):
+                    break
+            return future.result() if future.done() else None
+        finally:
+            self._waiting[key].remove(future)
+            if not self._waiting[key]:
+                del self._waiting[key]
+
+    def hear(self, announcement: str) -> None:
+        key, _, text = announcement.partition(" ")
+        if key in self._waiting:
+            self._deliver(self._table.model.model_validate_json(text))
+
+    async def poll_forever(self) -> None:
+        """Pub/sub keeps nothing, and a lost job announces nothing."""
+        while True:
+            await asyncio.sleep(POLL_S)
+            with contextlib.suppress(RedisError):
+                for record in await asyncio.to_thread(self._look, list(self._waiting)):
+                    self._deliver(record)
+
+    def _look(self, keys: list[str]) -> list[R]:
+        records = self._table.many(keys)
+        for record in records:
+            if self._nudge and not record.ended:
+                self._nudge(record)
+        return [record for record in records if record.ended]
+
+    def _deliver(self, record: R) -> None:
+        for future in self._waiting.get(record.key, []):
+            if not future.done():
+                future.set_result(record)
+
+
+async def listen_forever(settings: Settings, hearers: Mapping[str, Callable[[str], None]]) -> None:
+    """Pass each channel's messages to its hearer, through any number of Redis restarts."""
+    url = settings.redis_url.get_secret_value()
+    while True:
+        with contextlib.suppress(RedisError, OSError):
+            async with (
+                Redis.from_url(url, decode_responses=True, health_check_interval=5) as redis,
+                redis.pubsub(ignore_subscribe_messages=True) as pubsub,
+            ):
+                await pubsub.subscribe(*hearers)
+                while True:
+                    if message := await pubsub.get_message(timeout=1):
+                        hearers[message["channel"]](message["data"])
+        await asyncio.sleep(POLL_S)

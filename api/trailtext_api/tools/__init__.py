@@ -1,0 +1,1 @@
+"""The toolbox. It knows nothing of Anthropic or SMS."""

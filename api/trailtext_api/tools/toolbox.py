@@ -1,0 +1,250 @@
+"""Runs tool calls as jobs: together where they can be, and always reported in call order."""
+
+import asyncio
+import functools
+import time
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from typing import Any, TypeAlias
+
+from pydantic import ValidationError
+
+from trailtext.arguments import Arguments, explain
+from trailtext.errors import BadInput, TrailtextError, Unavailable
+from trailtext.jobs import job_id_for
+from trailtext.queries.base import Query, present
+from trailtext.records.base import Value, now
+from trailtext.records.job import Assignment, Failure, Job
+from trailtext.records.layer import Layer
+from trailtext.records.map import Commission
+from trailtext.records.place import Hints, Position
+from trailtext.records.turn import Call
+from trailtext.runtime import Runtime
+from trailtext.sources.base import Source
+from trailtext.types import Json
+from trailtext_api.signals import Endings
+from trailtext_api.tools import results
+from trailtext_api.tools.caller import Caller, recent_position
+from trailtext_api.tools.catalogue import all_tools, definition, is_offered
+from trailtext_api.tools.map_tools import GenerateMap, map_result
+from trailtext_api.tools.view import View, focus, look
+
+Work: TypeAlias = Coroutine[Any, Any, Json]
+
+
+class JobFailure(Exception):
+    """Carries a job's failure up to where it becomes the call's result."""
+
+    def __init__(self, failure: Failure) -> None:
+        self.failure = failure
+
+
+class Toolbox:
+    def __init__(self, runtime: Runtime, endings: Endings[Job]) -> None:
+        self._runtime = runtime
+        self._endings = endings
+        self._tools = all_tools(runtime.settings)
+        self._definitions = {
+            operator: [definition(t) for t in self._tools.values() if is_offered(t, operator)]
+            for operator in (False, True)
+        }
+
+    def definitions(self, operator: bool = False) -> list[Json]:
+        """The tools on offer, each with its name, description and input schema."""
+        return self._definitions[operator]
+
+    async def run(
+        self,
+        caller: Caller,
+        calls: Sequence[Call],
+        on_result: Callable[[], Awaitable[None]] | None = None,
+    ) -> None:
+        """Fill in the result of each call that has none. A call's ID names its job, so running
+        it again after a crash picks that job up rather than repeating it.
+        """
+        batch = [(call, self._parse(caller, call)) for call in calls if call.result is None]
+        locations = [text for _, given in batch if given for text in given.locations()]
+        tasks: list[asyncio.Task[None]] = []
+        changing_the_stack: list[asyncio.Task[None]] = []
+        try:
+            for call, arguments in batch:
+                if arguments is None:
+                    continue
+                if arguments.waits:
+                    await asyncio.gather(*changing_the_stack)
+                    await self._await_fetching(caller)
+                # Each call takes its place on the stack before the next is looked at.
+                work = await self._begin(caller, call, arguments, locations)
+                tasks.append(asyncio.create_task(self._complete(call, work, on_result)))
+                if not isinstance(arguments, Query):
+                    changing_the_stack.append(tasks[-1])
+            await asyncio.gather(*tasks)
+        finally:
+            for task in tasks:
+                task.cancel()
+
+    async def ask(self, scope: str, query: Query, job_id: str, timeout_s: float) -> Job | None:
+        """Run a query for code rather than for a model. None if it outlasts the wait."""
+        task = Assignment(tool=query.tool, arguments=query.model_dump(mode="json"))
+        submit = functools.partial(
+            self._runtime.jobs.submit, "query", task, scope=scope, job_id=job_id
+        )
+        return await self._endings.wait(job_id, timeout_s, submit)
+
+    def _parse(self, caller: Caller, call: Call) -> Arguments | None:
+        """The call's arguments, or None with its error filled in."""
+        tool = self._tools.get(call.name)
+        if tool is None or not (call.by == "code" or is_offered(tool, caller.operator)):
+            names = ", ".join(offered["name"] for offered in self.definitions(caller.operator))
+            note = f"There is no such tool. Use one of: {names}."
+        else:
+            try:
+                return tool.model_validate(call.arguments)
+            except ValidationError as error:
+                note = f"Correct the arguments and call again. {explain(error)}"
+        call.result, call.is_error = results.fit({"status": "error", "note": note}), True
+        return None
+
+    async def _begin(
+        self, caller: Caller, call: Call, arguments: Arguments, locations: list[str]
+    ) -> Work:
+        view = await asyncio.to_thread(look, self._runtime, caller.scope)
+        job_id = job_id_for(caller.scope, caller.turn_id or "", call.id)
+        if isinstance(arguments, GenerateMap):
+            return self._draw(caller, call, job_id, arguments, view)
+        if not isinstance(arguments, Source | Query):
+            return self._view(call, view)
+        task = Assignment(
+            tool=arguments.tool,
+            arguments=arguments.model_dump(mode="json", exclude_unset=True),
+            hints=_hints(view, arguments, locations),
+            layer_ids=view.ids,
+        )
+        if isinstance(arguments, Query):
+            return self._query(caller, call, job_id, arguments, task)
+        layer = await asyncio.to_thread(self._stack, caller, job_id, arguments, task.arguments)
+        call.layer_id = task.layer_id = layer.id
+        return self._retrieve(caller, call, layer, task)
+
+    async def _complete(
+        self, call: Call, work: Work, on_result: Callable[[], Awaitable[None]] | None
+    ) -> None:
+        started = time.monotonic()
+        try:
+            result = await work
+        except JobFailure as job:
+            result = results.failed(job.failure)
+        except TrailtextError as error:
+            result = results.failed(Failure.of(error))
+        call.result, call.is_error = results.fit(result), result.get("status") == "error"
+        call.seconds = round(time.monotonic() - started, 3)
+        if on_result:
+            await on_result()
+
+    def _stack(self, caller: Caller, job_id: str, source: Source, arguments: Json) -> Layer:
+        order = self._runtime.stacks.number(caller.scope, job_id)
+        layer = Layer(
+            id=f"{source.name}-{order}",
+            scope=caller.scope,
+            source=source.name,
+            arguments=arguments,
+            order=order,
+            role=source.role,
+            title=source.title,
+            credit=source.credit,
+            style=source.style,
+            task_id=job_id,
+            turn_id=caller.turn_id,
+            sample=self._runtime.settings.sample,
+        )
+        self._runtime.tables.layers.create(layer)
+        self._runtime.stacks.push(layer)
+        return layer
+
+    async def _retrieve(self, caller: Caller, call: Call, layer: Layer, task: Assignment) -> Json:
+        job = await self._job(caller, call, layer.task_id, "retrieve", task)
+        return results.receipt(await asyncio.to_thread(self._settled, layer, job))
+
+    async def _query(
+        self, caller: Caller, call: Call, job_id: str, query: Query, task: Assignment
+    ) -> Json:
+        job = _succeeded(await self._job(caller, call, job_id, "query", task))
+        call.finding = job.result
+        return query.finding.model_validate(job.result).brief()
+
+    async def _draw(
+        self, caller: Caller, call: Call, job_id: str, arguments: GenerateMap, view: View
+    ) -> Json:
+        runtime = self._runtime
+        named: list[Layer] = []
+        if arguments.layer_ids:
+            named = await asyncio.to_thread(runtime.stacks.named, caller.scope, arguments.layer_ids)
+        commission = Commission(request=arguments.request(view, named))
+        job = _succeeded(await self._job(caller, call, job_id, "render", commission))
+
+        def keep() -> Json:
+            drawn_map = runtime.tables.maps.require(Commission.model_validate(job.payload).map_id)
+            runtime.tables.conversations.set(caller.scope, last_map_id=drawn_map.id)
+            runtime.stacks.drain(caller.scope, [layer.id for layer in view.stack])
+            call.map_id = drawn_map.id
+            return map_result(runtime.settings.public_url, drawn_map)
+
+        return await asyncio.to_thread(keep)
+
+    async def _view(self, call: Call, view: View) -> Json:
+        last = view.last_map
+        if last is None:
+            raise BadInput("There is no map yet. Retrieve a layer, then call generate_map.")
+        call.image_blob = last.drawn.blob
+        return present(
+            place=last.request.place and last.request.place.name,
+            layers=last.request.layer_ids,
+            notes=last.drawn.notes,
+        ) | dict(last.drawn.contents)
+
+    async def _job(
+        self, caller: Caller, call: Call, job_id: str, kind: str, payload: Value
+    ) -> Job | None:
+        call.job_id = job_id
+        submit = functools.partial(
+            self._runtime.jobs.submit,
+            kind,
+            payload,
+            scope=caller.scope,
+            job_id=job_id,
+            turn_id=caller.turn_id,
+        )
+        return await self._endings.wait(job_id, self._runtime.settings.tool_wait_s, submit)
+
+    async def _await_fetching(self, caller: Caller) -> None:
+        """Give layers that outlasted their own wait one more, shared by all who read them."""
+        for layer in await asyncio.to_thread(self._runtime.stacks.layers, caller.scope):
+            age_s = (now() - layer.created_at).total_seconds()
+            left_s = max(2 * self._runtime.settings.tool_wait_s - age_s, 0)
+            if layer.status == "fetching":
+                job = await self._endings.wait(layer.task_id, left_s)
+                await asyncio.to_thread(self._settled, layer, job)
+
+    def _settled(self, layer: Layer, job: Job | None) -> Layer:
+        if job:
+            self._runtime.stacks.mark_failed(job)
+        return self._runtime.tables.layers.require(layer.key)
+
+
+def _succeeded(job: Job | None) -> Job:
+    if job is None:
+        raise Unavailable("The workers did not answer in time. Reply without this.")
+    if job.failure:
+        raise JobFailure(job.failure)
+    return job
+
+
+def _hints(view: View, arguments: Arguments, locations: list[str]) -> Hints:
+    stacked = [layer.arguments.get("location") for layer in view.stack if layer.place is None]
+    own = arguments.locations()
+    fix = recent_position(view.conversation)
+    places = [layer.place for layer in view.layers if layer.place]
+    return Hints(
+        locations=[text for text in reversed(stacked + locations) if text and text not in own],
+        place=focus(view.layers) or (places[-1] if places else view.conversation.place),
+        position=fix and Position(lat=fix.lat, lon=fix.lon),
+    )

@@ -1,0 +1,1 @@
+"""Answering a text: the inbox consumer, the model loop, the planner and the reply check."""

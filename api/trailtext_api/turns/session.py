@@ -1,0 +1,78 @@
+"""A turn while it is being answered: its record, its conversation and its tools."""
+
+import asyncio
+import json
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from trailtext.jobs import job_id_for
+from trailtext.records.conversation import Conversation
+from trailtext.records.turn import Call, Turn
+from trailtext.sms.inbound import Inbound
+from trailtext.types import Json
+from trailtext_api.services import Services
+from trailtext_api.tools.caller import Caller
+
+
+class Superseded(Exception):
+    """The turn has been cancelled or erased, or has passed to another process."""
+
+
+class Session:
+    def __init__(
+        self, services: Services, turn: Turn, conversation: Conversation, inbound: Inbound
+    ) -> None:
+        self.services = services
+        self.runtime = services.runtime
+        self.settings = services.settings
+        self.turn = turn
+        self.conversation = conversation
+        self.inbound = inbound
+        self.caller = Caller(turn.scope, turn.operator, turn.id)
+        self._saving = asyncio.Lock()
+
+    async def save(self) -> None:
+        """Store the turn as it stands, so that it resumes from here after a crash."""
+        async with self._saving:
+            # Other calls go on changing the turn while a thread writes it.
+            fields = dict(self.turn.model_copy(deep=True))
+
+            def replace(stored: Turn) -> bool:
+                if stored.owner != self.turn.owner:
+                    return False
+                vars(stored).update(fields)
+                return True
+
+            if not await asyncio.to_thread(self.runtime.tables.turns.update, self.turn.id, replace):
+                raise Superseded
+
+    async def remember(self, change: Callable[[Conversation], None]) -> None:
+        """Change the conversation. A turn may run twice, so a change must be safe to repeat."""
+        conversations = self.runtime.tables.conversations
+        changed = await asyncio.to_thread(conversations.update, self.turn.scope, change)
+        if changed is None:
+            raise Superseded
+        self.conversation = changed
+
+    async def run(self, calls: Sequence[Call]) -> list[Call]:
+        """Run calls as one batch, saving each result. A call that has one is not repeated."""
+        known = {call.id: call for call in self.turn.calls}
+        batch = [known.get(call.id, call) for call in calls]
+        self.turn.calls += [call for call in calls if call.id not in known]
+        if any(call.result is None for call in batch):
+            await self.save()
+            await self.services.toolbox.run(self.caller, batch, self.save)
+        return batch
+
+    async def call(self, by: Literal["planner", "code"], *asked: tuple[str, Json]) -> list[Call]:
+        """Run tools by name and arguments. Asking the same twice in a turn runs it once."""
+        return await self.run(
+            [
+                Call(id=_call_id(by, name, arguments), name=name, arguments=arguments, by=by)
+                for name, arguments in asked
+            ]
+        )
+
+
+def _call_id(by: str, name: str, arguments: Json) -> str:
+    return f"{by}-{job_id_for(name, json.dumps(arguments, sort_keys=True))[:13]}"

@@ -1,0 +1,52 @@
+"""Emergencies and keywords: fixed replies, ahead of the model, every queue and every quota."""
+
+from trailtext.erasure import erase
+from trailtext.records.turn import Reply, Turn
+from trailtext.runtime import Runtime
+from trailtext.sms import outbox
+from trailtext.wording import fixed
+from trailtext_api.tools.caller import recent_position
+from trailtext_api.turns.session import Session
+
+
+def respond(session: Session) -> Reply | None:
+    """Act on the keyword, and return the reply. None where Twilio has confirmed it already."""
+    turn, runtime, conversation = session.turn, session.runtime, session.conversation
+    match session.inbound.keyword:
+        case "stop":
+            runtime.senders.mark(turn.scope, "opted_out")
+            _cancel_pending(runtime, turn)
+            body = fixed.say("stopped", conversation)
+        case "start" | "yes":
+            runtime.senders.unmark(turn.scope, "opted_out")
+            body = fixed.say("started", conversation)
+        case "help":
+            body = fixed.say("help", conversation)
+        case "forget":
+            # This turn holds the number that the confirmation goes to. It is erased after that.
+            erase(runtime, turn.scope, sparing=[turn.id])
+            body = fixed.say("forgotten", conversation)
+        case _:
+            return emergency(session)
+    if turn.provider_answered:
+        turn.note = "Twilio confirmed the keyword itself."
+        return None
+    return Reply(body=body, author="fixed")
+
+
+def emergency(session: Session) -> Reply:
+    conversation = session.conversation
+    body = fixed.emergency(conversation, recent_position(conversation), session.turn.created_at)
+    return Reply(body=body, author="fixed")
+
+
+def _cancel_pending(runtime: Runtime, stop: Turn) -> None:
+    def silence(turn: Turn) -> bool:
+        if turn.ended or turn.urgent or turn.created_at > stop.created_at:
+            return False
+        turn.state, turn.owner, turn.reply, turn.note = "silent", None, None, "Cancelled by STOP."
+        return True
+
+    for turn_id in runtime.tables.turns.keys(None, scope=stop.scope):
+        runtime.tables.turns.update(turn_id, silence)
+    outbox.cancel_pending(runtime, stop.scope)

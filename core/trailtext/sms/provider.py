@@ -1,0 +1,108 @@
+"""Twilio's REST API, with each failure sorted by what may be done about it."""
+
+import threading
+from datetime import timedelta
+from typing import Any
+from urllib.parse import urlsplit
+
+import requests
+from twilio.base.exceptions import TwilioException, TwilioRestException
+from twilio.http.http_client import TwilioHttpClient
+from twilio.rest import Client
+
+from trailtext.errors import TrailtextError
+from trailtext.records.base import now
+from trailtext.records.map import map_url
+from trailtext.records.message import Message
+from trailtext.settings import Settings
+
+_CLOCK_SKEW = timedelta(seconds=30)
+_TRANSPORT_FAILURES = (TwilioException, requests.RequestException, ValueError)
+
+
+class Refused(TrailtextError):
+    """The message was not taken, and sending it again would not help."""
+
+    def __init__(self, reason: str, code: int | None = None) -> None:
+        super().__init__(reason)
+        self.code = code
+
+
+class Throttled(TrailtextError):
+    """The message was not taken, and may be sent again."""
+
+
+class Unsure(TrailtextError):
+    """Twilio gave no clear answer, so the message may have gone."""
+
+
+class Provider:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        # The SDK passes each response through an attribute of its client.
+        self._per_thread = threading.local()
+
+    def send(self, message: Message) -> str:
+        """Hand a message over, and return Twilio's ID for it."""
+        settings = self._settings
+        fields: dict[str, Any] = {
+            "to": message.address,
+            "status_callback": f"{settings.public_url}/sms/status?id={message.id}",
+            "validity_period": min(
+                36000, max(5, int((message.expires_at - now()).total_seconds()))
+            ),
+        }
+        sender = message.via or settings.twilio_from or ""
+        fields["messaging_service_sid" if sender.startswith("MG") else "from_"] = sender
+        if message.body:
+            fields["body"] = message.body
+        if message.map_id:
+            fields["media_url"] = [map_url(settings.public_url, message.map_id)]
+        try:
+            return str(self._client().messages.create(**fields).sid)
+        except TwilioRestException as error:
+            if error.status == 429:
+                raise Throttled("Twilio asked us to slow down.") from None
+            if error.status >= 500:
+                raise Unsure(f"Twilio answered HTTP {error.status}.") from None
+            raise Refused(f"Twilio refused it (HTTP {error.status}).", error.code) from None
+        except _TRANSPORT_FAILURES:
+            raise Unsure("Twilio did not answer.") from None
+
+    def lookalikes(self, message: Message) -> list[str]:
+        """The IDs of messages that Twilio holds and that an interrupted send could have made.
+
+        They are not filtered by date sent, which is empty while a message is still queued.
+        """
+        since = message.created_at - _CLOCK_SKEW
+        try:
+            recent = self._client().messages.list(to=message.address, limit=50)
+        except _TRANSPORT_FAILURES:
+            raise Unsure("Twilio did not list its messages.") from None
+        return [
+            str(found.sid)
+            for found in recent
+            if (found.body or "") == message.body
+            and bool(int(found.num_media or 0)) == bool(message.map_id)
+            and (found.date_created is None or found.date_created >= since)
+        ]
+
+    def _client(self) -> Client:
+        settings = self._settings
+        if not settings.has_twilio:
+            raise Refused("Twilio is not set up.")
+        host = urlsplit(settings.twilio_url or "https://api.twilio.com").hostname or ""
+        if settings.sample and host.rstrip(".").endswith("twilio.com"):
+            raise Refused("Sample mode never sends through real Twilio.")
+        if not hasattr(self._per_thread, "client"):
+            client = Client(
+                settings.twilio_account_sid,
+                settings.secret("twilio_auth_token"),
+                http_client=TwilioHttpClient(timeout=10),
+            )
+            if settings.twilio_url:
+                # A region or edge from the environment would rewrite even this host.
+                client.region = client.edge = None
+                client.api.base_url = settings.twilio_url
+            self._per_thread.client = client
+        return self._per_thread.client

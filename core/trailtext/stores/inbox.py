@@ -1,0 +1,112 @@
+"""The durable inbox: each sender's texts in order, and a lease on the oldest of them.
+
+A lane is a list of one sender's open turns. A sorted set holds each lane once, scored by when it
+may next be claimed: claiming moves that into the future, and a live process keeps moving it.
+Urgent texts have lanes and a set of their own, so that they overtake. Every script is safe to
+repeat, and reads the time from Redis, so that machines' clocks need not agree.
+"""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, cast
+
+from redis import Redis
+
+from trailtext.records.turn import Turn
+
+Priority: TypeAlias = Literal["urgent", "normal"]
+
+WAKE_CHANNEL = "inbox:wake"
+LEASE_S = 5
+_SEEN_S = 2 * 86400
+
+_PRELUDE = f"""
+local due, owners = KEYS[1], KEYS[2]
+local time = redis.call('TIME')
+local now = time[1] + time[2] / 1e6
+local function offer(lane)
+  redis.call('ZADD', due, now, lane)
+  redis.call('PUBLISH', '{WAKE_CHANNEL}', '')
+end
+"""
+_ACCEPT = f"""
+local lane, turn = ARGV[1], ARGV[2]
+if not redis.call('SET', KEYS[3], 1, 'NX', 'EX', {_SEEN_S}) then return 0 end
+if redis.call('RPUSH', lane, turn) == 1 then offer(lane) end
+return 1
+"""
+_CLAIM = f"""
+local claims = {{}}
+for _, lane in ipairs(redis.call('ZRANGEBYSCORE', due, '-inf', now, 'LIMIT', 0, ARGV[2])) do
+  redis.call('ZADD', due, now + {LEASE_S}, lane)
+  redis.call('HSET', owners, lane, ARGV[1])
+  table.insert(claims, {{lane, redis.call('LINDEX', lane, 0)}})
+end
+return claims
+"""
+_RENEW = f"""
+local kept = {{}}
+for i = 1, #ARGV, 2 do
+  local ours = redis.call('HGET', owners, ARGV[i]) == ARGV[i + 1]
+  if ours then redis.call('ZADD', due, now + {LEASE_S}, ARGV[i]) end
+  table.insert(kept, ours and 1 or 0)
+end
+return kept
+"""
+_FINISH = """
+local lane = ARGV[1]
+if redis.call('HGET', owners, lane) ~= ARGV[2] then return 0 end
+redis.call('HDEL', owners, lane)
+redis.call('LPOP', lane)
+if redis.call('LLEN', lane) > 0 then offer(lane) else redis.call('ZREM', due, lane) end
+return 1
+"""
+
+
+@dataclass(frozen=True)
+class Claim:
+    lane: str
+    turn_id: str
+    owner: str
+
+
+class Inbox:
+    def __init__(self, redis: Redis, priority: Priority) -> None:
+        self.priority = priority
+        self._redis = redis
+        self._keys = [f"inbox:{priority}:due", f"inbox:{priority}:owners"]
+        self._accept, self._claim, self._renew, self._finish = (
+            redis.register_script(_PRELUDE + body) for body in (_ACCEPT, _CLAIM, _RENEW, _FINISH)
+        )
+
+    def has_seen(self, turn_id: str) -> bool:
+        return bool(self._redis.exists(_seen_key(turn_id)))
+
+    def accept(self, turn: Turn) -> bool:
+        """Queue a saved turn behind its sender's others. False if it has been queued before."""
+        lane = f"inbox:{self.priority}:lane:{turn.scope}"
+        return bool(self._accept([*self._keys, _seen_key(turn.id)], [lane, turn.id]))
+
+    def claim(self, limit: int) -> list[Claim]:
+        """Lease the senders who have waited longest, those whose process died included."""
+        owner = uuid.uuid4().hex
+        rows = cast(list[list[str]], self._claim(self._keys, [owner, limit]))
+        return [Claim(lane, turn_id, owner) for lane, turn_id in rows]
+
+    def renew(self, claims: Sequence[Claim]) -> list[Claim]:
+        """Extend leases. Returns the claims that have passed to someone else."""
+        kept = self._renew(self._keys, [part for c in claims for part in (c.lane, c.owner)])
+        return [claim for claim, ours in zip(claims, kept, strict=True) if not ours]
+
+    def finish(self, claim: Claim) -> None:
+        """Drop the answered turn, and offer the sender's next."""
+        self._finish(self._keys, [claim.lane, claim.owner])
+
+    def backlog(self) -> int:
+        """How many senders are waiting for an answer."""
+        return self._redis.zcard(self._keys[0])
+
+
+def _seen_key(turn_id: str) -> str:
+    return f"inbox:seen:{turn_id}"

@@ -1,0 +1,52 @@
+"""A sender's keyed hash, and the two facts that outlive erasure under it: opted out, blocked."""
+
+import hashlib
+import hmac
+from typing import Literal, TypeAlias, cast
+
+import phonenumbers
+from redis import Redis
+
+from trailtext.errors import BadInput
+from trailtext.settings import Settings
+
+Standing: TypeAlias = Literal["opted_out", "blocked"]
+
+
+def normal_address(given: str) -> str:
+    """A phone number as Twilio writes it. A channel prefix such as `whatsapp:` is kept."""
+    channel, colon, number = given.strip().rpartition(":")
+    try:
+        parsed = phonenumbers.parse(number, "US")
+    except phonenumbers.NumberParseException:
+        parsed = None
+    if parsed is None or not phonenumbers.is_possible_number(parsed):
+        raise BadInput("That is not a phone number. Write it like +12025550101.")
+    return channel + colon + phonenumbers.format_number(parsed, phonenumbers.PhoneNumberFormat.E164)
+
+
+class Senders:
+    def __init__(self, redis: Redis, settings: Settings) -> None:
+        self._redis = redis
+        self._settings = settings
+
+    def scope(self, address: str) -> str:
+        """The conversation ID for a number. Without the key it cannot be traced back."""
+        key = self._settings.secret("secret_key").encode()
+        return hmac.new(key, address.encode(), hashlib.sha256).hexdigest()[:24]
+
+    def standing(self, scope: str) -> Standing | None:
+        """Why this sender gets no messages, if they get none."""
+        pipeline = self._redis.pipeline(transaction=False)
+        pipeline.sismember("senders:blocked", scope).sismember("senders:opted_out", scope)
+        blocked, opted_out = pipeline.execute()
+        return "blocked" if blocked else "opted_out" if opted_out else None
+
+    def mark(self, scope: str, standing: Standing) -> None:
+        self._redis.sadd(f"senders:{standing}", scope)
+
+    def unmark(self, scope: str, standing: Standing) -> None:
+        self._redis.srem(f"senders:{standing}", scope)
+
+    def marked(self, standing: Standing) -> list[str]:
+        return sorted(cast(set[str], self._redis.smembers(f"senders:{standing}")))

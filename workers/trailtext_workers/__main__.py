@@ -1,0 +1,54 @@
+"""`python -m trailtext_workers QUEUE` runs a Celery worker on one queue."""
+
+import argparse
+import gc
+import os
+import threading
+
+from celery import signals
+
+from trailtext.broker import QUEUES
+from trailtext.logs import configure_logs
+from trailtext.runtime import Runtime
+from trailtext.settings import load_settings
+from trailtext_workers.app import app
+from trailtext_workers.health import beat_forever, process_name
+from trailtext_workers.tasks import role
+
+_CORES = min(os.cpu_count() or 2, 8)
+# Fetch jobs sometimes wait on the network, and send jobs do little else.
+_CONCURRENCY = {"fetch": _CORES + 1, "render": _CORES, "send": 8, "refresh": 3}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m trailtext_workers", description=__doc__)
+    parser.add_argument("queue", choices=QUEUES)
+    parser.add_argument("--concurrency", type=int, help="how many jobs run at once")
+    options = parser.parse_args()
+    queue, settings = options.queue, load_settings()
+
+    def on_ready(**_: object) -> None:
+        if queue == "refresh":
+            Runtime.open(settings).jobs.submit("enrol")
+        threading.Thread(target=beat_forever, args=(settings, queue), daemon=True).start()
+
+    signals.setup_logging.connect(lambda **_: configure_logs(queue), weak=False)
+    signals.worker_ready.connect(on_ready, weak=False)
+    role(queue).prepare()
+    # What is loaded so far lives for ever: spare the collector the walk, and the fork the copies.
+    gc.freeze()
+    app.worker_main(
+        [
+            "--quiet",
+            "worker",
+            f"--queues={queue}",
+            f"--hostname={queue}-{process_name()}",
+            f"--concurrency={options.concurrency or _CONCURRENCY[queue]}",
+            "--without-gossip",
+            "--without-mingle",
+        ]
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,19 @@
+"""The fetch queue: sources and queries."""
+
+from trailtext.jobs import Handler
+from trailtext.runtime import Runtime
+from trailtext_workers import layers
+from trailtext_workers.context import Context
+from trailtext_workers.places import gazetteer
+
+
+def prepare() -> None:
+    gazetteer.warm()
+
+
+def handlers(runtime: Runtime) -> dict[str, Handler]:
+    context = Context.open(runtime)
+    return {
+        "retrieve": lambda job: layers.run_source(context.of(job), job),
+        "query": lambda job: layers.run_query(context.of(job), job),
+    }

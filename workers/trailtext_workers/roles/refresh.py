@@ -1,0 +1,28 @@
+"""The refresh queue: timed work, kept apart so that a stalled feed never holds up an answer."""
+
+from trailtext.errors import NotFound
+from trailtext.jobs import Handler
+from trailtext.records.job import Job
+from trailtext.runtime import Runtime
+from trailtext_workers.context import Context
+from trailtext_workers.feeds import snapshots
+from trailtext_workers.feeds.registry import feeds
+
+
+def prepare() -> None:
+    """Nothing is costly to load."""
+
+
+def handlers(runtime: Runtime) -> dict[str, Handler]:
+    context = Context.open(runtime)
+    known = feeds(runtime.settings)
+
+    def refresh(job: Job) -> None:
+        if job.payload["feed"] not in known:
+            raise NotFound("This worker knows no such feed.")
+        snapshots.refresh(context.of(job), known[job.payload["feed"]])
+
+    return {
+        "enrol": lambda _: snapshots.enrol(runtime, known.values()),
+        "refresh": refresh,
+    }
