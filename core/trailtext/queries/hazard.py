@@ -1,5 +1,7 @@
 """One feature of a hazard layer, as seen from a place."""
 
+import json
+
 from pydantic import AwareDatetime
 
 from trailtext.queries.base import present
@@ -8,6 +10,14 @@ from trailtext.types import Json
 from trailtext.wording.clock import clock
 
 FIRE_KINDS = ("wildfire", "planned_burn")
+
+
+def shorten(text: str) -> str:
+    """A feed's text on one line of at most 100 bytes, however JSON escapes it."""
+    text = " ".join(text.split())[:80]
+    while len(json.dumps(text)) > 100:
+        text = text[:-1]
+    return text
 
 
 class Crossing(Value):

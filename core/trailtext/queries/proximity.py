@@ -4,7 +4,7 @@ from pydantic import AwareDatetime, Field
 
 from trailtext.arguments import Location
 from trailtext.queries.base import Finding, Query, present
-from trailtext.queries.hazard import Hazard
+from trailtext.queries.hazard import Hazard, shorten
 from trailtext.records.place import Place
 from trailtext.style import Words
 from trailtext.types import Heading, Json
@@ -36,17 +36,17 @@ class Proximity(Finding):
     def brief(self) -> Json:
         zone = self.place.timezone
         return {
-            "place": self.place.name,
+            "place": shorten(self.place.name),
             "nearest": [hazard.brief(zone) for hazard in self.nearest],
         } | present(
-            near=self.place.near,
+            near=self.place.near and shorten(self.place.near),
             more=self.more or None,
             withinMiles=self.within_miles,
             reachMiles=self.reach and list(self.reach),
             assumedMilesPerDay=self.assumed_pace and list(self.assumed_pace),
             asOf=self.checked_at and clock(self.checked_at, zone),
             stale=self.stale,
-            couldNotCheck=[words["en"] for words in self.missing],
+            couldNotCheck=[shorten(words["en"]) for words in self.missing[:6]],
         )
 
 

@@ -2,6 +2,7 @@
 
 from trailtext.arguments import Location
 from trailtext.queries.base import Finding, Query, present
+from trailtext.queries.hazard import shorten
 from trailtext.records.base import Value
 from trailtext.records.place import Place
 from trailtext.types import Json
@@ -21,7 +22,7 @@ class Towns(Finding):
 
     def brief(self) -> Json:
         return {
-            "place": self.place.name,
+            "place": shorten(self.place.name),
             "towns": [present(**town.model_dump()) for town in self.towns],
             "note": "About, in a straight line: not a way out on foot.",
         }

@@ -7,7 +7,7 @@ from typing import Any
 import geopandas as gpd
 import pandas as pd
 
-from trailtext.queries.hazard import FIRE_KINDS, Crossing, Hazard
+from trailtext.queries.hazard import FIRE_KINDS, Crossing, Hazard, shorten
 from trailtext.records.base import now
 from trailtext.types import Heading
 from trailtext_workers.analysis.course import Approach, course_of
@@ -16,7 +16,6 @@ from trailtext_workers.analysis.sightings import Sighting, Walker, shortlist, si
 from trailtext_workers.places.located import Located
 
 NEW_FOR = timedelta(days=1)
-_TEXT_LIMIT = 80
 
 
 def describe(
@@ -66,7 +65,7 @@ def hazard_of(sighting: Sighting, located: Located, walker: Walker | None = None
         if met:
             hazard.miles, hazard.direction = 0, None
             approach = approach._replace(mile=met[0])
-        elif low < high:
+        elif low < high and walker is None:
             mile = course.mile_at(sighting.start)
             approach = Approach(mile, sighting.miles, hazard.direction, approach.runs)
         elif approach.runs:
@@ -115,7 +114,7 @@ def _note_what_is_ahead(hazard: Hazard, approach: Approach, walker: Walker) -> A
     if roads and hazard.miles_ahead >= 0:
         ahead, road = max(roads, key=lambda pair: pair[0])
         hazard.road_before = Crossing(
-            name=road.name[:_TEXT_LIMIT],
+            name=shorten(road.name),
             mile=round(road.mile, 1),
             miles_ahead=round(ahead, 1) + 0.0,
         )
@@ -124,7 +123,7 @@ def _note_what_is_ahead(hazard: Hazard, approach: Approach, walker: Walker) -> A
 
 def _text(sighting: Sighting, column: str) -> str | None:
     value = cell(sighting, column)
-    return None if value is None else " ".join(str(value).split())[:_TEXT_LIMIT] or None
+    return None if value is None else shorten(str(value)) or None
 
 
 def _acres(acres: float | None) -> float | None:

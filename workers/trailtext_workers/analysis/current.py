@@ -1,0 +1,134 @@
+"""What is reported near a place now. Each reads snapshots, so no position leaves the server."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import geopandas as gpd
+
+from trailtext.errors import NotCovered, Unavailable
+from trailtext.records.base import now
+from trailtext_workers.analysis.cut import Cut, Region, Topic, cut, stack, uncovered
+from trailtext_workers.analysis.nearby import within
+from trailtext_workers.context import Context
+from trailtext_workers.feeds import bcws, evacuations, firms, hms, nws, nws_alerts, usfs
+from trailtext_workers.feeds.entered import entered_closures
+from trailtext_workers.feeds.fires import US_FEEDS, merge
+from trailtext_workers.feeds.snapshots import read
+from trailtext_workers.places.coverage import US, jurisdictions
+from trailtext_workers.places.located import Located
+
+
+def _distinct(parts: Sequence[gpd.GeoDataFrame]) -> gpd.GeoDataFrame:
+    return stack(parts).drop_duplicates("id", ignore_index=True)
+
+
+FIRES = Topic(
+    {"en": "fires", "es": "incendios"},
+    [
+        Region(US, US_FEEDS, "NIFC WFIGS"),
+        Region(
+            {"BC"}, bcws.FEEDS, "BC Wildfire Service", {"en": "BC fires", "es": "incendios de BC"}
+        ),
+    ],
+    "No fire source covers this place. Ask the local fire service.",
+    merge,
+)
+HEAT = Topic(
+    {"en": "satellite heat", "es": "calor por satélite"},
+    [
+        Region(
+            codes,
+            feeds,
+            "NASA FIRMS",
+            {"en": f"satellite heat{en}", "es": f"calor por satélite{es}"},
+            redundant=True,
+        )
+        for codes, feeds, en, es in (
+            (US - {"AK", "PR", "VI", "GU", "AS", "MP"}, firms.USA, "", ""),
+            ({"BC"}, firms.CANADA, " in BC", " en BC"),
+            ({"AK"}, firms.ALASKA, " in Alaska", " en Alaska"),
+        )
+    ],
+    "Satellite heat is read only for the US and British Columbia. Ask the local fire service.",
+    _distinct,
+)
+ORDERS = Topic(
+    {"en": "evacuations", "es": "evacuaciones"},
+    [
+        Region({"CA"}, [evacuations.CALIFORNIA], "Cal OES"),
+        Region({"OR"}, [evacuations.OREGON], "Oregon OEM"),
+        Region({"BC"}, [evacuations.BC], "Province of BC"),
+    ],
+    "Evacuation orders cannot be seen here. Ask the county sheriff or local emergency management.",
+)
+CLOSURES = Topic(
+    {"en": "official closures", "es": "cierres oficiales"},
+    [
+        Region(
+            {"OR", "WA"},
+            usfs.FEEDS,
+            "USFS",
+            {"en": "Forest Service closures", "es": "cierres del Servicio Forestal"},
+        )
+    ],
+    "Closures cannot be seen here. Ask the ranger district or park; for the PCT, closures.pcta.org.",
+    spill_miles=math.inf,
+)
+SMOKE = Topic(
+    {"en": "smoke", "es": "humo"},
+    [Region((US - {"GU", "AS", "MP"}) | {"BC"}, [hms.SMOKE], "NOAA HMS")],
+    "Smoke is read only for the US and British Columbia. Ask the local weather service.",
+)
+FIRE_ALERTS = Topic(
+    {"en": "weather alerts", "es": "alertas del tiempo"},
+    [Region(US, [nws_alerts.FIRE_ALERTS], "NWS")],
+    nws.ASK_ELSEWHERE,
+)
+
+
+def fires(context: Context, located: Located, radius_miles: float) -> Cut:
+    return cut(context, FIRES, located, radius_miles)
+
+
+def heat(context: Context, located: Located, radius_miles: float) -> Cut:
+    return cut(context, HEAT, located, radius_miles)
+
+
+def orders(context: Context, located: Located, radius_miles: float) -> Cut:
+    return cut(context, ORDERS, located, radius_miles)
+
+
+def smoke(context: Context, located: Located, radius_miles: float) -> Cut:
+    return cut(context, SMOKE, located, radius_miles)
+
+
+def closures(context: Context, located: Located, radius_miles: float) -> Cut:
+    """The Forest Service's and the operator's. The operator's alone can never show "none"."""
+    entered = entered_closures(context)
+    near = None if entered is None else within(entered, located, radius_miles)
+    if near is None or near.empty:
+        return cut(context, CLOSURES, located, radius_miles)
+    credit = "this service's operator"
+    try:
+        official = cut(context, CLOSURES, located, radius_miles)
+    except (NotCovered, Unavailable) as gap:
+        is_down = isinstance(gap, Unavailable)
+        missing = [CLOSURES.title] if is_down else uncovered(CLOSURES, jurisdictions(located))
+        return Cut(located, radius_miles, near, credit, now(), False, missing, gap)
+    both = stack([near, official.frame]).sort_values("distance_miles", ignore_index=True)
+    return replace(official, frame=both, credit=f"{official.credit}, {credit}")
+
+
+def fire_alerts(context: Context, located: Located, radius_miles: float) -> Cut:
+    """Red flag warnings and their kin that have not ended. Rows of one alert share an `id`."""
+    found = cut(context, FIRE_ALERTS, located, radius_miles)
+    found = replace(found, frame=found.frame[~(found.frame["ends_at"] <= now())])
+    # An alert whose zone has no shape yet could be anywhere in the state that starts its code.
+    alerts = read(context, nws_alerts.FIRE_ALERTS).frame
+    unplaced = alerts[alerts.geometry.isna() & ~(alerts["ends_at"] <= now())]
+    if len(unplaced) and set(unplaced["zone"].str[:2]) & jurisdictions(located, radius_miles):
+        zones = {"en": "some red flag zones", "es": "algunas zonas de bandera roja"}
+        failure = Unavailable("A fire weather alert is out in this state, but not its outline.")
+        found = replace(found, missing=[*found.missing, zones], if_empty=failure)
+    return found.confirmed()

@@ -1,0 +1,180 @@
+"""measure_proximity: the hazards in view, measured from a place, and how far that can be trusted."""
+
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import geopandas as gpd
+
+from trailtext.errors import BadInput, NotCovered, NotFound, Unavailable
+from trailtext.queries.hazard import FIRE_KINDS
+from trailtext.queries.proximity import MeasureProximity, Proximity
+from trailtext.records.layer import Layer
+from trailtext.records.place import Place
+from trailtext.sources.registry import sources
+from trailtext.sources.wildfire import Wildfires
+from trailtext_workers.analysis.hazards import hazard_of, nearest_first
+from trailtext_workers.analysis.reach import ASSUMED_PACE, reachable
+from trailtext_workers.analysis.searched import searched_around
+from trailtext_workers.analysis.sightings import Sighting, Walker, shortlist, sight, walker_at
+from trailtext_workers.context import Context
+from trailtext_workers.places.located import Located
+from trailtext_workers.places.resolve import rebuild, resolve
+
+LIMIT = 6
+_BRIEF_BYTES = 1900
+_DEFAULT_RADIUS_MILES = 30
+_UNBOUNDED = -math.inf
+
+
+@dataclass(frozen=True)
+class _Search:
+    """A hazard layer that holds data, and the ground that it was fetched for."""
+
+    layer: Layer
+    frame: gpd.GeoDataFrame | None
+    area: Located | None
+
+    def around(self, located: Located) -> float:
+        """The miles around a place that it speaks for. Negative if it misses some of the place."""
+        if self.area is None:
+            return _UNBOUNDED
+        radius_miles = self.layer.radius_miles or 0
+        miles = searched_around(located, self.area, radius_miles)
+        # Rounded down, but not for the metres by which two spellings of one place differ.
+        miles = math.floor(miles * 10 + 0.1) / 10 if miles != radius_miles and miles > 0 else miles
+        return miles if miles > 0 or miles == radius_miles else _UNBOUNDED
+
+    def replaces(self, older: "_Search") -> bool:
+        return (
+            self.layer.source == older.layer.source
+            and older.area is not None
+            and self.around(older.area) >= (older.layer.radius_miles or 0)
+        )
+
+
+def answer(query: MeasureProximity, context: Context) -> Proximity:
+    searches, failed = _searches(context)
+    located = resolve(context, query.location) if query.location else _most_specific(searches)
+    walker = walker_at(located, query.heading)
+    reach = None
+    if query.miles_per_day or query.days:
+        located, reach = reachable(located, walker, query.miles_per_day, query.days)
+
+    covered: dict[str, float] = {}
+    for search in searches:
+        if (miles := search.around(located)) >= 0:
+            covered[search.layer.source] = max(miles, covered.get(search.layer.source, 0))
+    if not covered:
+        raise _unsearched(context, searches, failed, query, located if reach else None)
+    widest = max(*covered.values(), *(s.layer.radius_miles or 0 for s in searches))
+    range_miles = query.radius_miles or widest or _DEFAULT_RADIUS_MILES
+    within_miles = min((miles for miles in covered.values() if miles), default=None)
+
+    sightings = _sightings(searches, located, range_miles, walker)
+    layers = [search.layer for search in searches if search.layer.source in covered]
+    gaps = [*failed, *(s.layer for s in searches if s.layer.source not in covered)]
+    missing = [layer.title for layer in gaps] + [part for la in layers for part in la.missing]
+    fire_count = sum(sighting.kind in FIRE_KINDS for sighting in sightings)
+    finding = Proximity(
+        place=located.place,
+        nearest=[],
+        fire_count=fire_count if Wildfires.name in covered else None,
+        within_miles=within_miles and min(within_miles, range_miles),
+        range_miles=range_miles,
+        reach=reach,
+        assumed_pace=ASSUMED_PACE if reach and not query.miles_per_day else None,
+        checked_at=min((layer.checked_at for layer in layers if layer.checked_at), default=None),
+        stale=any(layer.stale for layer in layers),
+        missing=list({words["en"]: words for words in missing}.values()),
+    )
+    hazards = [hazard_of(s, located, walker) for s in shortlist(sightings, LIMIT, walker)]
+    while True:
+        finding.nearest, finding.more = nearest_first(hazards), len(sightings) - len(hazards)
+        if len(hazards) <= 1 or len(json.dumps(finding.brief())) <= _BRIEF_BYTES:
+            return finding
+        hazards.pop()
+
+
+def _searches(context: Context) -> tuple[list[_Search], list[Layer]]:
+    """The hazard layers that hold data and those that failed. Newest first, and none replaced."""
+    layers = [layer for layer in context.layers() if layer.role == "hazard"]
+    if not layers:
+        raise BadInput(f"There is no hazard layer to measure. Call {Wildfires.tool} first.")
+    searches: list[_Search] = []
+    failed: list[Layer] = []
+    for layer in sorted(layers, key=lambda layer: -layer.order):
+        try:
+            search = _open(context, layer)
+        except Unavailable:
+            if not any(newer.layer.source == layer.source for newer in searches):
+                failed.append(layer)
+        else:
+            if not any(newer.replaces(search) for newer in searches):
+                searches.append(search)
+    if not searches:
+        raise _failure(failed)
+    return searches, failed
+
+
+def _open(context: Context, layer: Layer) -> _Search:
+    if layer.status != "queued":
+        layer = context.layer(layer.id)
+    try:
+        area = rebuild(context, layer.place) if layer.place else None
+    except NotFound:
+        area = None
+    return _Search(layer, context.features(layer) if layer.blob else None, area)
+
+
+def _failure(failed: Sequence[Layer]) -> NotCovered | Unavailable:
+    said = " ".join(f"{la.id}: {(la.note or 'No data.')[:200]}" for la in failed[:3])
+    if all(layer.status == "not_covered" for layer in failed):
+        return NotCovered(said)
+    return Unavailable(f"Could not check, which is not an all-clear. {said}")
+
+
+def _most_specific(searches: Sequence[_Search]) -> Located:
+    areas = [search.area for search in searches if search.area]
+    if not areas:
+        raise BadInput("Give a location to measure from.")
+    return min(areas, key=lambda area: _extent(area.place))
+
+
+def _extent(place: Place) -> tuple[bool, float]:
+    west, south, east, north = place.bbox
+    is_point = place.kind == "point"
+    return not is_point, 0 if is_point else math.hypot((east - west) % 360, north - south)
+
+
+def _unsearched(
+    context: Context,
+    searches: Sequence[_Search],
+    failed: Sequence[Layer],
+    query: MeasureProximity,
+    stretch: Located | None,
+) -> BadInput:
+    tools = {source.name: tool for tool, source in sources(context.settings).items()}
+    names = [layer.source for layer in (*(search.layer for search in searches), *failed)]
+    needed = [tools[name] for name in dict.fromkeys(names) if name in tools] or [Wildfires.tool]
+    location = stretch.place.name if stretch else query.location or "that place"
+    return BadInput(
+        f"The layers were fetched for other ground, so they say nothing about all of this place. "
+        f"Call {' and '.join(needed[:4])} with location {location[:100]!r}, then measure again."
+    )
+
+
+def _sightings(
+    searches: Sequence[_Search], located: Located, radius_miles: float, walker: Walker | None
+) -> list[Sighting]:
+    """Where layers of one source overlap, the newest one's account of a hazard stands."""
+    found: list[Sighting] = []
+    known: set[tuple[str, str]] = set()
+    for search in searches:
+        if search.frame is not None:
+            source = search.layer.source
+            seen = sight(search.frame, located, radius_miles, walker)
+            found += [sighting for sighting in seen if (source, sighting.id) not in known]
+            known |= {(source, sighting.id) for sighting in seen}
+    return found

@@ -1,0 +1,65 @@
+"""nearest_towns: from a place, a trail, or a fire given by name."""
+
+import contextlib
+import re
+
+import numpy as np
+
+from trailtext.errors import Ambiguous, NotCovered, NotFound, Unavailable
+from trailtext.queries.towns import NearbyTown, NearestTowns, Towns
+from trailtext_workers.analysis.course import course_of
+from trailtext_workers.analysis.geodesy import compass, tenths
+from trailtext_workers.analysis.towns import TownGap, towns_near
+from trailtext_workers.context import Context
+from trailtext_workers.places.located import Located
+from trailtext_workers.places.resolve import resolve
+from trailtext_workers.queries.fire_names import Fire, current_fire, fire_in_view
+
+COUNT = 5
+_FIRE_WORD = re.compile(r"(?i)\b(?:(?:wild)?fire|incendio|fuego)\b")
+
+
+def answer(query: NearestTowns, context: Context) -> Towns:
+    located = _locate(context, query.location)
+    if not (gaps := towns_near(located.shape, COUNT)):
+        raise NotCovered("No town is listed within 500 miles of there.")
+    return Towns(place=located.place, towns=[_town(gap, located) for gap in gaps])
+
+
+def _locate(context: Context, text: str) -> Located:
+    says_fire = bool(_FIRE_WORD.search(text))
+    if fire := fire_in_view(context, text, exact=not says_fire):
+        return _fire_as_place(context, fire)
+    if says_fire:
+        try:
+            return _fire_as_place(context, current_fire(context, text))
+        except (NotFound, Unavailable):
+            # Angel Fire is a town, but the town of Pioneer is no stand-in for the Pioneer Fire.
+            with contextlib.suppress(Ambiguous, NotFound):
+                if _FIRE_WORD.search((located := resolve(context, text)).place.name):
+                    return located
+            raise
+    try:
+        return resolve(context, text)
+    except NotFound:
+        with contextlib.suppress(NotFound, Unavailable):
+            return _fire_as_place(context, current_fire(context, text))
+        raise
+
+
+def _fire_as_place(context: Context, fire: Fire) -> Located:
+    shape = fire.shape
+    place = resolve(context, str(fire.position)).place
+    named = {"name": fire.title, "bbox": shape.bounds, "near": None, "stretch": None}
+    return Located(place.model_copy(update=named), shape)
+
+
+def _town(gap: TownGap, located: Located) -> NearbyTown:
+    town, trail = gap.town, located.trail if located.place.kind == "trail" else None
+    return NearbyTown(
+        name=town.name,
+        state=town.state,
+        miles=tenths(gap.miles),
+        direction=compass(gap.start, np.array([town.lon, town.lat])) if gap.miles else None,
+        trail_mile=round(course_of(trail).mile_at(gap.start), 1) if trail else None,
+    )
