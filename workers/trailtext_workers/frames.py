@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import geopandas as gpd
 import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from trailtext.stores.blobs import Blobs
@@ -29,7 +30,7 @@ def encode(frame: pd.DataFrame) -> bytes:
 def decode(data: bytes) -> pd.DataFrame:
     """A GeoDataFrame if the file has geometry."""
     if b"geo" in (pq.read_schema(io.BytesIO(data)).metadata or {}):
-        return gpd.read_parquet(io.BytesIO(data))
+        return gpd.read_parquet(pa.BufferReader(data))
     return pd.read_parquet(io.BytesIO(data))
 
 

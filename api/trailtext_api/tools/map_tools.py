@@ -65,7 +65,7 @@ class GenerateMap(Arguments):
         if self.style in ("topo", "contrast"):
             layers = [layer for layer in layers if layer.role != "base"] or layers
         if isinstance(self.zoom, str):
-            zoom = last and last.drawn.zoom + _ZOOM_STEPS[self.zoom]
+            zoom = last.drawn.zoom + _ZOOM_STEPS[self.zoom] if last else None
         elif self.zoom is not None:
             zoom = self.zoom
         fix = recent_position(view.conversation)

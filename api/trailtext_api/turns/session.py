@@ -29,6 +29,8 @@ class Session:
         self.conversation = conversation
         self.inbound = inbound
         self.caller = Caller(turn.scope, turn.operator, turn.id)
+        self.economy = False
+        """The model's budget is gone or the backlog is long, so the planner answers."""
         self._saving = asyncio.Lock()
 
     async def save(self) -> None:

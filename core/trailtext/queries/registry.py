@@ -1,15 +1,23 @@
 """Every query. A new one adds a line here and one in the workers' registry."""
 
+from trailtext.queries.air_quality import GetAirQuality
 from trailtext.queries.base import Query
+from trailtext.queries.closure_shape import ShapeClosure
 from trailtext.queries.fire import DescribeFire
+from trailtext.queries.forecast import GetForecast
 from trailtext.queries.place_check import CheckPlace
 from trailtext.queries.proximity import MeasureProximity
 from trailtext.queries.towns import NearestTowns
+from trailtext.queries.trail_upload import AddTrail
 
 _QUERIES: list[type[Query]] = [
     MeasureProximity,
     NearestTowns,
     DescribeFire,
     CheckPlace,
+    GetForecast,
+    GetAirQuality,
+    ShapeClosure,
+    AddTrail,
 ]
 QUERIES = {query.tool: query for query in _QUERIES}

@@ -11,7 +11,8 @@ _SILENCE_S = 10
 
 def beat(redis: Redis, role: str, name: str) -> None:
     key, now = f"alive:{role}", time.time()
-    redis.pipeline().zadd(key, {name: now}).zremrangebyscore(key, 0, now - _SILENCE_S).execute()
+    redis.zadd(key, {name: now})
+    redis.zremrangebyscore(key, 0, now - _SILENCE_S)
 
 
 def alive(redis: Redis, role: str) -> list[str]:

@@ -38,7 +38,8 @@ class Senders:
     def standing(self, scope: str) -> Standing | None:
         """Why this sender gets no messages, if they get none."""
         pipeline = self._redis.pipeline(transaction=False)
-        pipeline.sismember("senders:blocked", scope).sismember("senders:opted_out", scope)
+        pipeline.sismember("senders:blocked", scope)
+        pipeline.sismember("senders:opted_out", scope)
         blocked, opted_out = pipeline.execute()
         return "blocked" if blocked else "opted_out" if opted_out else None
 

@@ -12,7 +12,10 @@ Account: TypeAlias = Literal["model", "sms"]
 
 def add(redis: Redis, account: Account, usd: float) -> None:
     key = _key(account)
-    redis.pipeline().incrbyfloat(key, usd).expire(key, timedelta(days=2)).execute()
+    pipeline = redis.pipeline()
+    pipeline.incrbyfloat(key, usd)
+    pipeline.expire(key, timedelta(days=2))
+    pipeline.execute()
 
 
 def today(redis: Redis, account: Account) -> float:

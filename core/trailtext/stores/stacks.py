@@ -41,7 +41,10 @@ class Stacks:
 
     def push(self, layer: Layer) -> None:
         key = scope_key(layer.scope, "stack")
-        self._redis.pipeline().sadd(key, layer.id).expire(key, UNDRAWN_LIFE).execute()
+        pipeline = self._redis.pipeline()
+        pipeline.sadd(key, layer.id)
+        pipeline.expire(key, UNDRAWN_LIFE)
+        pipeline.execute()
 
     def layers(self, scope: str) -> list[Layer]:
         """Bottom first."""

@@ -5,12 +5,14 @@ from typing import Any
 
 from redis import Redis
 
+from trailtext.records.closure import Closure
 from trailtext.records.conversation import Conversation
 from trailtext.records.feed import FeedStatus
 from trailtext.records.job import Job
 from trailtext.records.layer import Layer
 from trailtext.records.map import Link, Map
 from trailtext.records.message import Message
+from trailtext.records.trail import UploadedTrail
 from trailtext.records.turn import Turn
 from trailtext.stores.table import Table
 
@@ -25,6 +27,8 @@ class Tables:
         self.messages = Table(redis, "message", Message, "state", "turn_id", "sid")
         self.jobs = Table(redis, "job", Job, "state", "kind", "turn_id", "waiting_for")
         self.feeds = Table(redis, "feed", FeedStatus)
+        self.closures = Table(redis, "closure", Closure)
+        self.trails = Table(redis, "trail", UploadedTrail)
 
     def __iter__(self) -> Iterator[Table[Any]]:
         return iter(vars(self).values())

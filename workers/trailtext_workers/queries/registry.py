@@ -5,10 +5,11 @@ from typing import Any
 
 from trailtext.queries.base import Finding
 from trailtext_workers.context import Context
-from trailtext_workers.queries import fire, proximity, towns
+from trailtext_workers.queries import fire, proximity, towns, trail_upload
 
 ANSWERERS: dict[str, Callable[[Any, Context], Finding]] = {
     "measure_proximity": proximity.answer,
     "nearest_towns": towns.answer,
     "describe_fire": fire.answer,
+    "add_trail": trail_upload.answer,
 }
