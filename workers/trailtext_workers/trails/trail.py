@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from trailtext.errors import BadInput
 from trailtext_workers.trails.mileage import GEOD, Floats, feet_on_segments, measure
 
+_BLOCK = 256
+
 
 class Crossing(NamedTuple):
     name: str
@@ -110,22 +112,39 @@ class Trail:
 
     def nearest(self, lon: float, lat: float) -> tuple[float, float]:
         """The mile of the trail's nearest point, and how many metres away that is."""
-        scale = np.cos(np.radians(lat))
-        line = np.column_stack([(self.lon - lon) * scale, self.lat - lat])
-        reach = np.einsum("ij,ij->i", line, line) ** 0.5
-        # No point of a segment is nearer than its start less its length, which rules most out.
-        joined = np.flatnonzero(reach[:-1] - self._step_degrees <= reach.min())
-        joined = joined[~np.isin(joined + 1, self.starts)]
-        shares, offsets = feet_on_segments(np.zeros(2), line[joined], line[joined + 1])
-        best = int(offsets.argmin())
-        at, share = joined[best], shares[best]
-        x, y, mile = (v[at] + share * (v[at + 1] - v[at]) for v in (self.lon, self.lat, self.miles))
+        flat = np.array([np.cos(np.radians(lat)), 1])
+        firsts, lows, highs = self._blocks
+        spot = np.array([lon, lat])
+        # A block whose box is further off than some block's first vertex cannot be nearest.
+        least = np.hypot(*((np.clip(spot, lows, highs) - spot) * flat).T)
+        reach = np.hypot(*((self._points(firsts) - spot) * flat).T).min()
+        at = (firsts[least <= reach][:, None] + np.arange(_BLOCK)).ravel()
+        at = at[(at < len(self.miles) - 1) & ~np.isin(at + 1, self.starts)]
+        shares, offsets = feet_on_segments(
+            spot * flat, self._points(at) * flat, self._points(at + 1) * flat
+        )
+        first, share = at[offsets.argmin()], shares[offsets.argmin()]
+        x, y, mile = (
+            v[first] + share * (v[first + 1] - v[first]) for v in (self.lon, self.lat, self.miles)
+        )
         return float(mile), float(GEOD.inv(lon, lat, x, y)[2])
 
+    def mile_within(self, lon: float, lat: float, reach_m: float) -> float | None:
+        """The nearest mile, unless the trail is further off than this."""
+        mile, off_m = self.nearest(lon, lat)
+        return mile if off_m <= reach_m else None
+
+    def _points(self, at: NDArray[np.intp]) -> Floats:
+        return np.column_stack([self.lon[at], self.lat[at]])
+
     @cached_property
-    def _step_degrees(self) -> Floats:
-        steps: Floats = np.hypot(np.diff(self.lon), np.diff(self.lat)) + 1e-9
-        return steps
+    def _blocks(self) -> tuple[NDArray[np.intp], Floats, Floats]:
+        """Runs of segments: the first vertex of each, and the corners of its box."""
+        firsts = np.arange(0, len(self.miles) - 1, _BLOCK)
+        points = np.column_stack([self.lon, self.lat])
+        lows = np.minimum.reduceat(np.minimum(points[:-1], points[1:]), firsts)
+        highs = np.maximum.reduceat(np.maximum(points[:-1], points[1:]), firsts)
+        return firsts, lows, highs
 
     def _cut(self, part: slice, low: float, high: float) -> Floats:
         miles = self.miles[part]

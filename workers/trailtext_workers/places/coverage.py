@@ -1,0 +1,103 @@
+"""Whose ground a place is on, so that "not covered" is never read as "nothing found"."""
+
+from collections.abc import Collection
+from typing import Literal
+
+import numpy as np
+import shapely
+import tzfpy
+
+from trailtext_workers.places.boundaries import ELSEWHERE, boundaries
+from trailtext_workers.places.located import Located
+from trailtext_workers.places.names import STATES
+from trailtext_workers.trails.mileage import Floats
+
+US = frozenset(STATES) - {"BC"}
+
+MILES_PER_DEGREE = 69.05
+
+_OFFSHORE_DEGREES = 0.4
+_BORDER_SLACK_DEGREES = 0.01
+"""Outlines from different sources disagree by this much, which is not a border crossing."""
+
+
+def jurisdictions(located: Located, radius_miles: float = 0) -> set[str]:
+    """The states, territories and "BC" within the radius, and "elsewhere" for any other land.
+
+    The open sea gives none.
+    """
+    return jurisdictions_of(located.shape, radius_miles)
+
+
+def covered(located: Located, codes: Collection[str]) -> Literal["all", "part", "none"]:
+    touched = jurisdictions(located)
+    if touched.isdisjoint(codes):
+        return "none"
+    return "all" if touched.issubset(codes) else "part"
+
+
+def state_at(shape: shapely.Geometry) -> str | None:
+    """The postal code, if the shape lies in just one state or in BC."""
+    codes = jurisdictions_of(shape)
+    return codes.pop() if len(codes) == 1 and ELSEWHERE not in codes else None
+
+
+def jurisdictions_of(shape: shapely.Geometry, radius_miles: float = 0) -> set[str]:
+    known = boundaries()
+    outline = _widened(shape, radius_miles) if radius_miles > 0 else _inside(shape)
+    codes = set(known.codes[known.tree.query(outline, "intersects")].tolist())
+    if codes and radius_miles <= 0 and shapely.get_num_geometries(shape) == 1:
+        return codes
+    # Land with no outline here, water off a coast, and islands too small for a county's outline.
+    parts = shapely.get_parts(shape)[:200]
+    for point in shapely.point_on_surface(parts[~shapely.is_empty(parts)]):
+        if not len(known.tree.query(point, "intersects")):
+            nearest = known.tree.query_nearest(point, max_distance=_OFFSHORE_DEGREES)
+            if len(nearest):
+                codes.add(str(known.codes[nearest[0]]))
+            elif not tzfpy.get_tz(point.x, point.y).startswith("Etc/"):
+                codes.add(ELSEWHERE)
+    return codes
+
+
+def _inside(shape: shapely.Geometry) -> shapely.Geometry:
+    """Drawn back from its edge, so that a state or a trail does not reach over its own border."""
+    if shapely.get_dimensions(shape) == 2:
+        inner = _thinned(shape, 0.002).buffer(-_BORDER_SLACK_DEGREES, quad_segs=1)
+        return shape if inner.is_empty else inner
+    if isinstance(shape, shapely.LineString):
+        points = shapely.get_coordinates(shape)
+        away = [np.hypot(*(points - end).T) > _BORDER_SLACK_DEGREES for end in points[[0, -1]]]
+        inner_points = points[away[0].argmax() : len(points) - away[1][::-1].argmax()]
+        if len(inner_points) > 1:
+            return _thinned(shapely.LineString(inner_points), 0.001)
+    return shape
+
+
+def _widened(shape: shapely.Geometry, radius_miles: float) -> shapely.Geometry:
+    """Buffered in a sinusoidal projection about the shape's own meridian."""
+    radius = radius_miles / MILES_PER_DEGREE
+    west, _, east, _ = shape.bounds
+    meridian = (west + east) / 2
+
+    def scale(points: Floats) -> Floats:
+        return np.maximum(np.cos(np.radians(points[:, 1])), 0.01)
+
+    flat = shapely.transform(
+        _thinned(shape, radius / 50),
+        lambda points: np.column_stack([(points[:, 0] - meridian) * scale(points), points[:, 1]]),
+    )
+    return shapely.transform(
+        flat.buffer(radius),
+        lambda points: np.column_stack([points[:, 0] / scale(points) + meridian, points[:, 1]]),
+    )
+
+
+def _thinned(shape: shapely.Geometry, tolerance: float) -> shapely.Geometry:
+    if isinstance(shape, shapely.LineString):
+        # Simplifying all of a long trail's vertices would cost more than the rest together.
+        points = shapely.get_coordinates(shape)
+        step = len(points) // 4000 + 1
+        shape = shapely.LineString(np.concatenate([points[::step], points[-1:]]))
+        return shape.simplify(tolerance, preserve_topology=False)
+    return shape.simplify(tolerance)

@@ -1,0 +1,103 @@
+"""Makes a `Located` from a point, a named place or part of a trail."""
+
+import math
+from typing import Literal
+
+import shapely
+import tzfpy
+
+from trailtext.records.place import Place, Stretch
+from trailtext.types import METRES_PER_MILE, Heading
+from trailtext_workers.context import Context
+from trailtext_workers.feeds import pcta
+from trailtext_workers.places.coverage import state_at
+from trailtext_workers.places.entry import Entry
+from trailtext_workers.places.gazetteer import landmark_near
+from trailtext_workers.places.located import Located
+from trailtext_workers.trails import pct
+from trailtext_workers.trails.trail import Trail
+
+ON_TRAIL_M = METRES_PER_MILE / 2
+
+
+def at_point(
+    context: Context, name: str, lon: float, lat: float, *, state: str | None = None
+) -> Located:
+    """A point with no state is taken for bare coordinates, and given a state and a landmark."""
+    point = shapely.Point(lon, lat)
+    trail, stretch = pct.if_fetched(context), None
+    if trail is not None and (mile := trail.mile_within(lon, lat, ON_TRAIL_M)) is not None:
+        stretch = _stretch(trail, round(mile, 1), round(mile, 1), None)
+    near = None if state else landmark_near(lon, lat, on_trail=stretch is not None)
+    place = _place(name, "point", point, point, state or state_at(point), stretch, near)
+    return Located(place, point, trail if stretch else None)
+
+
+def at_entry(context: Context, entry: Entry) -> Located:
+    if entry.outline is None:
+        return at_point(context, entry.label, entry.lon, entry.lat, state=entry.state)
+    return over_area(entry.label, "region", entry.shape, entry.state)
+
+
+def over_area(
+    name: str, kind: Literal["region", "layer"], shape: shapely.Geometry, state: str | None
+) -> Located:
+    place = _place(name, kind, shape, shape.representative_point(), state)
+    return Located(place.model_copy(update={"ref": name}), shape)
+
+
+def along(
+    trail: Trail, start: float, end: float, heading: Heading | None = None, name: str | None = None
+) -> Located:
+    """One mile, or the stretch between two. Unless it is given a name, its miles name it."""
+    low, high = sorted(_rounded(trail, mile) for mile in (start, end))
+    stretch = _stretch(trail, low, high, heading)
+    middle = trail.point_at((low + high) / 2)
+    if low == high:
+        near = landmark_near(middle.x, middle.y, on_trail=trail.id == pcta.ID)
+        name = name or f"{trail.name} mile {low:g}"
+        place = _place(name, "point", middle, middle, state_at(middle), stretch, near)
+        return Located(place, middle, trail)
+    line = line_of(trail, stretch)
+    name = name or f"{trail.name} mile {low:g}-{high:g}"
+    return Located(_place(name, "trail", line, middle, state_at(line), stretch), line, trail)
+
+
+def line_of(trail: Trail, stretch: Stretch) -> shapely.Geometry:
+    return trail.between(stretch.from_mile, stretch.to_mile).geometry
+
+
+def _rounded(trail: Trail, mile: float) -> float:
+    """To a tenth, and outwards at the ends, so that a whole trail loses nothing."""
+    first, last = math.floor(trail.first_mile * 10) / 10, math.ceil(trail.last_mile * 10) / 10
+    if mile <= trail.first_mile:
+        return first
+    return last if mile >= trail.last_mile else round(mile, 1)
+
+
+def _stretch(trail: Trail, low: float, high: float, heading: Heading | None) -> Stretch:
+    return Stretch(
+        trail_id=trail.id, trail_name=trail.name, from_mile=low, to_mile=high, heading=heading
+    )
+
+
+def _place(
+    name: str,
+    kind: Literal["point", "region", "trail", "layer"],
+    shape: shapely.Geometry,
+    point: shapely.Point,
+    state: str | None,
+    stretch: Stretch | None = None,
+    near: str | None = None,
+) -> Place:
+    return Place(
+        name=name,
+        kind=kind,
+        lat=point.y,
+        lon=point.x,
+        bbox=shape.bounds,
+        timezone=tzfpy.get_tz(point.x, point.y) or "UTC",
+        state=state,
+        stretch=stretch,
+        near=near,
+    )
