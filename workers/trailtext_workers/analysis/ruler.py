@@ -61,7 +61,7 @@ class _Zone:
         points = plane.project(coordinates)
         edges: shapely.Geometry = shapely.Point(0, 0)
         if reach_miles := float(np.hypot(*points.T).max()):
-            edges = shapely.multilinestrings(shapely.linestrings(points, indices=line))
+            edges = shapely.multilinestrings(_lines(points, line))
             shapely.prepare(edges)
         return cls((west, south, east, north), plane, edges, reach_miles)
 
@@ -72,7 +72,7 @@ class _Zone:
 
     def project(self, shapes: Shapes) -> Shapes:
         edges = Edges.of(shapes)
-        lines = shapely.linestrings(self.plane.project(edges.coordinates), indices=edges.line)
+        lines = _lines(self.plane.project(edges.coordinates), edges.line)
         return np.asarray(shapely.multilinestrings(lines, indices=edges.owner))
 
 
@@ -174,6 +174,13 @@ def _zones(edges: Edges) -> list[_Zone]:
         vertices = np.insert(own, last + 1, own[last] + 1)
         zones.append(_Zone.of(coordinates[vertices], np.insert(run, last + 1, run[last])))
     return zones
+
+
+def _lines(points: Floats, line: Indices) -> Shapes:
+    """Repeated vertices move microns apart: GEOS 3.14 crashes if the closest edge has no length."""
+    repeats = np.flatnonzero((points[1:, 0] == points[:-1, 0]) & (points[1:, 1] == points[:-1, 1]))
+    points[repeats + 1, 0] += 1e-9 * (1 + repeats % 2)
+    return np.asarray(shapely.linestrings(points, indices=line))
 
 
 def _circles(shapes: Shapes) -> tuple[Floats, Floats]:

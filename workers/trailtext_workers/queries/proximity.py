@@ -1,4 +1,4 @@
-"""measure_proximity: the hazards in view, measured from a place, and how far that can be trusted."""
+"""measure_proximity: the hazards in view from a place, and how far the search for them went."""
 
 import json
 import math
