@@ -5,7 +5,7 @@ indexed in a plane of its own. GEOS finds the closest pair of points there, and 
 on the ellipsoid.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Self
 
@@ -153,10 +153,20 @@ class Ruler:
 def ruler_for(shape: shapely.Geometry) -> Ruler:
     """Rulers of long trails and large regions are kept, as their indexes are costly to build."""
     large = shapely.get_num_coordinates(shape) > _WORTH_KEEPING_VERTICES
-    return _kept_ruler(shape) if large else Ruler(shape)
+    return _kept_ruler(_Key(shape.bounds, shape)) if large else Ruler(shape)
 
 
-_kept_ruler = lru_cache(maxsize=24)(Ruler)
+@dataclass(frozen=True)
+class _Key:
+    """Hashing a whole trail takes longer than measuring from it."""
+
+    bounds: BBox
+    shape: shapely.Geometry = field(hash=False)
+
+
+@lru_cache(maxsize=24)
+def _kept_ruler(key: _Key) -> Ruler:
+    return Ruler(key.shape)
 
 
 def _zones(edges: Edges) -> list[_Zone]:

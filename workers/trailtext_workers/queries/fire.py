@@ -47,5 +47,5 @@ def _nearest_town(context: Context, fire: Fire) -> Located:
         return Located(located.place, located.shape)
     town = near[0].town
     place = resolve(context, f"{town.lat:.5f}, {town.lon:.5f}").place
-    place = place.model_copy(update={"name": town.label, "near": None, "stretch": None})
+    place = place.model_copy(update={"name": near[0].label, "near": None, "stretch": None})
     return Located(place, shapely.Point(town.lon, town.lat))

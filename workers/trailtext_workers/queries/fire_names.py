@@ -173,4 +173,4 @@ def _choices(fires: list[Fire]) -> list[tuple[Fire, str]]:
 def _landmark(fire: Fire) -> str:
     position = fire.position
     near = towns_near(shapely.Point(position.lon, position.lat), 1)
-    return near[0].town.label if near else str(position)
+    return near[0].label if near else str(position)
