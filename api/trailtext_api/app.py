@@ -12,6 +12,7 @@ from trailtext.jobs import ENDED_CHANNEL
 from trailtext.settings import Settings
 from trailtext.stores.inbox import WAKE_CHANNEL
 from trailtext_api.errors import DOCUMENTED, handle_errors
+from trailtext_api.guards import Guards
 from trailtext_api.routes import actions, health, lists, maps, sms
 from trailtext_api.routes.access import require_admin
 from trailtext_api.services import Services
@@ -39,6 +40,7 @@ def create_app(settings: Settings) -> FastAPI:
     for router in (*PUBLIC_ROUTERS, admin):
         app.include_router(router, responses=DOCUMENTED)
     handle_errors(app)
+    app.add_middleware(Guards, requests_per_s=settings.admin_requests_per_s)
     return app
 
 

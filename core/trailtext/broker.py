@@ -16,6 +16,7 @@ ROUTES: dict[str, Queue] = {
     "send": "send",
     "enrol": "refresh",
     "refresh": "refresh",
+    "expire": "refresh",
 }
 
 

@@ -108,7 +108,7 @@ class Settings(BaseSettings):
     daily_model_usd: float = Field(25, ge=0)
     """Model spend in a UTC day, past which the keyword planner answers."""
     daily_sms_usd: float = Field(100, ge=0)
-    """SMS spend in a UTC day, past which answers are cut back."""
+    """SMS spend in a UTC day, past which only emergencies, keywords and alerts go out."""
     backlog_limit: int = Field(600, ge=1)
     """Senders waiting for an answer, past which the keyword planner answers."""
     admin_requests_per_s: int = Field(200, ge=1)

@@ -23,7 +23,9 @@ log = structlog.get_logger()
 
 def intervals_s(settings: Settings) -> dict[str, float]:
     """Each kind of timed job, and how often it runs."""
-    return {}
+    return {
+        "expire": min(600, settings.retention_s / 4),
+    }
 
 
 def tick(runtime: Runtime) -> None:

@@ -15,13 +15,14 @@ from trailtext.records.conversation import Conversation
 from trailtext.records.message import Message
 from trailtext.records.place import Fix
 from trailtext.records.turn import Reply, Turn
-from trailtext.sms import outbox
+from trailtext.sms import gsm, outbox
 from trailtext.sms.inbound import read_text
 from trailtext.stores.inbox import Claim
 from trailtext.wording import fixed
+from trailtext.wording.refusals import REFUSALS
 from trailtext_api.services import Services
 from trailtext_api.tools.caller import open_conversation
-from trailtext_api.turns import urgent
+from trailtext_api.turns import quotas, urgent
 from trailtext_api.turns.answer import answer
 from trailtext_api.turns.attachments import attached_pin
 from trailtext_api.turns.session import Session, Superseded
@@ -81,14 +82,29 @@ async def _reply(session: Session) -> Reply | None:
     if session.inbound.reaction:
         turn.note = "A reaction needs no answer."
         return None
-    if turn.attempts <= MAX_STARTS:
+    allowed = await asyncio.to_thread(quotas.allowance, session.services, turn)
+    if allowed.refusal:
+        turn.note = f"A limit applied: {allowed.refusal}."
+        words = REFUSALS[allowed.refusal][session.conversation.language]
+        return (
+            Reply(body=gsm.plain(words, satellite=True), author="fixed") if allowed.tell else None
+        )
+    session.economy = not allowed.model
+    reply = await _answer_or_apologise(session)
+    if reply and not allowed.pictures:
+        reply.map_id, turn.note = None, "No map: the SMS budget is nearly spent."
+    return reply
+
+
+async def _answer_or_apologise(session: Session) -> Reply | None:
+    if session.turn.attempts <= MAX_STARTS:
         try:
             return await answer(session)
         except (Superseded, RedisError):
             raise
         except Exception:
             log.exception("answering failed")
-    turn.note = "Answering failed."
+    session.turn.note = "Answering failed."
     return Reply(body=fixed.say("apology", session.conversation), author="fixed")
 
 

@@ -1,5 +1,6 @@
 """The refresh queue: timed work, kept apart so that a stalled feed never holds up an answer."""
 
+from trailtext import retention
 from trailtext.errors import NotFound
 from trailtext.jobs import Handler
 from trailtext.records.job import Job
@@ -25,4 +26,5 @@ def handlers(runtime: Runtime) -> dict[str, Handler]:
     return {
         "enrol": lambda _: snapshots.enrol(runtime, known.values()),
         "refresh": refresh,
+        "expire": lambda _: retention.sweep(runtime),
     }

@@ -1,0 +1,60 @@
+"""What a turn may spend. A surge costs people the model, then the map, and words last."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Literal, cast
+
+from trailtext.records.turn import Turn
+from trailtext.stores import spend
+from trailtext.stores.stacks import scope_key
+from trailtext_api.services import Services
+
+PICTURE_SHARE = 0.8
+"""Maps stop at this share of the SMS budget, which leaves the rest for words."""
+_HOUR = timedelta(hours=1)
+
+
+@dataclass(frozen=True)
+class Allowance:
+    model: bool = True
+    pictures: bool = True
+    refusal: Literal["too_many", "over_budget"] | None = None
+    tell: bool = False
+    """Whether to say so. A sender is told once an hour, so that two bots cannot loop."""
+
+
+def allowance(services: Services, turn: Turn) -> Allowance:
+    """Safe to repeat for one turn. Urgent turns never come here."""
+    settings, redis = services.settings, services.runtime.redis
+    model = (
+        spend.today(redis, "model") < settings.daily_model_usd
+        and services.inbox.backlog() <= settings.backlog_limit
+    )
+    if turn.via is None:
+        return Allowance(model)
+    sms_usd = spend.today(redis, "sms")
+    if sms_usd >= settings.daily_sms_usd:
+        return Allowance(refusal="over_budget", tell=_is_first(services, turn, "over_budget"))
+    if not _admit(services, turn):
+        return Allowance(refusal="too_many", tell=_is_first(services, turn, "too_many"))
+    return Allowance(model, pictures=sms_usd < settings.daily_sms_usd * PICTURE_SHARE)
+
+
+def _admit(services: Services, turn: Turn) -> bool:
+    """Count a text against its sender's last hour. Refused texts do not count."""
+    redis, key = services.runtime.redis, scope_key(turn.scope, "answered")
+    pipeline = redis.pipeline()
+    pipeline.zremrangebyscore(key, 0, (turn.created_at - _HOUR).timestamp())
+    pipeline.zadd(key, {turn.id: turn.created_at.timestamp()})
+    pipeline.expire(key, _HOUR)
+    pipeline.zcard(key)
+    if pipeline.execute()[-1] <= services.settings.sender_hourly_limit:
+        return True
+    redis.zrem(key, turn.id)
+    return False
+
+
+def _is_first(services: Services, turn: Turn, refusal: str) -> bool:
+    key = scope_key(turn.scope, f"told:{refusal}")
+    first = services.runtime.redis.set(key, turn.id, nx=True, get=True, ex=_HOUR)
+    return cast(str | None, first) in (None, turn.id)

@@ -1,0 +1,74 @@
+"""Forgetting what is older than `TRAILTEXT_RETENTION_DAYS`."""
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+
+from trailtext.erasure import delete_owed_objects, erase, want_rewrite
+from trailtext.records.base import SYSTEM_SCOPE, now
+from trailtext.records.conversation import Conversation
+from trailtext.records.layer import layer_key
+from trailtext.runtime import Runtime
+
+_SYSTEM_JOB_LIFE = timedelta(hours=6)
+"""Timed jobs are many and alike."""
+_CACHES = ("uploads/", "trails/osm/relations/", "trails/osm/search/")
+
+
+def sweep(runtime: Runtime) -> None:
+    tables = runtime.tables
+    cutoff = now() - timedelta(seconds=runtime.settings.retention_s)
+    delete_owed_objects(runtime)
+    if idle := tables.conversations.keys(cutoff):
+        erase(runtime, *idle)
+
+    # Every conversation that has grown an old exchange has an old turn.
+    old_turns = tables.turns.many(tables.turns.keys(cutoff))
+    for scope in {turn.scope for turn in old_turns}:
+        tables.conversations.update(scope, lambda conversation: _trim(conversation, cutoff))
+    for table in (tables.turns, tables.messages, tables.jobs, tables.closures):
+        table.delete(*table.keys(cutoff))
+    tables.jobs.delete(*tables.jobs.keys(now() - _SYSTEM_JOB_LIFE, scope=SYSTEM_SCOPE))
+
+    _sweep_files(runtime, cutoff)
+    for prefix in _CACHES:
+        listing = runtime.blobs.listing(prefix)
+        runtime.blobs.delete(key for key, written_at in listing.items() if written_at < cutoff)
+    if old_turns:
+        want_rewrite(runtime.redis)
+
+
+def _trim(conversation: Conversation, cutoff: datetime) -> None:
+    conversation.history = [exchange for exchange in conversation.history if exchange.at > cutoff]
+    if conversation.position and conversation.position.at < cutoff:
+        conversation.position = None
+
+
+def _sweep_files(runtime: Runtime, cutoff: datetime) -> None:
+    """A conversation keeps its last map, and every kept map keeps its layers."""
+    tables = runtime.tables
+    old_maps = tables.maps.many(tables.maps.keys(cutoff))
+    owners = tables.conversations.many(list({old.scope for old in old_maps}))
+    last_maps = {conversation.last_map_id for conversation in owners}
+    doomed_maps = [old for old in old_maps if old.id not in last_maps]
+    _delete_objects(runtime, (old.drawn.blob for old in doomed_maps))
+    tables.maps.delete(*(old.key for old in doomed_maps))
+
+    old_layers = tables.layers.many(tables.layers.keys(cutoff))
+    drawn = {
+        layer_key(scope, layer_id)
+        for scope in {layer.scope for layer in old_layers}
+        for kept in tables.maps.scan(scope=scope)
+        for layer_id in kept.request.layer_ids
+    }
+    doomed_layers = [layer for layer in old_layers if layer.key not in drawn]
+    _delete_objects(runtime, (layer.blob for layer in doomed_layers))
+    tables.layers.delete(*(layer.key for layer in doomed_layers))
+
+    links = [k for k in tables.links.scan() if k.expires_at < now() or k.created_at < cutoff]
+    _delete_objects(runtime, (link.blob for link in links))
+    tables.links.delete(*(link.key for link in links))
+
+
+def _delete_objects(runtime: Runtime, blobs: Iterable[str | None]) -> None:
+    """Before their records, so that a failure leaves nothing that no record names."""
+    runtime.blobs.delete(blob for blob in blobs if blob)
