@@ -26,7 +26,9 @@ class StyleLayer(BaseModel):
     | raster | none: it selects the basemap that its `id` names |
 
     A filter is an expression of `==`, `!=`, `<`, `<=`, `>`, `>=`, `in`, `has`, `!`, `all` and
-    `any` over `["get", COLUMN]`, `["geometry-type"]` and literals.
+    `any` over `["get", COLUMN]`, `["geometry-type"]` and literals. A sort key may be negated,
+    `["-", ["get", COLUMN]]`, to name the largest first. Circles and icons are drawn at points
+    only, and a hazard too small to see counts as a point.
     """
 
     model_config = ConfigDict(extra="forbid", frozen=True)
@@ -37,7 +39,13 @@ class StyleLayer(BaseModel):
     layout: dict[str, Any] = {}
     paint: dict[str, Any] = {}
     metadata: dict[str, Any] = {}
-    """`legend`: `Words` for the legend. Style layers with the same words share one swatch."""
+    """What the style spec has no word for.
+
+    - `legend`: `Words` for the legend. Style layers with the same words share one swatch.
+    - `labels`: how many rows a style layer with text names at most; 6 unless given.
+    - `acres`: a column of acres, printed under each name in the reader's units.
+    - `minor`: the rows that pass the filter frame the map only if there are no others.
+    """
 
 
 Style: TypeAlias = list[StyleLayer]

@@ -23,13 +23,13 @@ class Trail(Source):
             id="trail-casing",
             type="line",
             filter=where("kind", "trail"),
-            paint={"line-color": "#ffffff", "line-width": 8},
+            paint={"line-color": "#ffffff", "line-width": 9},
         ),
         StyleLayer(
             id="trail-line",
             type="line",
             filter=where("kind", "trail"),
-            paint={"line-color": NAVY, "line-width": 4},
+            paint={"line-color": NAVY, "line-width": 5},
             metadata=legend("Trail", "Sendero"),
         ),
     ]

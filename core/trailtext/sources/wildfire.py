@@ -1,15 +1,27 @@
 """Wildfires and planned burns."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from trailtext.sources.base import AreaSource
 from trailtext.style import Style, StyleLayer, Words, legend, where
 
 RED = "#d7191c"
+DARK_RED = "#8c0a10"
 PURPLE = "#7b3294"
 _WILDFIRE = where("kind", "wildfire")
 _BURN = where("kind", "planned_burn")
 _POINT = ["==", ["geometry-type"], "Point"]
+
+
+def _names(name: str, rows: list[Any], first: list[Any], most: int, color: str) -> StyleLayer:
+    return StyleLayer(
+        id=name,
+        type="symbol",
+        filter=rows,
+        layout={"text-field": ["get", "name"], "text-size": 30, "symbol-sort-key": first},
+        paint={"text-color": color},
+        metadata={"labels": most, "acres": "acres"},
+    )
 
 
 class Wildfires(AreaSource):
@@ -28,7 +40,7 @@ class Wildfires(AreaSource):
             id="fire-area",
             type="fill",
             filter=_WILDFIRE,
-            paint={"fill-color": RED, "fill-opacity": 0.45},
+            paint={"fill-color": RED, "fill-opacity": 0.55},
             metadata=legend("Wildfire", "Incendio"),
         ),
         StyleLayer(
@@ -58,7 +70,10 @@ class Wildfires(AreaSource):
             filter=["all", _BURN, _POINT],
             layout={"icon-image": "diamond"},
             paint={"icon-color": PURPLE},
-            metadata={**legend("Planned burn", "Quema planeada"), "minor": True},
+            metadata={
+                **legend("Planned burn, not to scale", "Quema planeada, no a escala"),
+                "minor": True,
+            },
         ),
         StyleLayer(
             id="fire-point",
@@ -66,16 +81,9 @@ class Wildfires(AreaSource):
             filter=["all", _WILDFIRE, _POINT],
             layout={"icon-image": "triangle"},
             paint={"icon-color": RED},
-            metadata=legend("Small or unmapped fire", "Incendio pequeño o sin mapa"),
+            metadata=legend("Fire, not to scale", "Incendio, no a escala"),
         ),
-        StyleLayer(
-            id="fire-name",
-            type="symbol",
-            layout={
-                "text-field": ["get", "name"],
-                "text-size": 28,
-                "symbol-sort-key": ["get", "distance_miles"],
-            },
-            paint={"text-color": "#7f0000"},
-        ),
+        _names("nearest-fires", _WILDFIRE, ["get", "distance_miles"], 4, DARK_RED),
+        _names("largest-fires", _WILDFIRE, ["-", ["get", "acres"]], 4, DARK_RED),
+        _names("nearest-burns", _BURN, ["get", "distance_miles"], 2, PURPLE),
     ]

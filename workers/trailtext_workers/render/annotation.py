@@ -1,6 +1,6 @@
 """Placing and drawing labels. Both renderers' maps are lettered here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -14,10 +14,9 @@ from trailtext_workers.render.layout import DIRECTIONS, UNITS, Layout, beside
 from trailtext_workers.render.lettering import width, write
 from trailtext_workers.render.painter import paint, reach
 from trailtext_workers.render.plot import Mark, Plot
+from trailtext_workers.render.renderer import Tilt
 from trailtext_workers.render.shapes import POINT, Shapes
 from trailtext_workers.render.view import Box, Floats
-
-Tilt = Callable[[Floats], Floats]
 
 _LEADING = 1.02
 _LEADER_PX = (0, 26, 60)
@@ -94,6 +93,8 @@ def place(
         wanted = len(placed) + group.limit
         for label in islice(group.labels, group.limit * _TRIES_EACH):
             label = replace(label, anchors=tilt(label.anchors)) if tilt else label
+            if not layout.window.holds(label.anchors).any():
+                continue
             if label.pin and not layout.is_free(_footprint(label)):
                 continue
             if found := _place(layout, label):

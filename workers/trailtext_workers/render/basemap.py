@@ -7,6 +7,7 @@ from trailtext.errors import Misconfigured
 from trailtext.settings import Settings
 from trailtext_workers.render import mapbox, relief
 from trailtext_workers.render.canvas import Canvas
+from trailtext_workers.render.lettering import plain
 from trailtext_workers.render.mosaic import Mosaic
 from trailtext_workers.render.tiles import Tiles, TileSource
 from trailtext_workers.render.view import Box, View
@@ -21,6 +22,7 @@ _USGS_CREDIT = "USGS The National Map"
 
 @dataclass(frozen=True)
 class Choice:
+    kind: Kind
     credit: str
     tiles: TileSource | None = None
     mapbox_style: str | None = None
@@ -29,7 +31,7 @@ class Choice:
     def identity(self) -> str:
         """Tells basemaps apart, and holds no token."""
         tiles = self.tiles and (self.tiles.identity, self.tiles.max_zoom)
-        return f"{self.credit} {tiles} {self.mapbox_style}"
+        return f"{self.kind} {self.credit} {tiles} {self.mapbox_style}"
 
 
 class Basemaps:
@@ -38,31 +40,32 @@ class Basemaps:
         self._mosaic = Mosaic(tiles)
         self._mapbox = mapbox.Mapbox(settings)
 
-    def choose(self, kind: Kind) -> Choice:
+    def choose(self, kind: Kind, tilted: bool) -> Choice:
         """The operator's own URL, else Mapbox if there is a token, else USGS."""
         if kind == "plain":
-            return Choice("GSHHG")
+            return Choice(kind, "GSHHG")
         settings, topo = self._settings, kind == "topo"
         setting = "basemap_url" if topo else "satellite_url"
         if url := getattr(settings, setting):
             if not all(part in url for part in ("{z}", "{x}", "{y}")):
                 raise Misconfigured(f"{settings.variable(setting)} needs {{z}}, {{x}} and {{y}}.")
             source = TileSource(settings.mirrored(url), settings.basemap_max_zoom)
-            return Choice(settings.basemap_credit or "", source)
-        if settings.mapbox_token:
+            return Choice(kind, plain(settings.basemap_credit or ""), source)
+        # Tilting a Mapbox image would crop its logo, which its terms forbid.
+        if settings.mapbox_token and not tilted:
             style = settings.mapbox_style if topo else settings.mapbox_satellite_style
-            return Choice(mapbox.CREDIT, mapbox_style=style)
+            return Choice(kind, mapbox.CREDIT, mapbox_style=style)
         url = settings.mirrored(_USGS % ("USGSTopo" if topo else "USGSImageryOnly"))
-        return Choice(_USGS_CREDIT, TileSource(url, min(_USGS_MAX_ZOOM, settings.basemap_max_zoom)))
+        source = TileSource(url, min(_USGS_MAX_ZOOM, settings.basemap_max_zoom))
+        return Choice(kind, _USGS_CREDIT, source)
 
-    def paint(self, canvas: Canvas, view: View, window: Box, kind: Kind) -> Fallback | None:
-        choice = self.choose(kind)
+    def paint(self, canvas: Canvas, view: View, window: Box, choice: Choice) -> Fallback | None:
         if choice.tiles:
             coverage = self._mosaic.paint(
                 canvas,
                 view,
                 choice.tiles,
-                muted=kind == "topo",
+                muted=choice.kind == "topo",
                 deadline_s=self._settings.tile_deadline_s,
                 beneath=lambda: relief.paint_relief(canvas, view),
             )

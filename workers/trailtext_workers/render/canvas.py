@@ -9,11 +9,11 @@ from matplotlib.backend_bases import GraphicsContextBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
 from matplotlib.path import Path
-from matplotlib.transforms import Affine2D
+from matplotlib.transforms import Affine2D, Bbox
 
 from trailtext.errors import Misconfigured
 from trailtext_workers.render.shapes import SHELL, Shapes
-from trailtext_workers.render.view import SIZE, Box, Floats, Pixels
+from trailtext_workers.render.view import SIZE, Box, Floats, Mask, Pixels
 
 INK = "#1a1a1a"
 GREY = "#4d4d4d"
@@ -40,6 +40,18 @@ def path_of(shapes: Shapes) -> Path:
     path = Path(shapes.xy, codes)
     path.should_simplify = False
     return path
+
+
+def showing(shapes: Shapes, window: Box) -> Mask:
+    """Which parts put some ink in the window."""
+    boxes = shapes.boxes
+    shown = window.meets(boxes)
+    astride = np.flatnonzero(shown & ~(window.holds(boxes[:, :2]) & window.holds(boxes[:, 2:])))
+    for part in astride.tolist():
+        xy = shapes.part(part)
+        filled = shapes.kinds[part] == SHELL
+        shown[part] = Path(xy).intersects_bbox(Bbox.from_extents(*window), filled)
+    return shown
 
 
 def polygon(corners: Sequence[tuple[float, float]]) -> Path:

@@ -124,7 +124,7 @@ def _time(record: Layer, tally: Tally, request: MapRequest) -> str:
         year = f" {observed.year}" if checked and (checked - observed).days > 180 else ""
         parts.append(say("observed", language, clock(observed, timezone, language) + year))
     if checked:
-        parts.append(say("checked", language, clock(checked, timezone, language)))
+        parts.append(say("checked", language, clock(checked, timezone, language, now=observed)))
     if record.role == "hazard" and 0 < tally.unseen < tally.rows:
         parts.append(say("beyond", language, tally.unseen))
     return ", ".join(parts)

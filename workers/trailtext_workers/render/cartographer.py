@@ -3,34 +3,26 @@
 import hashlib
 import json
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from threading import Lock
 
-import numpy as np
 import structlog
 
 from trailtext.errors import BadInput
 from trailtext.records.layer import Layer
 from trailtext.settings import Settings
-from trailtext_workers.render import annotation, covering, labels, legend, relief
-from trailtext_workers.render.basemap import Basemaps, Kind
+from trailtext_workers.render import relief
+from trailtext_workers.render.basemap import Basemaps, Choice, Kind
 from trailtext_workers.render.canvas import Canvas
-from trailtext_workers.render.caption import Caption, Tally, caption
-from trailtext_workers.render.compass import draw_compass, draw_notes
+from trailtext_workers.render.caption import Tally, caption
 from trailtext_workers.render.contents import contents
 from trailtext_workers.render.encoding import BUDGET_BYTES, CONTRAST_BUDGET_BYTES, encode
 from trailtext_workers.render.features import Features
-from trailtext_workers.render.framing import frame
-from trailtext_workers.render.layout import Layout
-from trailtext_workers.render.lettering import plain
-from trailtext_workers.render.margins import Margins
-from trailtext_workers.render.painter import Ground, Painter, Renderer
-from trailtext_workers.render.plot import Mark, Plot, plot
+from trailtext_workers.render.overlay import letter
 from trailtext_workers.render.recent import Recent
+from trailtext_workers.render.renderer import renderer_for
 from trailtext_workers.render.scene import Picture, Scene, SceneLayer
+from trailtext_workers.render.sheet import compose, margins_for
 from trailtext_workers.render.tiles import Tiles
-from trailtext_workers.render.view import Box, View
 from trailtext_workers.render.words import say
 
 _log = structlog.get_logger()
@@ -38,21 +30,7 @@ _log = structlog.get_logger()
 _DESIGN = 1
 """Raise it when the same scene comes to look different, so that stored maps are not reused."""
 _PARSED_BYTES = 48 * 2**20
-_MOST_TOWNS = 12
-_MOST_MILES = 12
 _DRAWN_FIELDS = {"role", "style", "status", "radius_miles"}
-
-
-@dataclass(frozen=True)
-class _Sheet:
-    """A scene worked out for one view, before anything is drawn."""
-
-    view: View
-    plots: list[Plot]
-    marks: list[Mark]
-    covered: list[Mark]
-    caption: Caption
-    key: list[legend.Entry]
 
 
 class Cartographer:
@@ -68,7 +46,7 @@ class Cartographer:
         self._parsed: Recent[str, Features] = Recent(_PARSED_BYTES)
         self._tiles = Tiles(self._settings)
         self._basemaps = Basemaps(self._settings, self._tiles)
-        self._renderer: Renderer = Painter()
+        self._renderer = renderer_for(self._settings, self._tiles)
 
     def draw(self, scene: Scene) -> Picture:
         if self._pid != os.getpid():
@@ -83,7 +61,7 @@ class Cartographer:
         facts = [
             _DESIGN,
             self._settings.renderer,
-            self._basemaps.choose(_kind(scene)).identity,
+            self._basemap(scene).identity,
             scene.sample,
             scene.request.model_dump(mode="json", exclude={"layer_ids": True, "place": {"ref"}}),
             repr(caption([layer.record for layer in layers], tallies, scene.request)),
@@ -98,59 +76,43 @@ class Cartographer:
             self._tiles.close()
 
     def _draw(self, scene: Scene) -> Picture:
-        request, kind = scene.request, _kind(scene)
-        credit = self._basemaps.choose(kind).credit
-        remarks = ["not live"] if kind == "satellite" else []
-        sheet = self._compose(scene, credit, remarks)
-        view, margins = sheet.view, _margins(scene, sheet.caption, sheet.key, credit, remarks)
+        request, layers, basemap = scene.request, _drawable(scene), self._basemap(scene)
+        kind, credit, tilted = basemap.kind, basemap.credit, self._tilts(scene)
+        read = {i: found for i, layer in enumerate(layers) if (found := self._read(layer))}
+        sheet = compose(scene, [layer.record for layer in layers], read, kind, credit, tilted)
 
-        canvas = Canvas()
-        fallback = self._basemaps.paint(canvas, view, margins.window, kind)
+        canvas, margins = Canvas(), sheet.margins
+        fallback = self._basemaps.paint(canvas, sheet.view, margins.window, basemap)
+        ground = self._renderer.render(sheet.view, canvas, sheet.marks, tilted)
         if fallback == "relief":
-            remarks = []
-            margins = _margins(scene, sheet.caption, sheet.key, relief.CREDIT, remarks)
-        marks = sheet.marks + sheet.covered
-        ground = self._renderer.render(view, canvas, marks, request.style == "terrain")
-        fallbacks = [*([fallback] if fallback else []), *ground.notes]
-        logo = not fallback and bool(self._basemaps.choose(kind).mapbox_style)
-        placed = _letter(scene, sheet, ground, margins.window, fallbacks, logo)
+            kind, credit = "topo", relief.CREDIT
+        if ground.credit:
+            credit = f"{credit} · {ground.credit}"
+        if credit != basemap.credit:
+            margins = margins_for(scene, sheet.caption, sheet.key, kind, credit)
+
+        lacking = [key for key in (fallback, "flat" if ground.lacks_terrain else None) if key]
+        notes = [say(key, request.language) for key in lacking]
+        logo = bool(basemap.mapbox_style and not fallback)
+        placed = letter(scene, sheet, ground, margins.window, notes, logo)
         margins.draw(ground.canvas)
 
         budget = CONTRAST_BUDGET_BYTES if request.style == "contrast" else BUDGET_BYTES
         return Picture(
             jpeg=encode(ground.canvas.pixels, budget),
-            center=view.center,
-            zoom=view.zoom,
-            bbox=view.bbox,
-            notes=[banner.text for banner in sheet.caption.banners]
-            + [say(key, request.language) for key in fallbacks + remarks],
-            contents=contents(placed, marks, margins.window, ground.tilt),
-            complete=not fallbacks,
+            center=sheet.camera.center,
+            zoom=sheet.camera.zoom,
+            bbox=sheet.camera.bbox,
+            notes=[*(banner.text for banner in sheet.caption.banners), *notes, *margins.remarks],
+            contents=contents(placed, sheet.marks, margins.window, ground.tilt),
+            complete=not lacking,
         )
 
-    def _compose(self, scene: Scene, credit: str, remarks: Sequence[str]) -> _Sheet:
-        request, layers = scene.request, _drawable(scene)
-        records = [layer.record for layer in layers]
-        read = {i: found for i, layer in enumerate(layers) if (found := self._read(layer))}
-        sources = [(records[i], features) for i, features in read.items()]
-        tallies = {i: Tally(features.count) for i, features in read.items()}
+    def _tilts(self, scene: Scene) -> bool:
+        return scene.request.style == "terrain" and self._renderer.can_tilt
 
-        # The margins depend on what is in view, and the view on the margins: frame for
-        # the longest legend that these styles could need.
-        styles = [style for record, features in sources if features.count for style in record.style]
-        key = legend.entries(styles, request.language)
-        window = _margins(scene, caption(records, tallies, request), key, credit, remarks).window
-        view = frame(request, sources, window)
-
-        plots = [plot(record, features, view) for record, features in sources]
-        for index, plotted in zip(read, plots, strict=True):
-            seen = len(np.unique(plotted.shapes.rows[window.meets(plotted.shapes.boxes)]))
-            tallies[index] = Tally(plotted.features.count, plotted.features.count - seen)
-        marks = [mark for plotted in plots for mark in plotted.marks]
-        covered = covering.covered(plots)
-        shown = [mark.style for mark in marks + covered if window.meets(mark.shapes.boxes).any()]
-        key = legend.entries(shown, request.language)
-        return _Sheet(view, plots, marks, covered, caption(records, tallies, request), key)
+    def _basemap(self, scene: Scene) -> Choice:
+        return self._basemaps.choose(_kind(scene), self._tilts(scene))
 
     def _read(self, layer: SceneLayer) -> Features | None:
         """None for a layer with nothing to read, which the caption shows as a banner."""
@@ -192,43 +154,3 @@ def _kind(scene: Scene) -> Kind:
         return "plain"
     imagery = any(_is_imagery(layer.record) for layer in scene.layers)
     return "satellite" if imagery or scene.request.style == "satellite" else "topo"
-
-
-def _margins(
-    scene: Scene, said: Caption, key: Sequence[legend.Entry], credit: str, remarks: Sequence[str]
-) -> Margins:
-    language = scene.request.language
-    said = replace(said, credits=[text for text in [*said.credits, plain(credit)] if text])
-    stamp = say("sample", language) if scene.sample else None
-    return Margins(said, key, [say(remark, language) for remark in remarks], stamp)
-
-
-def _letter(
-    scene: Scene, sheet: _Sheet, ground: Ground, window: Box, notes: Sequence[str], logo: bool
-) -> list[annotation.Placed]:
-    """Put on the scale and the labels, in order of importance."""
-    request, view, tilt = scene.request, sheet.view, ground.tilt
-    layout = Layout(window, annotation.clutter(sheet.plots, sheet.covered, tilt))
-    if logo:
-        layout.reserve(window._replace(top=window.bottom - 60))
-    own = labels.own_labels(request, view)
-    own = [replace(label, anchors=tilt(label.anchors)) if tilt else label for label in own]
-    own = [label for label in own if window.holds(label.anchors).all()]
-    annotation.reserve_pins(layout, own)
-    draw_compass(ground.canvas, layout, view, request.units)
-    notes = [*notes, "tilted"] if tilt else notes
-    draw_notes(ground.canvas, layout, [say(key, request.language) for key in notes])
-
-    groups = []
-    for plotted in sorted(
-        sheet.plots, key=lambda p: (p.record.role != "hazard", p.record.role != "trail")
-    ):
-        if plotted.record.role == "trail":
-            groups.append(labels.Group(labels.mile_labels(plotted, request, window), _MOST_MILES))
-        groups += labels.feature_groups(plotted, request, window)
-    groups.append(
-        labels.Group(labels.town_labels(scene.towns(view.bbox), view, window), _MOST_TOWNS)
-    )
-    placed = annotation.place(layout, own, groups, tilt)
-    annotation.draw(ground.canvas, own, placed)
-    return placed

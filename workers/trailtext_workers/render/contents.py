@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from trailtext_workers.render.annotation import Placed, Tilt
+from trailtext_workers.render.annotation import Placed
 from trailtext_workers.render.legend import meaning
 from trailtext_workers.render.plot import Mark
+from trailtext_workers.render.renderer import Tilt
 from trailtext_workers.render.view import SIZE, Box, Floats, Ints
 
 _PARTS = [

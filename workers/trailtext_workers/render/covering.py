@@ -17,8 +17,8 @@ _LEGEND = {"legend": WORDS["covered"]}
 STYLES = [
     StyleLayer(id=f"covered-{name}", type="line", paint=paint, metadata=_LEGEND)
     for name, paint in {
-        "casing": {"line-color": "#111111", "line-width": 14},
-        "core": {"line-color": "#ffe100", "line-width": 8},
+        "casing": {"line-color": "#111111", "line-width": 11},
+        "core": {"line-color": "#ffe100", "line-width": 6},
     }.items()
 ]
 

@@ -17,7 +17,7 @@ from trailtext_workers.render.view import SIZE, TILE, Box, Floats, View, metres_
 _NORTH_AMERICA: BBox = (-128, 24, -65, 52)
 _SHALLOWEST, _DEEPEST = 0, 18
 _PADDING_PX = 56
-_SMALLEST_MILES = 10
+_SMALLEST_MILES = 16
 _SMALLEST_OWN_MILES = 1
 """For a map of the layers alone, which may be one short walk."""
 _NEXT_NEAREST = 4

@@ -110,7 +110,7 @@ def _names(
 
 
 def _anchors(shapes: Shapes, part: int, window: Box) -> Floats:
-    xy = shapes.xy[shapes.starts[part] : shapes.starts[part] + shapes.counts[part]]
+    xy = shapes.part(part)
     if len(xy) > 1 and extents(shapes.boxes[[part]])[0] > 200:
         xy = shapes.take(np.array([part])).segments(20)[0]
     xy = xy[window.holds(xy)]

@@ -1,15 +1,18 @@
 """The key: one swatch for each kind of thing that is drawn."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from trailtext.records.layer import Layer
 from trailtext.style import StyleLayer
 from trailtext.types import Language
 from trailtext_workers.render.canvas import Canvas
+from trailtext_workers.render.features import Features
 from trailtext_workers.render.lettering import plain
 from trailtext_workers.render.painter import paint, reach
+from trailtext_workers.render.plot import drawn_by
 from trailtext_workers.render.shapes import LINE, POINT, SHELL, Shapes
 from trailtext_workers.render.words import pick
 
@@ -30,6 +33,15 @@ class Entry:
 def meaning(style: StyleLayer, language: Language) -> str:
     """A style layer's words in the legend, if it has any."""
     return plain(pick(style.metadata.get("legend", {}), language))
+
+
+def possible(record: Layer, features: Features) -> list[StyleLayer]:
+    """The style layers that some row could bring into the legend, at some zoom."""
+    shapes = features.shapes
+    as_points = replace(shapes, kinds=np.full_like(shapes.kinds, POINT))
+    forms = [shapes, as_points] if record.role == "hazard" else [shapes]
+    keyed = [style for style in record.style if "legend" in style.metadata]
+    return [style for style in keyed if any(drawn_by(style, features, s).any() for s in forms)]
 
 
 def entries(styles: Iterable[StyleLayer], language: Language) -> list[Entry]:

@@ -60,6 +60,7 @@ class Margins:
     def __init__(
         self, caption: Caption, legend: Sequence[Entry], remarks: Sequence[str], stamp: str | None
     ) -> None:
+        self.remarks = remarks
         # However much there is to say, the map keeps its room: the type shrinks instead.
         for scale in (1, 0.85, 0.7, 0.55):
             self._head, self._foot = _Band(scale), _Band(scale)

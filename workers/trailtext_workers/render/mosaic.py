@@ -42,7 +42,7 @@ class Mosaic:
     ) -> Coverage:
         """`beneath` paints the canvas first, if any tile is beyond help."""
         # Tiles are enlarged, never reduced: their own lettering has to be read on a phone too.
-        z = min(math.floor(view.zoom), source.max_zoom)
+        z = max(0, min(math.floor(view.zoom), source.max_zoom))
         side = SIZE / 2 ** (view.zoom - z)
         left, top = (at * TILE * 2**z - side / 2 for at in (view.x, view.y))
         if side == SIZE:
@@ -80,7 +80,7 @@ class Mosaic:
             orphans = [tile for tile in tiles if tile not in found and tile.z >= levels]
             parents = list(dict.fromkeys(tile.ancestor(levels) for tile in orphans))
             loaded = self._load(
-                source, parents, muted, 0 if self._tiles.is_down(source) else deadline
+                source, parents, muted, 0 if self._tiles.has_stalled(source) else deadline
             )
             for tile in orphans:
                 if (parent := loaded.get(tile.ancestor(levels))) is not None:

@@ -1,8 +1,4 @@
-"""The matplotlib renderer: style-spec layers, painted with Agg."""
-
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Protocol
+"""Style-spec layers, painted with matplotlib."""
 
 import numpy as np
 from matplotlib.path import Path
@@ -10,9 +6,7 @@ from matplotlib.path import Path
 from trailtext.errors import Misconfigured
 from trailtext.style import StyleLayer
 from trailtext_workers.render.canvas import WHITE, Canvas, path_of, polygon
-from trailtext_workers.render.plot import Mark
 from trailtext_workers.render.shapes import Shapes
-from trailtext_workers.render.view import Floats, View
 
 ICON_PX = 13
 """From the middle of an icon of size 1 to its edge."""
@@ -32,34 +26,6 @@ _ICONS = {
         ]
     ),
 }
-
-
-@dataclass(frozen=True)
-class Ground:
-    """The basemap with the layers on it, before any lettering."""
-
-    canvas: Canvas
-    tilt: Callable[[Floats], Floats] | None = None
-    """On a tilted map, where pixels of the flat view have gone."""
-    notes: tuple[str, ...] = ()
-    """Keys of `words.WORDS` for what fell back."""
-
-
-class Renderer(Protocol):
-    def render(self, view: View, basemap: Canvas, marks: Sequence[Mark], tilted: bool) -> Ground:
-        """Draw the marks in order over the basemap. A renderer that cannot tilt draws flat."""
-
-    def close(self) -> None: ...
-
-
-class Painter:
-    def render(self, view: View, basemap: Canvas, marks: Sequence[Mark], tilted: bool) -> Ground:
-        for mark in marks:
-            paint(basemap, mark.style, mark.shapes)
-        return Ground(basemap)
-
-    def close(self) -> None:
-        """It holds nothing open."""
 
 
 def paint(canvas: Canvas, style: StyleLayer, shapes: Shapes) -> None:

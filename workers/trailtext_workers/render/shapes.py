@@ -80,6 +80,9 @@ class Shapes:
     def where(self, wanted: Mask) -> "Shapes":
         return self if wanted.all() else self.take(np.flatnonzero(wanted))
 
+    def part(self, index: int) -> Floats:
+        return self.xy[self.starts[index] : self.starts[index] + self.counts[index]]
+
     def of_row(self, row: int) -> Floats:
         first, end = np.searchsorted(self.rows, [row, row + 1])
         if first == end:

@@ -4,12 +4,13 @@ import hashlib
 import io
 import re
 import time
+from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from queue import Empty, SimpleQueue
-from threading import Event, Thread
-from typing import NamedTuple
+from threading import Thread
+from typing import Literal, NamedTuple
 
 import contextily
 import numpy as np
@@ -58,7 +59,7 @@ class Tiles:
         self._settings = settings
         file = settings.data_dir.expanduser() / "tiles" / "tiles.sqlite"
         self._cache = TileCache(file, settings.tile_cache_mb * 2**20)
-        self._down: set[str] = set()
+        self._trouble: dict[str, Literal["stalled", "refused"]] = {}
 
     def load(self, source: TileSource, tiles: Sequence[Tile], deadline: float) -> dict[Tile, bytes]:
         """The image files of those tiles that can be had by `deadline`, a monotonic time."""
@@ -66,19 +67,18 @@ class Tiles:
         wanted = [tile for tile in tiles if tile not in found]
         if not wanted or time.monotonic() >= deadline:
             return found
-        if source.identity in self._down:
-            # One tile and a moment's wait, so that an outage does not slow every map. If the
-            # answer comes later than that, it still clears the way for the next map.
-            self._fetch_all(source, wanted[:1], min(deadline, time.monotonic() + _PROBE_S))
-        if source.identity not in self._down and not self._fetch_all(source, wanted, deadline):
-            _log.warning("tile server is not answering", source=source.identity)
-            self._down.add(source.identity)
-        found |= self._cached(source, wanted)
-        self._cache.trim()
+        trouble = self._trouble.get(source.identity)
+        if trouble:
+            # Try one tile first, and give a server that stalled only a moment, so that an outage
+            # does not slow every map. An answer that comes later clears the way for the next.
+            soon = min(deadline, time.monotonic() + _PROBE_S) if trouble == "stalled" else deadline
+            found |= self._fetch_all(source, [wanted.pop(len(wanted) // 2)], soon)
+        if wanted and source.identity not in self._trouble:
+            found |= self._fetch_all(source, wanted, deadline)
         return found
 
-    def is_down(self, source: TileSource) -> bool:
-        return source.identity in self._down
+    def has_stalled(self, source: TileSource) -> bool:
+        return self._trouble.get(source.identity) == "stalled"
 
     def close(self) -> None:
         self._cache.close()
@@ -87,21 +87,16 @@ class Tiles:
         keys = {source.key(tile): tile for tile in tiles}
         return {keys[key]: image for key, image in self._cache.get(list(keys)).items()}
 
-    def _fetch_all(self, source: TileSource, tiles: Sequence[Tile], deadline: float) -> bool:
-        """Fetch into the cache. Says whether the server answered at all."""
-        queue: SimpleQueue[Tile] = SimpleQueue()
-        answered = Event()
-        for tile in tiles:
-            queue.put(tile)
+    def _fetch_all(
+        self, source: TileSource, tiles: Sequence[Tile], deadline: float
+    ) -> dict[Tile, bytes]:
+        """By way of the cache, which weeds out placeholders, and makes every drawing alike."""
+        queue = deque(tiles)
 
         def work() -> None:
-            while time.monotonic() < deadline:
-                try:
-                    if self._fetch(source, queue.get_nowait()):
-                        self._down.discard(source.identity)
-                        answered.set()
-                except Empty:
-                    return
+            with suppress(IndexError):
+                while time.monotonic() < deadline:
+                    self._fetch(source, queue.popleft())
 
         # Daemons, so that a server which drips bytes holds up neither this map nor the exit.
         threads = [Thread(target=work, daemon=True) for _ in tiles[:_CONNECTIONS]]
@@ -109,9 +104,18 @@ class Tiles:
             thread.start()
         for thread in threads:
             thread.join(max(0, deadline - time.monotonic()))
-        return answered.is_set()
+        found = self._cached(source, tiles)
+        if found:
+            self._cache.trim()
+        else:
+            if source.identity not in self._trouble:
+                _log.warning("tile server gave no tiles", source=source.identity)
+            self._trouble[source.identity] = (
+                "stalled" if time.monotonic() >= deadline else "refused"
+            )
+        return found
 
-    def _fetch(self, source: TileSource, tile: Tile) -> bool:
+    def _fetch(self, source: TileSource, tile: Tile) -> None:
         corners = (np.array([[0.4, 0.6], [0.6, 0.4]]) + np.array([tile.x, tile.y])) / 2**tile.z
         try:
             pixels, _ = contextily.bounds2img(
@@ -124,11 +128,11 @@ class Tiles:
                 max_retries=0,
                 use_cache=False,
             )
-        except Exception as error:
+        except Exception:
             # It raises many kinds, and their text holds the URL with its token: log none of it.
-            return "resulted in a 404" in str(error)
+            return
+        self._trouble.pop(source.identity, None)
         self._cache.put(source.key(tile), *_stored(Image.fromarray(pixels), source))
-        return True
 
 
 def _stored(image: Image.Image, source: TileSource) -> tuple[bytes, str | None]:
