@@ -4,6 +4,7 @@ import requests
 
 from tests.standins.arcgis import perimeter, serve_fires, serve_pct
 from tests.standins.tiles import serve_tiles
+from tests.standins.waiting import wait_for
 from trailtext.cli.sample.feeds import quiet_feeds
 from trailtext.cli.stack.environment import SETTING_PREFIXES, ambient, variables
 from trailtext.cli.stack.launcher import Stack
@@ -54,6 +55,16 @@ class Service(Stack):
         self.admin = Admin(self.url, self.settings.secret("admin_token"))
         self._cleanup.callback(self.admin.close)
 
+    def __enter__(self):
+        """Also waits for the first snapshots, so that no test sees their requests."""
+        super().__enter__()
+        try:
+            wait_for(self._has_snapshots, 120, "the first snapshots")
+        except BaseException:
+            self.stop()
+            raise
+        return self
+
     def ask(self, sender, text, **fields):
         """Text through the admin API: `{"turnId", "replies", "calls"}`."""
         return self._post("/admin/messages", json={"from": sender, "text": text, **fields})
@@ -92,9 +103,13 @@ class Service(Stack):
         serve_pct(self.mirror)
         self.tiles = serve_tiles(self.mirror)
 
+    def _has_snapshots(self):
+        feeds = self.admin.get("/admin/feeds").json()["items"]
+        return feeds and all(f.get("fetchedAt") or f.get("error") for f in feeds if f["scheduled"])
+
     def _follow(self, *feeds):
         for response in self.refresh(*feeds):
-            assert response.ok, response.text
+            assert response.ok and not response.json().get("error"), response.text
 
     def _post(self, path, **options):
         response = self.admin.post(path, **options)

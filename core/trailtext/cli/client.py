@@ -1,11 +1,12 @@
 """How commands reach a stack: the running one, or a temporary one."""
 
+import shutil
 import sys
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -119,11 +120,16 @@ def temporary_stack(
     unwanted = ("TWILIO_", "TRAILTEXT_PUBLIC_URL", "TRAILTEXT_FLOWER_URL")
     given = ambient() if inherit is None else inherit
     env = {name: value for name, value in given.items() if not name.upper().startswith(unwanted)}
-    with (
-        interruptible(),
-        TemporaryDirectory(prefix="trailtext-") as directory,
-        Stack(Path(directory), sample=sample, inherit=env, flower=flower) as stack,
-    ):
+    with interruptible(), ExitStack() as cleanup:
+        directory = Path(mkdtemp(prefix="trailtext-"))
+        cleanup.callback(shutil.rmtree, directory, ignore_errors=True)
+        try:
+            stack = cleanup.enter_context(
+                Stack(directory, sample=sample, inherit=env, flower=flower)
+            )
+        except Unavailable:
+            cleanup.pop_all()  # the message points at the logs
+            raise
         yield stack
 
 

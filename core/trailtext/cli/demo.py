@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import textwrap
 import time
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +12,6 @@ import typer
 from pydantic import JsonValue
 from rich import box
 from rich.console import Console
-from rich.padding import Padding
 from rich.table import Table
 
 from trailtext.cli.ask import SENDER
@@ -51,7 +51,7 @@ def demo(
             output.write_bytes(picture)
         _print_tokens(console, exchange.calls, _geojson_bytes(client))
     if not links:
-        raise Unavailable("The answer came without a map; the tool results above say why.")
+        raise Unavailable("The answer came without a map. `trailtext doctor` may say why.")
     console.print(f"\nSaved {output} ({len(picture) / 1000:.0f} kB).", style="bold", soft_wrap=True)
     if any(_field(call.result, "status") == "unavailable" for call in exchange.calls):
         raise Unavailable("A feed could not be read. `trailtext doctor` says why.")
@@ -73,7 +73,9 @@ def _tokens(size_bytes: int) -> int:
 
 def _say(console: Console, speaker: str, words: str) -> None:
     console.print(f"{speaker}:", style="bold")
-    console.print(Padding(words, (0, 0, 1, 2), expand=False))
+    for line in words.splitlines():
+        console.print(textwrap.indent(textwrap.fill(line, console.width - 2), "  "))
+    console.print()
 
 
 def _print_exchange(console: Console, exchange: Exchange) -> None:
@@ -82,7 +84,7 @@ def _print_exchange(console: Console, exchange: Exchange) -> None:
         console.print(f"    -> {_compact(call.result)}", style="dim", soft_wrap=True)
     console.print()
     for reply in exchange.replies:
-        _say(console, "Trailtext", f"{'[map] ' if reply.map_url else ''}{reply.body}")
+        _say(console, "Trailtext", f"[map] {reply.body}" if reply.map_url else reply.body)
 
 
 def _geojson_bytes(client: AdminClient) -> dict[str, int]:

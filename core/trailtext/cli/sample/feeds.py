@@ -4,33 +4,32 @@ import time
 from collections.abc import Callable
 from functools import lru_cache
 
-from trailtext.cli.sample.arcgis import ArcGISLayer
-from trailtext.cli.sample.fires import sample_fires
+from trailtext.cli.sample.arcgis import ArcGISLayer, Feature, feature
+from trailtext.cli.sample.fires import sample_fires, spreading
 from trailtext.cli.sample.heat import FIRMS_URL, fronts, heat_file
 from trailtext.cli.sample.server import Handler, Request, Response
+from trailtext.cli.sample.smoke import SMOKE_URL, smoke_layer
 from trailtext.cli.sample.trail import sample_trail
 from trailtext.cli.sample.wfigs import INCIDENTS_URL, PERIMETERS_URL
 
 _EMPTY_ARCGIS = [
-    # Evacuations in California and Oregon; British Columbia's evacuations and fires
+    # Evacuations in California, Oregon and British Columbia, then Forest Service closures
     "https://services.arcgis.com/BLN4oKB0N1YSgvY8",
     "https://services.arcgis.com/uUvqNMGPm7axC2dD",
     "https://services6.arcgis.com/ubm4tcTYICKBpist",
-    # Forest Service closures, and smoke
     "https://services1.arcgis.com/gGHDlz6USftL5Pau",
-    "https://services2.arcgis.com/C8EMgrsFcRFL6LrL",
-]
-_EMPTY_GEOJSON = [
-    "https://openmaps.gov.bc.ca/geo/pub/ows",
-    "https://geoserver.cwfif.nrcan.gc.ca/geoserver/ows",
-    "https://api.weather.gov/alerts/active",
 ]
 
 
 def quiet_feeds() -> dict[str, Handler]:
     """The feeds beside WFIGS and the trail, working and with nothing to report near the PCT."""
-    feeds: dict[str, Handler] = {url: _hourly(ArcGISLayer) for url in _EMPTY_ARCGIS}
-    return feeds | dict.fromkeys(_EMPTY_GEOJSON, _no_features) | {FIRMS_URL: heat_file}
+    return {
+        **{url: _hourly(ArcGISLayer) for url in _EMPTY_ARCGIS},
+        "https://openmaps.gov.bc.ca/geo/pub/ows": _british_columbia,
+        "https://api.weather.gov/alerts/active": lambda request: _collection([]),
+        FIRMS_URL: heat_file,
+        SMOKE_URL: _hourly(smoke_layer),
+    }
 
 
 def sample_feeds() -> dict[str, Handler]:
@@ -40,6 +39,7 @@ def sample_feeds() -> dict[str, Handler]:
         PERIMETERS_URL: _hourly(_perimeters),
         INCIDENTS_URL: _hourly(lambda: ArcGISLayer(s.fire.incident() for s in sample_fires())),
         FIRMS_URL: lambda request: heat_file(request, fronts()),
+        SMOKE_URL: _hourly(lambda: smoke_layer(s.fire for s in spreading())),
     }
 
 
@@ -47,9 +47,23 @@ def _perimeters() -> ArcGISLayer:
     return ArcGISLayer(s.fire.perimeter(s.rings, s.fire.acres) for s in sample_fires() if s.rings)
 
 
-def _no_features(request: Request) -> Response:
-    counts = {"totalFeatures": 0, "numberMatched": 0, "numberReturned": 0}
-    return Response.json({"type": "FeatureCollection", "features": [], **counts})
+def _british_columbia(request: Request) -> Response:
+    """The real list of points keeps the year's extinguished fires, so it is never empty."""
+    year = time.gmtime().tm_year
+    fields = {
+        "FIRE_NUMBER": "G00001",
+        "FIRE_YEAR": year,
+        "FIRE_STATUS": "Out",
+        "INCIDENT_NAME": "G00001",
+        "CURRENT_SIZE": 0.1,
+        "IGNITION_DATE": f"{year}-01-01Z",
+    }
+    return _collection([feature("Point", [-123, 55], fields)] if "PNTS" in request.target else [])
+
+
+def _collection(features: list[Feature]) -> Response:
+    counts = dict.fromkeys(("totalFeatures", "numberMatched", "numberReturned"), len(features))
+    return Response.json({"type": "FeatureCollection", "features": features, **counts})
 
 
 def _hourly(build: Callable[[], Handler]) -> Handler:

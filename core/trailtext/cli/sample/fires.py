@@ -63,6 +63,11 @@ def sample_fires() -> list[SampleFire]:
     return fires
 
 
+def spreading() -> list[SampleFire]:
+    """The mapped wildfires that are mostly uncontained. These give off heat and smoke."""
+    return [s for s in sample_fires() if s.rings and (s.fire.contained or 100) <= 40]
+
+
 def _rings(lon: float, lat: float, acres: float, rng: random.Random) -> list[Ring]:
     spot_acres = [acres * share for share in (0.004, 0.001) if acres > 20_000]
     main = outline(lon, lat, acres - sum(spot_acres), rng)

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
-from trailtext.cli.sample.fires import sample_fires
+from trailtext.cli.sample.fires import spreading
 from trailtext.cli.sample.server import Request, Response
 
 FIRMS_URL = "https://firms.modaps.eosdis.nasa.gov"
@@ -18,14 +18,12 @@ _FAR_AWAY = {"Canada": (-105.2, 57.4), "Alaska": (-152.6, 65.8), "USA": (-81.5, 
 
 
 def fronts() -> list[tuple[float, float]]:
-    """Positions just inside one flank of each large wildfire that is mostly uncontained."""
-    positions = []
-    for sample in sample_fires():
-        fire = sample.fire
-        if sample.rings and fire.contained is not None and fire.contained <= 40:
-            flank = sample.rings[0][: len(sample.rings[0]) // 5 : 60]
-            positions += [(0.9 * x + 0.1 * fire.lon, 0.9 * y + 0.1 * fire.lat) for x, y in flank]
-    return positions
+    """Positions just inside one flank of each spreading fire."""
+    return [
+        (0.9 * lon + 0.1 * sample.fire.lon, 0.9 * lat + 0.1 * sample.fire.lat)
+        for sample in spreading()
+        for lon, lat in sample.rings[0][: len(sample.rings[0]) // 5 : 60]
+    ]
 
 
 def heat_file(request: Request, positions: Sequence[tuple[float, float]] = ()) -> Response:
