@@ -115,6 +115,9 @@ def _to_hand(context: Context, text: str) -> Located | None:
     if isinstance(found, Found):
         located = _at_position(context, found.position)
         return replace(located, place=located.place.model_copy(update={"repair": found.repair}))
+    if chosen := catalogue.OSM_ID.search(text):
+        trail = catalogue.by_id(context, chosen[0].lower())
+        return _walk(context, trail, text).stretch(read_phrase(text[chosen.end() :]))
     if own := catalogue.uploaded(context, text):
         return _walk(context, own[0], text).stretch(read_phrase(own[1]))
     if located := _by_name(context, text):
