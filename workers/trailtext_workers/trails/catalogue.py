@@ -7,6 +7,7 @@ from collections import OrderedDict
 from trailtext.errors import Ambiguous, NotFound
 from trailtext.types import BBox
 from trailtext_workers.context import Context
+from trailtext_workers.places.gazetteer import landmark_near
 from trailtext_workers.routefiles.feature import label
 from trailtext_workers.trails import osm, uploads
 from trailtext_workers.trails.known import known
@@ -15,21 +16,26 @@ from trailtext_workers.trails.osm_search import Candidate, search
 from trailtext_workers.trails.trail import Trail
 
 MAX_CHOICES = 4
-OSM_ID = re.compile(rf"\b{osm.ID_PREFIX}([rw]\d{{1,12}})\b", re.IGNORECASE)
+_OSM_ID = re.compile(rf"\b{osm.ID_PREFIX}([rw]\d{{1,12}})\b", re.IGNORECASE)
 """Ends each choice between trails, so that the choice means one trail wherever it is used."""
 _HELD_TRAILS = 8
 _HELD_S = 3600
 
 
 def uploaded(context: Context, text: str) -> tuple[Trail, str] | None:
-    """The operator's trail whose name or alias the text holds, and the rest of the text."""
+    """The trail that a text names with no search, and the rest of the text.
+
+    That is the operator's own, by name or alias, or a choice that `from_osm` offered.
+    """
+    if chosen := _OSM_ID.search(text):
+        return by_id(context, chosen[0].lower()), text[chosen.end() :].strip(") ,")
     found = uploads.find(context, text)
     return found and (uploads.load(context, found[0]), found[1])
 
 
 def from_osm(context: Context, name: str, near: BBox | None) -> Trail:
     """`near` settles which of several trails of one name is meant."""
-    if chosen := OSM_ID.search(name):
+    if chosen := _OSM_ID.search(name):
         return by_id(context, chosen[0].lower())
     if long_trail := known(name):
         own = uploaded(context, long_trail.name)
@@ -48,7 +54,7 @@ def from_osm(context: Context, name: str, near: BBox | None) -> Trail:
 
 
 def by_id(context: Context, trail_id: str) -> Trail:
-    chosen = OSM_ID.fullmatch(trail_id)
+    chosen = _OSM_ID.fullmatch(trail_id)
     return _held(context, chosen[1]) if chosen else uploads.load(context, trail_id)
 
 
@@ -62,4 +68,8 @@ def _held(context: Context, ref: str) -> Trail:
 
 
 def _choice(candidate: Candidate) -> str:
-    return f"{candidate.name} ({osm.ID_PREFIX}{candidate.ref})"
+    town = None
+    if box := candidate.bbox:
+        town = landmark_near((box[0] + box[2]) / 2, (box[1] + box[3]) / 2, on_trail=False)
+    where = f" near {town}" if town else ""
+    return f"{candidate.name}{where} ({osm.ID_PREFIX}{candidate.ref})"

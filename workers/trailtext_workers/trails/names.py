@@ -5,7 +5,7 @@ import re
 from anyascii import anyascii
 
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
-_SHORT = {"mt": "mount", "mtn": "mountain", "trl": "trail", "sec": "section"}
+_SHORT = {"mt": "mount", "mtn": "mountain", "trl": "trail"}
 _GENERIC = {"the", "trail", "national", "scenic", "recreation", "historic"}
 
 

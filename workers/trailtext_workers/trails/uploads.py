@@ -18,6 +18,15 @@ from trailtext_workers.trails.trail import Trail
 
 ID_PREFIX = "own-"
 _MILE = re.compile(r"(?<![a-z])(miles?|millas?|mi|mm|mp|km|nobo|sobo)\W*\d", re.IGNORECASE)
+_LINKS = frozenset(
+    re.findall(
+        r"\w+",
+        "the on of along near around at in from to between and by next past trail "
+        "mile miles mi mm mp km nobo sobo northbound southbound nb sb "
+        "el la del de en por cerca desde entre sendero milla millas",
+    )
+)
+"""The words that may stand beside a trail's name without being part of a longer name."""
 
 Names = dict[tuple[str, ...], str]
 
@@ -71,11 +80,22 @@ def find(context: Context, text: str) -> tuple[str, str] | None:
         for first in range(len(plain) - size + 1):
             if trail_id := names.get(plain[first : first + size]):
                 before, after = text[: found[first][1]], text[found[first + size - 1][2] :]
-                # A name's own closing bracket lies past its last word.
-                after = re.sub(r"^\)?(\s+trail\b)?", "", after, flags=re.IGNORECASE)
-                before = re.sub(r"\bthe\s+$", "", before, flags=re.IGNORECASE)
-                return trail_id, " ".join(f"{before} {after}".split()).strip(" ,;:")
+                name = plain[first : first + size]
+                if _stands_alone(before, name, after):
+                    # A name's own closing bracket lies past its last word.
+                    after = re.sub(r"^\)?(\s+trail\b)?", "", after, flags=re.IGNORECASE)
+                    before = re.sub(r"(\b(on|of|along|the)\s+)+$", "", before, flags=re.IGNORECASE)
+                    return trail_id, " ".join(f"{before} {after}".split()).strip(" ,;:")
     return None
+
+
+def _stands_alone(before: str, name: tuple[str, ...], after: str) -> bool:
+    """A trail called "Ridge Trail" is not the Eagle Ridge Trail, nor is "Lake" Lake Tahoe."""
+    if (last := re.search(r"([^\W\d]+)[\s-]*$", before)) and last[1].lower() not in _LINKS:
+        return False
+    following = re.match(r"[\s-]*([^\W\d]+)", after)
+    is_closed = name[-1] in ("trail", "loop", "route") or "to" in words(after)
+    return is_closed or not following or following[1].lower() in _LINKS
 
 
 def _names(context: Context) -> tuple[Names, Names]:

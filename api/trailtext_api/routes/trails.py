@@ -1,0 +1,120 @@
+"""The operator's own trails. The API holds no geometry, so a worker reads the files."""
+
+import asyncio
+import contextlib
+import uuid
+
+from fastapi import APIRouter, Request
+from pydantic import ValidationError
+from starlette.datastructures import FormData, UploadFile
+from starlette.types import Message
+
+from trailtext.arguments import explain
+from trailtext.errors import BadInput, NotFound, StoreDown, TooLarge, Unavailable
+from trailtext.queries.trail_upload import AddTrail, StagedFile, Upload
+from trailtext.records.base import SYSTEM_SCOPE
+from trailtext.records.trail import MAX_FILE_MB, STAGING_PREFIX, UploadedTrail
+from trailtext.stores.table import Page
+from trailtext_api.errors import raised
+from trailtext_api.routes.lists import Paging
+from trailtext_api.services import Using
+
+router = APIRouter(tags=["trails"])
+
+UPLOAD_WAIT_S = 120
+_MAX_BODY_BYTES = (2 * MAX_FILE_MB + 1) << 20
+_TOO_LARGE = f"A file may be at most {MAX_FILE_MB} MB."
+
+_FILE = {"type": "string", "format": "binary"}
+_TEXT = {"type": "string", "maxLength": 80}
+_FIELDS = {
+    "file": _FILE | {"description": "GPX, KML, KMZ, GeoJSON or CSV."},
+    "markers": _FILE | {"description": "A second file, of mile markers."},
+    "name": _TEXT | {"description": "By default, the line's own name."},
+    "alias": {"type": "array", "items": _TEXT, "description": "Other names for the trail."},
+    "line": {"type": "array", "items": _TEXT, "description": "The lines to use, or `*` for all."},
+    "credit": _TEXT | {"description": "Printed on maps of the trail."},
+}
+_SCHEMA = {"type": "object", "properties": _FIELDS, "required": ["file"]}
+_BODY = {"required": True, "content": {"multipart/form-data": {"schema": _SCHEMA}}}
+
+
+# FastAPI would read a declared form to its end, whatever its size, before checking the token.
+@router.post("/trails", status_code=201, openapi_extra={"requestBody": _BODY})
+async def add_trail(request: Request, services: Using) -> Upload:
+    """Add the trails in a file, replacing any of the same name. A refusal changes nothing."""
+    async with _capped(request).form(max_files=2, max_fields=200) as form:
+        query, contents = await _read(form)
+    blobs = services.runtime.blobs
+    try:
+        for key, data in contents.items():
+            await asyncio.to_thread(blobs.put, key, data)
+        job = await services.toolbox.ask(SYSTEM_SCOPE, query, str(uuid.uuid4()), UPLOAD_WAIT_S)
+    finally:
+        with contextlib.suppress(StoreDown):
+            await asyncio.to_thread(blobs.delete, contents)
+    if job is None:
+        raise Unavailable("No worker finished the upload in time. List the trails, and try again.")
+    if job.failure:
+        raise raised(job.failure)
+    return Upload.model_validate(job.result)
+
+
+@router.get("/trails")
+def trails(services: Using, page: Paging) -> Page[UploadedTrail]:
+    return services.runtime.tables.trails.page(page.limit, page.cursor)
+
+
+@router.delete("/trails/{name:path}", status_code=204)
+def remove_trail(name: str, services: Using) -> None:
+    """Remove a trail, given its name, an alias or its ID."""
+    table = services.runtime.tables.trails
+    for trail in table.scan():
+        if name.casefold() in map(str.casefold, (trail.id, trail.name, *trail.aliases)):
+            table.delete(trail.id)
+            with contextlib.suppress(StoreDown):
+                services.runtime.blobs.delete([trail.blob])
+            return
+    raise NotFound("No uploaded trail has that name.")
+
+
+def _capped(request: Request) -> Request:
+    """The same request, refused as soon as its body is known to be too large."""
+    stated = request.headers.get("content-length", "")
+    if stated.isdecimal() and int(stated) > _MAX_BODY_BYTES:
+        raise TooLarge(_TOO_LARGE)
+    received = 0
+
+    async def receive() -> Message:
+        nonlocal received
+        message = await request.receive()
+        received += len(message.get("body", b""))
+        if received > _MAX_BODY_BYTES:
+            raise TooLarge(_TOO_LARGE)
+        return message
+
+    return Request(request.scope, receive)
+
+
+async def _read(form: FormData) -> tuple[AddTrail, dict[str, bytes]]:
+    """The query, and the files' contents by the keys that it names."""
+    if not isinstance(form.get("file"), UploadFile):
+        raise BadInput("Send a multipart form with the route as `file`: curl -F file=@trail.gpx")
+    if form.keys() - _FIELDS.keys():
+        raise BadInput(f"The form has an unknown field. Use only: {', '.join(_FIELDS)}.")
+    given: dict[str, object] = {"aliases": form.getlist("alias"), "lines": form.getlist("line")}
+    contents = {}
+    for field in ("file", "markers", "name", "credit"):
+        if len(form.getlist(field)) > 1:
+            raise BadInput(f"Send only one `{field}`.")
+        given[field] = value = form.get(field)
+        if isinstance(value, UploadFile):
+            if (value.size or 0) > MAX_FILE_MB << 20:
+                raise TooLarge(_TOO_LARGE)
+            key = f"{STAGING_PREFIX}{uuid.uuid4()}"
+            contents[key] = await value.read()
+            given[field] = StagedFile(filename=(value.filename or field)[-80:], blob=key)
+    try:
+        return AddTrail.model_validate(given), contents
+    except ValidationError as error:
+        raise BadInput(explain(error)) from None
