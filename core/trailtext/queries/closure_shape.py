@@ -8,6 +8,7 @@ from trailtext.types import Json
 class ClosureShape(Finding):
     shape: Json
     """A valid GeoJSON geometry."""
+    timezone: str
     stretch: Stretch | None = None
 
     def brief(self) -> Json:

@@ -28,10 +28,10 @@ class Check(Value):
 class PlaceCheck(Finding):
     place: Place
     orders: Check
-    """An order that covers the place is first, then a warning that does, then the nearest."""
+    """Those that cover the place come first. Then orders before warnings, then the nearest."""
     closures: Check
     heat: Check
-    """Nearest first, and each one after it is newer."""
+    """Nearest first. It includes the nearest heat of each satellite pass that is newer."""
 
     def brief(self) -> Json:
         checks = {"orders": self.orders, "closures": self.closures, "heat": self.heat}

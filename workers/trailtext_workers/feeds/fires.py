@@ -7,12 +7,12 @@ import pandas as pd
 import shapely
 
 from trailtext_workers.context import Context
-from trailtext_workers.feeds import wfigs
+from trailtext_workers.feeds import bcws, wfigs
 from trailtext_workers.feeds.feed import Feed
 from trailtext_workers.feeds.snapshots import Gathered, gather
 
 US_FEEDS = (wfigs.PERIMETERS, wfigs.INCIDENTS)
-ALL_FEEDS = US_FEEDS
+ALL_FEEDS = (*US_FEEDS, *bcws.FEEDS)
 
 _APART_DEGREES = 0.015
 """About a mile. An origin this far outside its perimeter keeps its own row."""
@@ -36,6 +36,11 @@ def merge(parts: Sequence[gpd.GeoDataFrame]) -> gpd.GeoDataFrame:
     reports = reports.set_axis(fires.index)
     fires["acres"] = fires["acres"].groupby(fires["id"]).transform("max")
     fires["contained"] = reports["contained"].fillna(fires["contained"])
+    # British Columbia's perimeters have neither a name nor a start.
+    fires["name"] = fires["name"].fillna(reports["name"]).fillna(fires["id"])
+    fires["discovered_at"] = fires["discovered_at"].fillna(reports["discovered_at"])
+    if "status" in fires:
+        fires["status"] = reports["status"].fillna(fires["status"])
     edges = fires[mapped].drop_duplicates("id").set_index("id").geometry.reindex(fires["id"])
     drawn = shapely.dwithin(fires.geometry.to_numpy(), edges.to_numpy(), _APART_DEGREES)
     return fires[mapped | ~drawn].reset_index(drop=True)

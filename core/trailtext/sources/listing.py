@@ -1,0 +1,133 @@
+"""The operator's TOML file of sources that need no code."""
+
+import re
+import tomllib
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+
+from trailtext.errors import Misconfigured
+from trailtext.settings import Settings
+from trailtext.sources.listed_style import check_style
+from trailtext.style import StyleLayer
+
+EVERYWHERE = "world"
+_CODES = (
+    "US BC AL AK AZ AR CA CO CT DE DC FL GA HI ID IL IN IA KS KY LA ME MD MA MI MN MS MO MT NE NV "
+    "NH NJ NM NY NC ND OH OK OR PA RI SC SD TN TX UT VT VA WA WV WI WY PR"
+)
+_ARCGIS_LAYER = re.compile(r"(?i)/(Feature|Map)Server/\d+(/query)?/?$")
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
+
+
+class Fields(_Strict):
+    """Which of the service's properties fills each column."""
+
+    name: str
+    id: str | None = None
+    time: str | None = None
+    status: str | None = None
+    ends: str | None = None
+    keep: list[str] = Field(default_factory=list)
+
+    @field_validator("keep")
+    @classmethod
+    def _not_ours(cls, names: list[str]) -> list[str]:
+        ours = {"id", "name", "kind", "status", "issuer", "geometry", "observed_at", "ends_at"}
+        if taken := [n for n in names if n in {*ours, "distance_miles"} or n.startswith("_")]:
+            raise ValueError(f"{taken[0]} is the name of a built-in column")
+        return names
+
+
+class Listing(_Strict):
+    """One `[[source]]` table."""
+
+    name: str = Field(pattern=r"^[a-z][a-z0-9_]{1,29}$")
+    description: str = Field(min_length=1, max_length=500)
+    url: str = Field(repr=False)
+    where: str | None = None
+    credit: str = Field(min_length=1, max_length=60)
+    title: str = Field(min_length=1, max_length=30)
+    title_es: str | None = Field(None, max_length=30)
+    role: Literal["hazard", "context"] = "hazard"
+    coverage: list[str] = Field(min_length=1)
+    refresh_s: float = Field(900, ge=30, le=7 * 86400)
+    fields: Fields
+    style: list[StyleLayer] = Field(default_factory=list)
+
+    @property
+    def is_arcgis(self) -> bool:
+        return bool(_ARCGIS_LAYER.search(urlsplit(self.url).path))
+
+    @field_validator("url")
+    @classmethod
+    def _web_address(cls, url: str) -> str:
+        parts = urlsplit(url)
+        if parts.scheme not in ("http", "https") or not parts.hostname:
+            raise ValueError("must start with https:// or http://")
+        if re.search(r"(?i)/(Feature|Map)Server/?$", parts.path):
+            raise ValueError("must end in the layer's number, such as /FeatureServer/0")
+        return url
+
+    @field_validator("coverage", mode="before")
+    @classmethod
+    def _known_codes(cls, given: Any) -> list[str]:
+        codes = [str(code).upper() for code in (given if isinstance(given, list) else [given])]
+        if EVERYWHERE.upper() in codes:
+            return [EVERYWHERE]
+        if unknown := [code for code in codes if code not in _CODES.split()]:
+            raise ValueError(f'{unknown[0]} is not "world", "US", "BC" or a state\'s postal code')
+        return codes
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.where and not self.is_arcgis:
+            raise ValueError("where: only an ArcGIS layer can be filtered")
+        check_style(self.style, {"id", "name", "status", "distance_miles", *self.fields.keep})
+        return self
+
+
+def listings(settings: Settings) -> tuple[Listing, ...]:
+    """Read once: the processes of a stack must agree, so a change needs a restart."""
+    return _read(settings.sources_file.expanduser()) if settings.sources_file else ()
+
+
+@lru_cache
+def _read(path: Path) -> tuple[Listing, ...]:
+    try:
+        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        variable = Settings.variable("sources_file")
+        raise Misconfigured(f"{path} ({variable}) cannot be read: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise Misconfigured(f"{path} is not UTF-8 text.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise Misconfigured(f"{path} is not valid TOML: {error}.") from None
+    tables = document.pop("source", [])
+    if document or not isinstance(tables, list):
+        stray = next(iter(document), "source")
+        raise Misconfigured(f"{path}: {stray}: each source starts with the line [[source]].")
+    found: dict[str, Listing] = {}
+    for number, table in enumerate(tables, 1):
+        label = table.get("name", number) if isinstance(table, dict) else number
+        try:
+            listing = Listing.model_validate(table)
+        except ValidationError as error:
+            raise Misconfigured(f"{path}: source {label}: {_faults(error)}.") from None
+        if found.setdefault(listing.name, listing) is not listing:
+            raise Misconfigured(f"{path}: source {label}: name: is used twice.")
+    return tuple(found.values())
+
+
+def _faults(error: ValidationError) -> str:
+    def line(place: tuple[int | str, ...], message: str) -> str:
+        field = ".".join(str(part + 1 if isinstance(part, int) else part) for part in place)
+        return ": ".join(filter(None, [field, message.removeprefix("Value error, ")]))
+
+    return "; ".join(line(fault["loc"], fault["msg"]) for fault in error.errors()[:5])

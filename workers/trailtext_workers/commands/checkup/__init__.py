@@ -1,0 +1,1 @@
+"""What `trailtext doctor` checks."""

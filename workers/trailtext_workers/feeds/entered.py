@@ -1,0 +1,45 @@
+"""The closures that the operator has entered, in the same columns as the Forest Service's."""
+
+import geopandas as gpd
+import pandas as pd
+import shapely
+
+from trailtext.records.base import now
+from trailtext.records.closure import Closure
+from trailtext_workers.context import Context
+from trailtext_workers.frames import CRS
+from trailtext_workers.render.prepare import prepare
+
+_EXTENTS = ("site", "route", "area")
+"""By a shape's dimension."""
+
+
+def entered_closures(context: Context) -> gpd.GeoDataFrame | None:
+    """Those that have not ended, or None if there are none."""
+    table = context.runtime.tables.closures
+    keys = table.keys(None)
+    ended = set(table.keys(now())) if keys else set()  # they are indexed by their ends
+    current = [key for key in keys if key not in ended]
+    if not current:
+        return None
+    return context.cached("entered-closures", tuple(current), lambda: _frame(table.many(current)))
+
+
+def _frame(closures: list[Closure]) -> gpd.GeoDataFrame | None:
+    if not closures:
+        return None
+    rows = [
+        {
+            "id": closure.id,
+            "name": closure.name,
+            "kind": "closure",
+            "extent": "route" if closure.stretch else _EXTENTS[shapely.get_dimensions(shape)],
+            "issuer": closure.issuer,
+            "observed_at": pd.Timestamp(closure.created_at).tz_convert("UTC"),
+            "ends_at": pd.Timestamp(closure.ends_at).tz_convert("UTC"),
+            "geometry": shape,
+        }
+        for closure in closures
+        for shape in [shapely.geometry.shape(closure.shape)]
+    ]
+    return prepare(gpd.GeoDataFrame(rows, crs=CRS))

@@ -1,0 +1,101 @@
+"""The feeds in the operator's file: any ArcGIS layer or GeoJSON document."""
+
+import hashlib
+import re
+from functools import partial
+from typing import Any
+from urllib.parse import parse_qsl
+
+import geopandas as gpd
+import pandas as pd
+
+from trailtext.errors import Unavailable
+from trailtext.settings import Settings
+from trailtext.sources.listed import title_of
+from trailtext.sources.listing import Listing, listings
+from trailtext.types import Json
+from trailtext_workers.context import Context
+from trailtext_workers.feeds import arcgis
+from trailtext_workers.feeds.feed import DAY_S, HOUR_S, Feed, Pace
+from trailtext_workers.feeds.geojson import epoch_times, features_of, labels, numbers, to_frame
+from trailtext_workers.http import Http
+
+_LAST_EPOCH_S = 1e11
+"""A smaller number is seconds since 1970, and a larger one milliseconds."""
+_PASSED_ON = ("token",)
+
+
+def listed_feeds(settings: Settings) -> list[Feed]:
+    return [feed_of(listing) for listing in listings(settings)]
+
+
+def feed_of(listing: Listing) -> Feed:
+    # An edited source gets a new feed, so that the snapshot of its old address is never read.
+    recipe = listing.model_dump_json(include={"url", "where", "fields", "credit"})
+    every_s = listing.refresh_s
+    return Feed(
+        f"{listing.name}-{hashlib.sha256(recipe.encode()).hexdigest()[:6]}",
+        title_of(listing),
+        partial(fetch, listing),
+        lambda _: Pace(every_s, max(HOUR_S, 3 * every_s), max(DAY_S, 6 * every_s)),
+        on_demand=True,
+    )
+
+
+def fetch(listing: Listing, context: Context) -> gpd.GeoDataFrame:
+    features, fields = _features(context.http, listing), listing.fields
+    named = [fields.name, fields.id, fields.time, fields.status, fields.ends, *fields.keep]
+    raw = to_frame(features, [field for field in named if field])
+    if len(raw) and raw.geometry.isna().all():
+        raise Unavailable("The feed's records have no shapes.")
+    blank = pd.Series(None, index=raw.index, dtype=object)
+
+    def column(field: str | None) -> "pd.Series[Any]":
+        return raw[field] if field else blank
+
+    given_ids = labels(pd.Series([feature.get("id") for feature in features], dtype=object))
+    row_numbers = "row-" + raw.index.to_series().astype("str")
+    columns = {
+        "id": labels(column(fields.id)).fillna(given_ids).fillna(row_numbers),
+        "name": labels(column(fields.name)).fillna(listing.title),
+        "kind": listing.name,
+        "status": labels(column(fields.status)),
+        "issuer": listing.credit,
+        "observed_at": _times(column(fields.time), fields.time),
+        "ends_at": _times(column(fields.ends), fields.ends),
+    } | {field: _plain(raw[field]) for field in fields.keep}
+    frame = gpd.GeoDataFrame(columns, geometry=raw.geometry)
+    return frame[frame.geometry.notna()].reset_index(drop=True)
+
+
+def _features(http: Http, listing: Listing) -> list[Json]:
+    if not listing.is_arcgis:
+        response = http.request(listing.url)
+        return features_of(response.json(), response.host)
+    # People paste a whole query's address as often as the layer's.
+    address, _, query = listing.url.partition("?")
+    pasted = dict(parse_qsl(query))
+    return arcgis.query(
+        http,
+        re.sub(r"(?i)(/query)?/?$", "", address, count=1),
+        where=listing.where or pasted.get("where") or "1=1",
+        order_by=None,
+        extra={name: pasted[name] for name in _PASSED_ON if name in pasted},
+    )
+
+
+def _times(column: "pd.Series[Any]", field: str | None) -> "pd.Series[pd.Timestamp]":
+    """Epoch seconds or milliseconds, or ISO 8601, which is UTC unless it has an offset."""
+    counts, text = numbers(column), labels(column)
+    written = pd.to_datetime(text.where(counts.isna()), format="ISO8601", utc=True, errors="coerce")
+    times = epoch_times(counts.where(counts.abs() >= _LAST_EPOCH_S, counts * 1000))
+    times = times.fillna(written.dt.as_unit("ms"))
+    if text.notna().any() and times.isna().all():
+        raise Unavailable(f"The feed's field {field} holds neither epoch times nor ISO 8601.")
+    return times
+
+
+def _plain(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Numbers if they all are, so that a style can compare them, and text otherwise."""
+    counts = numbers(column.where(column.map(type).isin([int, float])))
+    return counts if counts.count() == column.count() else labels(column)

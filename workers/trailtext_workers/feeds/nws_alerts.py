@@ -1,0 +1,152 @@
+"""The National Weather Service's alerts. Red flag warnings have no shape, only fire zones."""
+
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import geopandas as gpd
+import pandas as pd
+import shapely
+from pydantic import AwareDatetime
+
+from trailtext.errors import NotCovered, Unavailable
+from trailtext.records.base import Value, now
+from trailtext.types import Json
+from trailtext_workers.context import Context
+from trailtext_workers.feeds import nws
+from trailtext_workers.feeds.feed import Feed
+from trailtext_workers.feeds.geojson import features_of, labels, to_frame
+from trailtext_workers.feeds.replies import checked
+from trailtext_workers.frames import CRS
+from trailtext_workers.http import Http
+
+FIRE_EVENTS = (
+    "Red Flag Warning",
+    "Fire Weather Watch",
+    "Extreme Fire Danger",
+    "Fire Warning",
+    "Evacuation Immediate",
+    "Dense Smoke Advisory",
+)
+_ZONE_THREADS = 4
+_ZONE_FAILURES = 8
+"""Past this many in one round the service is down, and the other zones are not waited for."""
+
+
+class _Reference(Value):
+    identifier: str | None = None
+
+
+class Alert(Value):
+    id: str
+    event: str
+    status: str
+    message_type: str = "Alert"
+    sender_name: str | None = None
+    sent: AwareDatetime | None = None
+    onset: AwareDatetime | None = None
+    expires: AwareDatetime | None
+    """When the message lapses."""
+    ends: AwareDatetime | None = None
+    """When the hazard does, which is often later."""
+    affected_zones: list[str]
+    references: list[_Reference] = []
+    geometry: Json | None = None
+
+
+def active(http: Http, **where: str) -> list[Alert]:
+    features = features_of(nws.get(http, f"{nws.ROOT}/alerts/active", where), "The feed")
+    return [
+        checked(Alert, {**(feature.get("properties") or {}), "geometry": feature.get("geometry")})
+        for feature in features
+    ]
+
+
+def in_force(alerts: Sequence[Alert]) -> list[Alert]:
+    """Without tests, cancellations, what has been updated since, and what was issued twice."""
+    real = [alert for alert in alerts if alert.status == "Actual"]
+    distinct: dict[object, Alert] = {}
+    for alert in sorted(real, key=lambda alert: (alert.sent or now(), alert.id)):
+        # An update may concern only some zones of what it refers to. The others stay warned.
+        zones = set(alert.affected_zones)
+        for later in real:
+            if any(reference.identifier == alert.id for reference in later.references):
+                zones -= set(later.affected_zones)
+        ended = (end := alert.ends or alert.expires) is not None and end <= now()
+        if alert.message_type != "Cancel" and not ended and (zones or not alert.affected_zones):
+            same = (alert.event, frozenset(zones), str(alert.geometry), alert.onset, end)
+            distinct.setdefault(same, alert.model_copy(update={"affected_zones": sorted(zones)}))
+    return list(distinct.values())
+
+
+def outline(context: Context, alerts: Sequence[Alert]) -> gpd.GeoDataFrame:
+    """A row for each zone of each alert. Its shape is None if the zone could not be fetched."""
+    zones = _zone_shapes(context, {z for a in alerts if not a.geometry for z in a.affected_zones})
+    rows = [
+        (alert, url.rpartition("/")[2], zones.get(url) or _shape(alert.geometry))
+        for alert in alerts
+        for url in ([""] if alert.geometry else alert.affected_zones or [""])
+    ]
+
+    def times(values: Iterable[object]) -> "pd.Series[pd.Timestamp]":
+        return pd.to_datetime(pd.Series(list(values), dtype=object), utc=True).dt.as_unit("ms")
+
+    def words(values: Iterable[object]) -> "pd.Series[str]":
+        return labels(pd.Series(list(values), dtype=object), 120)
+
+    each = [alert for alert, _, _ in rows]
+    columns = {
+        "id": words(alert.id for alert in each),
+        "name": words(alert.event for alert in each),
+        "kind": "alert",
+        "status": words(alert.event for alert in each),
+        "issuer": words(alert.sender_name or "NWS" for alert in each),
+        "zone": words(zone for _, zone, _ in rows),
+        "observed_at": times(alert.sent for alert in each),
+        "starts_at": times(alert.onset for alert in each),
+        "ends_at": times(alert.ends or alert.expires for alert in each),
+    }
+    return gpd.GeoDataFrame(columns, geometry=gpd.GeoSeries([s for *_, s in rows], crs=CRS))
+
+
+def fetch(context: Context) -> gpd.GeoDataFrame:
+    alerts = active(context.http, status="actual")
+    return outline(context, in_force([alert for alert in alerts if alert.event in FIRE_EVENTS]))
+
+
+def _zone_shapes(context: Context, urls: set[str]) -> dict[str, shapely.Geometry]:
+    """Zones are redrawn about twice a year, so a process keeps those it has seen for the month."""
+    known: dict[str, shapely.Geometry] = context.cached("nws-zones", now().month, dict)
+    failed: list[str] = []
+
+    def learn(url: str) -> None:
+        if len(failed) >= _ZONE_FAILURES:
+            return
+        try:
+            shape = _shape(nws.get(context.http, url).get("geometry"))
+        except (Unavailable, NotCovered):
+            failed.append(url)
+        else:
+            if shape is not None:
+                known[url] = shape
+
+    with ThreadPoolExecutor(_ZONE_THREADS) as pool:
+        list(pool.map(learn, sorted(urls - known.keys())))
+    return known
+
+
+def _shape(geometry: Json | None) -> shapely.Geometry | None:
+    if not geometry:
+        return None
+    shape: shapely.Geometry | None = to_frame([{"geometry": geometry}], ()).geometry[0]
+    if shape is not None and shape.geom_type == "GeometryCollection":
+        return shapely.union_all(shapely.get_parts(shape))
+    return shape
+
+
+FIRE_ALERTS = Feed(
+    "nws-fire-alerts",
+    {"en": "red flag warnings", "es": "alertas de bandera roja"},
+    fetch,
+    on_demand=True,
+    patience_s=15,
+)

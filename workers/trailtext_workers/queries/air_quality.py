@@ -1,0 +1,47 @@
+"""Air quality from a monitor if there is one, or else from a model if the operator allows it."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+from trailtext.errors import NotCovered, Unavailable
+from trailtext.queries.air_quality import AirQuality, GetAirQuality
+from trailtext.records.base import now
+from trailtext.records.place import Place
+from trailtext.types import Json
+from trailtext_workers.context import Context
+from trailtext_workers.feeds import air
+from trailtext_workers.feeds.lookups import cell, remembered
+from trailtext_workers.places.resolve import resolve
+
+STALE_AFTER = timedelta(hours=3)
+
+
+def answer(query: GetAirQuality, context: Context) -> AirQuality:
+    settings, place = context.settings, resolve(context, query.location).place
+    may_estimate = air.may_estimate(settings)
+    if settings.airnow_key is None:
+        if not may_estimate:
+            raise NotCovered("This service has no air quality source. See fire.airnow.gov.")
+        return _reading(context, place, air.estimated)
+    try:
+        return _reading(context, place, air.measured)
+    except (NotCovered, Unavailable) as gap:
+        if not may_estimate:
+            raise
+        estimate = _reading(context, place, air.estimated)
+        if isinstance(gap, Unavailable):
+            estimate.missing = [{"en": "air monitors", "es": "monitores del aire"}]
+        return estimate
+
+
+def _reading(
+    context: Context, place: Place, read: Callable[[Context, Place], AirQuality]
+) -> AirQuality:
+    def fetch() -> Json:
+        return read(context, place).model_dump(mode="json", exclude={"place"})
+
+    keep_s = context.settings.feed_refresh_s
+    held = remembered(context, f"air {read.__name__} {cell(place)}", keep_s, fetch)
+    reading = AirQuality.model_validate(held | {"place": place})
+    reading.stale = now() - reading.observed_at > STALE_AFTER
+    return reading
