@@ -1,4 +1,4 @@
-"""A made-up OpenStreetMap behind a strict Overpass: it answers the trail queries, and 400s the rest."""
+"""A made-up OpenStreetMap behind a strict Overpass: anything but a trail query gets a 400."""
 
 import re
 

@@ -73,7 +73,7 @@ def test_each_line_of_a_real_export_is_its_own_trail(filename, expected):
 
 
 def test_a_file_with_no_line_says_what_it_holds():
-    with pytest.raises(BadInput, match="has no line. It holds only 1 area"):
+    with pytest.raises(BadInput, match=r"has no line\. It holds only 1 area"):
         assembled(shared("samples/geo/routes/caltopo_polygon_only.kml").read_bytes())
 
 

@@ -26,7 +26,7 @@ from trailtext_workers.routefiles.geojson import name_in
 
 _COLOURS = ("#0b2f6b", "#c51b7d", "#b35806", "#00695c", "#542788", "#333333")
 """None is the red that means fire."""
-_MULTIPLES = {
+_MULTIPLES: dict[str, Any] = {
     "Polygon": shapely.MultiPolygon,
     "LineString": shapely.MultiLineString,
     "Point": shapely.MultiPoint,

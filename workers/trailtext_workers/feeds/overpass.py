@@ -89,8 +89,8 @@ def _elements(reply: object) -> list[Json]:
 
 def _count(redis: Redis) -> None:
     key = f"overpass:requests:{now():%Y-%m-%d}"
-    made, _ = redis.pipeline().incr(key).expire(key, 2 * 86400).execute()
-    if made > DAILY_REQUESTS:
+    redis.set(key, 0, nx=True, ex=2 * 86400)
+    if redis.incr(key) > DAILY_REQUESTS:
         raise Unavailable(f"Today's {DAILY_REQUESTS:,} Overpass requests are used up.")
 
 

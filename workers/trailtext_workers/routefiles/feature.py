@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
 
 from trailtext.errors import BadInput
 from trailtext.types import Json
@@ -20,7 +21,7 @@ class Feature:
     """One track, waypoint or area in EPSG:4326. A track's segments are kept apart."""
 
     name: str
-    shape: shapely.Geometry
+    shape: BaseGeometry
     properties: Json = field(default_factory=dict)
 
     def pieces(self, kind: str) -> list[Any]:
@@ -65,7 +66,7 @@ def polygon(rings: Iterable[Sequence[Sequence[Any]]]) -> shapely.Polygon:
     return shapely.Polygon(arrays[0], arrays[1:]) if arrays else shapely.Polygon()
 
 
-def gathered(name: object, shapes: Iterable[shapely.Geometry], properties: Json) -> list[Feature]:
+def gathered(name: object, shapes: Iterable[BaseGeometry], properties: Json) -> list[Feature]:
     """One feature of these shapes, or none if they are all empty."""
     kept = [shape for shape in shapes if not shape.is_empty]
     if not kept:
@@ -74,7 +75,7 @@ def gathered(name: object, shapes: Iterable[shapely.Geometry], properties: Json)
     return [Feature(label(name or ""), shape, properties)]
 
 
-def _singles(shape: shapely.Geometry) -> list[shapely.Geometry]:
+def _singles(shape: BaseGeometry) -> list[BaseGeometry]:
     if not hasattr(shape, "geoms"):
         return [shape]
     return [single for part in shapely.get_parts(shape) for single in _singles(part)]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import orjson
 import pyproj
-import shapely
+from shapely.geometry.base import BaseGeometry
 
 from trailtext.errors import BadInput, TooLarge
 from trailtext.types import Json
@@ -32,7 +32,7 @@ def read(text: str) -> list[Feature]:
         raise BadInput("The JSON is not GeoJSON: expected features with geometry.") from None
 
 
-def name_in(properties: Json) -> object:
+def name_in(properties: Json) -> str | None:
     """WFIGS puts `poly_` or `attr_` before its field names."""
     named = {
         re.sub(r"^(poly|attr)_|[\W_]", "", key.lower()): value
@@ -66,7 +66,7 @@ def _entries(item: Any) -> Iterator[tuple[Any, Json]]:
         yield item["geometry"], item.get("properties") or {}
 
 
-def _shapes(geometry: Json, unproject: Unproject) -> Iterator[shapely.Geometry]:
+def _shapes(geometry: Json, unproject: Unproject) -> Iterator[BaseGeometry]:
     kind = geometry["type"]
     if kind == "GeometryCollection":
         for member in geometry["geometries"]:

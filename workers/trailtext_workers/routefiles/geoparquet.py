@@ -1,28 +1,29 @@
 """GeoParquet, in any projection."""
 
-import io
-
 import geopandas as gpd
 import pyarrow as pa
 import pyproj
 import shapely
 
 from trailtext.errors import BadInput
-from trailtext_workers.frames import CRS
+from trailtext_workers.frames import CRS, decode
 from trailtext_workers.routefiles.feature import positions
 
 MARK = b"PAR1"
+_NO_GEOMETRY = "The Parquet file has no readable geometry: it is not GeoParquet."
 
 
 def read(data: bytes) -> gpd.GeoDataFrame:
     """In EPSG:4326, with the shapes in a column called `geometry`."""
     try:
-        frame = gpd.read_parquet(io.BytesIO(data))
+        frame = decode(data)
+        if not isinstance(frame, gpd.GeoDataFrame):
+            raise BadInput(_NO_GEOMETRY)
         frame = frame.to_crs(CRS) if frame.crs else frame.set_crs(CRS)
     except (pa.ArrowException, OSError):
         raise BadInput("The Parquet file is damaged or cut off.") from None
     except (ValueError, KeyError, pyproj.exceptions.ProjError, shapely.errors.ShapelyError):
-        raise BadInput("The Parquet file has no readable geometry: it is not GeoParquet.") from None
+        raise BadInput(_NO_GEOMETRY) from None
     frame = frame[~(shapely.is_missing(frame.geometry) | frame.is_empty)]
     positions(frame.total_bounds.reshape(2, 2).tolist() if len(frame) else [])
     return gpd.GeoDataFrame(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-import shapely
+from shapely.geometry.base import BaseGeometry
 
 from trailtext.errors import BadInput
 from trailtext.types import Json
@@ -23,7 +23,7 @@ def read(root: Element) -> list[Feature]:
     return features
 
 
-def _shapes(parent: Element) -> Iterator[shapely.Geometry]:
+def _shapes(parent: Element) -> Iterator[BaseGeometry]:
     for child in parent:
         match child.tag:
             case "point":

@@ -16,26 +16,21 @@ from trailtext_workers.trails.osm_search import Candidate, search
 from trailtext_workers.trails.trail import Trail
 
 MAX_CHOICES = 4
-_OSM_ID = re.compile(rf"\b{osm.ID_PREFIX}([rw]\d{{1,12}})\b", re.IGNORECASE)
+OSM_ID = re.compile(rf"\b{osm.ID_PREFIX}([rw]\d{{1,12}})\b", re.IGNORECASE)
 """Ends each choice between trails, so that the choice means one trail wherever it is used."""
 _HELD_TRAILS = 8
 _HELD_S = 3600
 
 
 def uploaded(context: Context, text: str) -> tuple[Trail, str] | None:
-    """The trail that a text names with no search, and the rest of the text.
-
-    That is the operator's own, by name or alias, or a choice that `from_osm` offered.
-    """
-    if chosen := _OSM_ID.search(text):
-        return by_id(context, chosen[0].lower()), text[chosen.end() :].strip(") ,")
+    """The operator's trail whose name or alias the text holds, and the rest of the text."""
     found = uploads.find(context, text)
     return found and (uploads.load(context, found[0]), found[1])
 
 
 def from_osm(context: Context, name: str, near: BBox | None) -> Trail:
     """`near` settles which of several trails of one name is meant."""
-    if chosen := _OSM_ID.search(name):
+    if chosen := OSM_ID.search(name):
         return by_id(context, chosen[0].lower())
     if long_trail := known(name):
         own = uploaded(context, long_trail.name)
@@ -54,14 +49,14 @@ def from_osm(context: Context, name: str, near: BBox | None) -> Trail:
 
 
 def by_id(context: Context, trail_id: str) -> Trail:
-    chosen = _OSM_ID.fullmatch(trail_id)
+    chosen = OSM_ID.fullmatch(trail_id)
     return _held(context, chosen[1]) if chosen else uploads.load(context, trail_id)
 
 
 def _held(context: Context, ref: str) -> Trail:
     """The process keeps its last few trails, for up to an hour."""
     held: OrderedDict[str, Trail] = context.cached("osm", time.time() // _HELD_S, OrderedDict)
-    held[ref] = held.pop(ref, None) or osm.trail(context, ref)
+    held[ref] = held.pop(ref) if ref in held else osm.trail(context, ref)
     if len(held) > _HELD_TRAILS:
         held.popitem(last=False)
     return held[ref]
