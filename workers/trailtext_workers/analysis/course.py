@@ -17,7 +17,7 @@ Run: TypeAlias = tuple[float, float]
 _STEP_DEGREES = 0.0004
 """At most 45 m north to south. Miles covered are rounded outwards to a step."""
 _STEPS_PER_PIECE = 64
-_ALONGSIDE_MILES = 0.06
+ALONGSIDE_MILES = 0.06
 """Two surveys of one path, such as a closure's line and the trail's, can differ by this much."""
 _SHORTEST_ALONGSIDE_MILES = 0.2
 _LINE_SAMPLES = 300
@@ -60,7 +60,7 @@ class Course:
     def approach(self, shapes: Shapes) -> Approach:
         """For the shapes of one hazard, taken together."""
         gaps = self._ruler.measure(shapes)
-        near = shapes[gaps.miles <= _ALONGSIDE_MILES]
+        near = shapes[gaps.miles <= ALONGSIDE_MILES]
         if runs := _merge([run for shape in near for run in self._covered(shape)]):
             return Approach(runs[0][0], 0, None, runs)
         best = int(gaps.miles.argmin())
@@ -109,7 +109,7 @@ class Course:
         """A line drawn along the trail covers it, though the two may never quite meet."""
         samples, spacing_miles = Edges.of(np.array([line])).sample(_LINE_SAMPLES)
         miles, miles_off = self._locate(samples)
-        beside = [(mile, mile) for mile in miles[miles_off <= _ALONGSIDE_MILES]]
+        beside = [(mile, mile) for mile in miles[miles_off <= ALONGSIDE_MILES]]
         # Markers count switchbacks that a line may smooth over, so its samples spread out in miles.
         runs = _merge(beside, gap_miles=3 * spacing_miles + _SHORTEST_ALONGSIDE_MILES)
         return [(low, high) for low, high in runs if high - low >= _SHORTEST_ALONGSIDE_MILES]

@@ -6,11 +6,12 @@ from typing import Any
 
 import geopandas as gpd
 import pandas as pd
+import shapely
 
 from trailtext.queries.hazard import FIRE_KINDS, Crossing, Hazard, shorten
 from trailtext.records.base import now
 from trailtext.types import Heading
-from trailtext_workers.analysis.course import Approach, course_of
+from trailtext_workers.analysis.course import ALONGSIDE_MILES, Approach, course_of
 from trailtext_workers.analysis.geodesy import compass, tenths
 from trailtext_workers.analysis.sightings import Sighting, Walker, shortlist, sight, walker_at
 from trailtext_workers.places.located import Located
@@ -63,7 +64,9 @@ def hazard_of(sighting: Sighting, located: Located, walker: Walker | None = None
         low, high = sorted((stretch.from_mile, stretch.to_mile))
         met = [max(first, low) for first, last in approach.runs if first <= high and last >= low]
         if met:
-            hazard.miles, hazard.direction = 0, None
+            is_line = (shapely.get_dimensions(sighting.shapes) == 1).any()
+            if is_line and sighting.miles <= ALONGSIDE_MILES:
+                hazard.miles, hazard.direction = 0, None
             approach = approach._replace(mile=met[0])
         elif low < high and walker is None:
             mile = course.mile_at(sighting.start)

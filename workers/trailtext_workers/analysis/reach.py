@@ -2,6 +2,7 @@
 
 from trailtext.errors import BadInput
 from trailtext_workers.analysis.sightings import Walker
+from trailtext_workers.places.locate import along
 from trailtext_workers.places.located import Located
 
 ASSUMED_PACE = (15.0, 25.0)
@@ -29,15 +30,5 @@ def reachable(
     near, far = (
         round(min(max(start + offset, trail.first_mile), trail.last_mile), 1) for offset in offsets
     )
-    low, high = min(start, near, far), max(start, near, far)
-    shape = trail.between(low, high).geometry
-    place = located.place.model_copy(
-        update={
-            "name": f"{stretch.trail_name} mile {round(low, 1):g}-{round(high, 1):g}",
-            "kind": "trail",
-            "bbox": shape.bounds,
-            "near": None,
-            "stretch": stretch.model_copy(update={"from_mile": low, "to_mile": high}),
-        }
-    )
-    return Located(place, shape, trail), (min(near, far), max(near, far))
+    stretch_walked = along(trail, min(start, near, far), max(start, near, far), stretch.heading)
+    return stretch_walked, (min(near, far), max(near, far))

@@ -2,22 +2,22 @@
 
 import math
 
-import shapely
-
 from trailtext.queries.fire import DescribeFire, FireDetails
 from trailtext_workers.analysis.hazards import hazard_of, moment
 from trailtext_workers.analysis.sightings import sight
 from trailtext_workers.analysis.towns import towns_near
 from trailtext_workers.context import Context
-from trailtext_workers.feeds.fires import current_fires
+from trailtext_workers.feeds import bcws
+from trailtext_workers.feeds.fires import US_FEEDS
+from trailtext_workers.feeds.snapshots import gather
+from trailtext_workers.places.locate import at_point
 from trailtext_workers.places.located import Located
-from trailtext_workers.places.resolve import resolve
 from trailtext_workers.queries.fire_names import Fire, current_fire
 
 
 def answer(query: DescribeFire, context: Context) -> FireDetails:
     fire = current_fire(context, query.name, query.location)
-    gathered = current_fires(context)[1]
+    gathered = gather(context, bcws.FEEDS if (fire.rows["state"] == "BC").any() else US_FEEDS)
     # A stray origin point would misplace a fire whose edge is known.
     mapped = fire.rows[fire.rows["mapped"].astype(bool)]
     fire = fire if mapped.empty else Fire(mapped)
@@ -42,10 +42,11 @@ def answer(query: DescribeFire, context: Context) -> FireDetails:
 
 def _nearest_town(context: Context, fire: Fire) -> Located:
     """The fire's own position, where no town is known."""
-    if not (near := towns_near(fire.shape, 1)):
-        located = resolve(context, str(fire.position))
-        return Located(located.place, located.shape)
-    town = near[0].town
-    place = resolve(context, f"{town.lat:.5f}, {town.lon:.5f}").place
-    place = place.model_copy(update={"name": near[0].label, "near": None, "stretch": None})
-    return Located(place, shapely.Point(town.lon, town.lat))
+    if near := towns_near(fire.shape, 1):
+        town = near[0].town
+        located = at_point(context, near[0].label, town.lon, town.lat, state=town.state)
+    else:
+        position = fire.position
+        located = at_point(context, str(position), position.lon, position.lat)
+    # Trail miles would suggest that a hiker is there.
+    return Located(located.place.model_copy(update={"stretch": None}), located.shape)

@@ -4,6 +4,7 @@ import contextlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import geopandas as gpd
 import numpy as np
@@ -23,7 +24,7 @@ from trailtext_workers.feeds.fires import current_fires
 from trailtext_workers.places.resolve import resolve
 
 _FILLER = re.compile(
-    r"^(?:the |el )?(?:(?:incendio|fuego) (?:forestal )?(?:de )?)?|(?: (?:wild)?fire)$"
+    r"^(?:the |el )?(?:(?:incendio|fuego) (?:forestal )?(?:de )?)?| (?:(?:wild)?fire|planned burn)$"
 )
 _WHERE = re.compile(r"(?i)^(.+?)(?: near | in | cerca de |, ?| \()(.+?)\)?$")
 _CHOICES = 5
@@ -44,7 +45,8 @@ class Fire:
 
     @property
     def title(self) -> str:
-        return f"{shorten(str(self.rows['name'].iloc[0]))} Fire"
+        name, kind = self.rows[["name", "kind"]].iloc[0]
+        return f"{shorten(str(name))} {'planned burn' if kind == 'planned_burn' else 'Fire'}"
 
     @property
     def shape(self) -> shapely.Geometry:
@@ -93,6 +95,7 @@ def current_fire(context: Context, name: str, location: str | None = None) -> Fi
     )
 
 
+@lru_cache(maxsize=4096)
 def _key(name: str) -> str:
     words = re.findall(r"[a-z]+|\d+", anyascii(name).lower().replace("'", ""))
     return _FILLER.sub("", " ".join(words))

@@ -19,13 +19,14 @@ from trailtext_workers.analysis.reach import ASSUMED_PACE, reachable
 from trailtext_workers.analysis.searched import searched_around
 from trailtext_workers.analysis.sightings import Sighting, Walker, shortlist, sight, walker_at
 from trailtext_workers.context import Context
+from trailtext_workers.places.coverage import US, jurisdictions
 from trailtext_workers.places.located import Located
 from trailtext_workers.places.resolve import rebuild, resolve
 
 LIMIT = 6
 _BRIEF_BYTES = 1900
 _DEFAULT_RADIUS_MILES = 30
-_UNBOUNDED = -math.inf
+_NOWHERE = -1
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,18 @@ class _Search:
     def around(self, located: Located) -> float:
         """The miles around a place that it speaks for. Negative if it misses some of the place."""
         if self.area is None:
-            return _UNBOUNDED
+            return _NOWHERE
         radius_miles = self.layer.radius_miles or 0
         miles = searched_around(located, self.area, radius_miles)
-        # Rounded down, but not for the metres by which two spellings of one place differ.
-        miles = math.floor(miles * 10 + 0.1) / 10 if miles != radius_miles and miles > 0 else miles
-        return miles if miles > 0 or miles == radius_miles else _UNBOUNDED
+        if miles != radius_miles:
+            # Rounded down, but not for the metres by which two spellings of one place differ.
+            miles = math.floor(miles * 10 + 0.1) / 10 if miles >= 0.1 else _NOWHERE
+        if miles >= 0 and located.place != self.area.place:
+            # A radius can reach over a border, to ground that the source does not cover.
+            known = US | {"BC"} if self.layer.source == Wildfires.name else set()
+            if (rest := jurisdictions(located) - known) and rest - jurisdictions(self.area):
+                return _NOWHERE
+        return miles
 
     def replaces(self, older: "_Search") -> bool:
         return (

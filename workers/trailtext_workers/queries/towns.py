@@ -5,14 +5,16 @@ import re
 
 import numpy as np
 
-from trailtext.errors import Ambiguous, NotCovered, NotFound, Unavailable
+from trailtext.errors import NotCovered, NotFound, Unavailable
 from trailtext.queries.towns import NearbyTown, NearestTowns, Towns
 from trailtext_workers.analysis.course import course_of
 from trailtext_workers.analysis.geodesy import compass, tenths
 from trailtext_workers.analysis.towns import TownGap, towns_near
 from trailtext_workers.context import Context
+from trailtext_workers.places.locate import at_point
 from trailtext_workers.places.located import Located
 from trailtext_workers.places.resolve import resolve
+from trailtext_workers.places.search import offline
 from trailtext_workers.queries.fire_names import Fire, current_fire, fire_in_view
 
 COUNT = 5
@@ -30,15 +32,9 @@ def _locate(context: Context, text: str) -> Located:
     says_fire = bool(_FIRE_WORD.search(text))
     if fire := fire_in_view(context, text, exact=not says_fire):
         return _fire_as_place(context, fire)
-    if says_fire:
-        try:
-            return _fire_as_place(context, current_fire(context, text))
-        except (NotFound, Unavailable):
-            # Angel Fire is a town, but the town of Pioneer is no stand-in for the Pioneer Fire.
-            with contextlib.suppress(Ambiguous, NotFound):
-                if _FIRE_WORD.search((located := resolve(context, text)).place.name):
-                    return located
-            raise
+    # Angel Fire is a town, but the town of Pioneer is no stand-in for the Pioneer Fire.
+    if says_fire and not any(_FIRE_WORD.search(e.name) for e in offline(text, exact=True)):
+        return _fire_as_place(context, current_fire(context, text))
     try:
         return resolve(context, text)
     except NotFound:
@@ -48,10 +44,10 @@ def _locate(context: Context, text: str) -> Located:
 
 
 def _fire_as_place(context: Context, fire: Fire) -> Located:
-    shape = fire.shape
-    place = resolve(context, str(fire.position)).place
-    named = {"name": fire.title, "bbox": shape.bounds, "near": None, "stretch": None}
-    return Located(place.model_copy(update=named), shape)
+    shape, position = fire.shape, fire.position
+    place = at_point(context, fire.title, position.lon, position.lat).place
+    whole = {"bbox": shape.bounds, "near": None, "stretch": None}
+    return Located(place.model_copy(update=whole), shape)
 
 
 def _town(gap: TownGap, located: Located) -> NearbyTown:
