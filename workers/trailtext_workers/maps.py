@@ -52,7 +52,7 @@ def draw(context: Context, cartographer: Cartographer, request: MapRequest, map_
 
     # A fingerprint needs only the records, so a repeated map reads no geometry.
     outline = [SceneLayer(layer, None) for layer in layers]
-    scene = Scene(layers=outline, request=request, towns=_towns, sample=context.settings.sample)
+    scene = Scene(layers=outline, request=request, towns=towns, sample=context.settings.sample)
     twin_key = f"drawn:{cartographer.fingerprint(scene)}"
     blob = f"{scope_prefix(context.scope)}maps/{map_id}.jpg"
     twin_id = cast(str | None, runtime.redis.get(twin_key))
@@ -82,5 +82,5 @@ def _load(context: Context, layer: Layer) -> SceneLayer:
     return SceneLayer(layer, context.frames.raw(layer.blob, layer.digest))
 
 
-def _towns(bbox: BBox) -> list[Town]:
+def towns(bbox: BBox) -> list[Town]:
     return [Town(town.name, town.lat, town.lon, town.rank) for town in towns_in(bbox)]

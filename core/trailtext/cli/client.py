@@ -93,8 +93,8 @@ class AdminClient:
 
 def _cause(response: requests.Response) -> str:
     try:
-        return " ".join(str(response.json()).split())[:300]
-    except ValueError:
+        return " ".join(str(response.json()["error"]["message"]).split())[:2000]
+    except (ValueError, KeyError, TypeError):
         return response.reason
 
 
@@ -134,13 +134,15 @@ def temporary_stack(
 
 
 @contextmanager
-def connect(data_dir: Path | None = None, *, sample: bool = False) -> Iterator[AdminClient]:
+def connect(
+    data_dir: Path | None = None, *, sample: bool = False, temporary: bool = True
+) -> Iterator[AdminClient]:
     """A client of the first of these that there is.
 
     1. The stack running in the data directory.
     2. The one at `TRAILTEXT_PUBLIC_URL`, given `TRAILTEXT_ADMIN_TOKEN` and neither argument.
     3. The sample stack running in the data directory.
-    4. A temporary stack.
+    4. A temporary stack, unless the caller needs what it does to last.
     """
     settings = load_settings()
     addressed = "public_url" in settings.model_fields_set and settings.admin_token is not None
@@ -151,6 +153,11 @@ def connect(data_dir: Path | None = None, *, sample: bool = False) -> Iterator[A
         client = AdminClient(running.url, running.env["TRAILTEXT_ADMIN_TOKEN"])
         client.wait_ready(STARTING_S)
         yield client
+    elif not temporary:
+        raise Unavailable(
+            "No stack is running. Start one with `trailtext up`, or set TRAILTEXT_PUBLIC_URL and "
+            "TRAILTEXT_ADMIN_TOKEN."
+        )
     else:
         print("No stack is running, so starting a temporary one.", file=sys.stderr)
         with temporary_stack(sample=sample) as stack:

@@ -1,13 +1,14 @@
 """Every snapshot feed."""
 
 from trailtext.settings import Settings
-from trailtext_workers.feeds import pcta, wfigs
+from trailtext_workers.feeds import gnis, pcta, wfigs
 from trailtext_workers.feeds.feed import Feed
 
 BUILT_IN = [
     wfigs.PERIMETERS,
     wfigs.INCIDENTS,
     pcta.PCT,
+    gnis.GNIS,
 ]
 
 

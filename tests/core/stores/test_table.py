@@ -1,0 +1,76 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+
+from trailtext.errors import BadInput, Misconfigured
+from trailtext.records.base import now
+from trailtext.records.turn import Turn
+
+
+def turn(name, scope="a", **fields):
+    return Turn(id=name, scope=scope, text="", address="+12025550101", **fields)
+
+
+@pytest.fixture
+def turns(runtime):
+    return runtime.tables.turns
+
+
+def test_create_keeps_the_first_record(turns):
+    assert turns.create(turn("1", note="first"))
+    assert not turns.create(turn("1", note="second"))
+    assert turns.require("1").note == "first"
+
+
+def test_concurrent_updates_all_count(turns):
+    turns.create(turn("1"))
+
+    def count(record):
+        record.attempts += 1
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda _: turns.update("1", count), range(100)))
+    assert turns.require("1").attempts == 100
+
+
+def test_an_update_never_brings_back_a_deleted_record(turns):
+    turns.create(turn("1"))
+    assert turns.update("1", lambda record: turns.delete("1")) is None
+    assert turns.get("1") is None
+
+
+def test_indexes_follow_changes_and_vanish_with_their_records(turns, runtime):
+    turns.create(turn("1"))
+    turns.set("1", state="answered")
+    assert (turns.count(state="queued"), turns.count(state="answered")) == (0, 1)
+    turns.delete("1")
+    assert runtime.redis.keys() == []
+
+
+def test_pages_hold_each_match_once_even_when_times_tie(turns):
+    start = now()
+    for n in range(450):
+        at = start + timedelta(seconds=n // 7)
+        turns.put(
+            turn(f"{n:03}", "ab"[n % 2], created_at=at, state=["queued", "silent"][n % 3 > 0])
+        )
+    seen, cursor = [], None
+    while True:
+        page = turns.page(40, cursor, scope="a", state="silent")
+        seen += [record.id for record in page.items]
+        if not (cursor := page.next_cursor):
+            break
+    assert seen == [f"{n:03}" for n in reversed(range(450)) if n % 2 == 0 and n % 3]
+
+
+@pytest.mark.parametrize("cursor", ["nonsense", "nan~x", "-inf~"])
+def test_a_made_up_cursor_is_refused(turns, cursor):
+    with pytest.raises(BadInput, match="cursor"):
+        turns.page(10, cursor)
+
+
+def test_a_record_from_a_newer_release_is_refused_rather_than_misread(turns):
+    turns.put(turn("1", format_version=99))
+    with pytest.raises(Misconfigured, match="newer"):
+        turns.get("1")

@@ -1,0 +1,71 @@
+from datetime import timedelta
+
+from trailtext import retention
+from trailtext.erasure import erase
+from trailtext.errors import StoreDown
+from trailtext.records.base import now
+from trailtext.records.conversation import Conversation, Exchange
+from trailtext.records.layer import Layer
+from trailtext.records.map import Drawn, Map, MapRequest
+from trailtext.records.turn import Turn
+from trailtext.stores.blobs import scope_prefix
+
+OLD = now() - timedelta(days=8)
+
+
+def converse(runtime, scope, name, at):
+    """One text, with a layer and a map of it."""
+    tables, blob = runtime.tables, scope_prefix(scope) + name
+    shared = {"scope": scope, "created_at": at}
+    tables.turns.put(Turn(id=scope + name, text=name, address="+12025550101", **shared))
+    layer = {"source": "x", "order": 0, "role": "hazard", "title": {}, "task_id": "t"}
+    tables.layers.put(Layer(id=name, blob=f"{blob}.parquet", **layer, **shared))
+    drawn = Drawn(
+        blob=f"{blob}.jpg", size_bytes=1, center={"lat": 0, "lon": 0}, zoom=9, bbox=(0, 0, 1, 1)
+    )
+    request = MapRequest(layer_ids=[name])
+    tables.maps.put(Map(id=scope + name, request=request, drawn=drawn, task_id="t", **shared))
+    for suffix in (".parquet", ".jpg"):
+        runtime.blobs.put(blob + suffix, b"data")
+    runtime.stacks.number(scope, name)
+    conversation = tables.conversations.get(scope) or Conversation(id=scope, scope=scope)
+    conversation.history.append(Exchange(text=name, reply="", at=at))
+    conversation.active_at, conversation.last_map_id = at, scope + name
+    tables.conversations.put(conversation)
+
+
+def traces(runtime, scope):
+    return [key for key in (*runtime.redis.keys(), *runtime.blobs.listing()) if scope in key]
+
+
+def test_an_idle_conversation_goes_whole_and_an_active_one_stays(runtime):
+    converse(runtime, "idle", "a", OLD)
+    converse(runtime, "busy", "a", now())
+    kept = sorted(traces(runtime, "busy"))
+    retention.sweep(runtime)
+    assert traces(runtime, "idle") == []
+    assert sorted(traces(runtime, "busy")) == kept
+
+
+def test_a_long_conversation_loses_its_past_but_keeps_its_last_maps_layers(runtime):
+    converse(runtime, "long", "first", OLD)
+    converse(runtime, "long", "last", OLD)
+    runtime.tables.conversations.set("long", active_at=now())
+    retention.sweep(runtime)
+    assert runtime.tables.turns.count() == 0
+    assert runtime.tables.conversations.require("long").history == []
+    assert runtime.tables.layers.keys(None) == ["long/last"]
+    assert sorted(runtime.blobs.listing()) == ["scopes/long/last.jpg", "scopes/long/last.parquet"]
+
+
+def test_objects_that_could_not_be_erased_go_in_the_next_sweep(runtime, monkeypatch):
+    def down(prefix):
+        raise StoreDown
+
+    converse(runtime, "hiker", "a", now())
+    with monkeypatch.context() as outage:
+        outage.setattr(runtime.blobs, "listing", down)
+        erase(runtime, "hiker")
+    assert len(traces(runtime, "hiker")) == 2
+    retention.sweep(runtime)
+    assert traces(runtime, "hiker") == []
