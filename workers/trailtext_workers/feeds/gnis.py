@@ -30,8 +30,30 @@ _BUCKETS = 1024
 _FIELDS = ("feature_name", "feature_class", "state_name", "prim_lat_dec", "prim_long_dec")
 # A stream's point is its mouth, which says little about where someone on it is.
 _CLASSES = frozenset(
-    "Arch,Basin,Bay,Beach,Cape,Census,Cliff,Crater,Falls,Flat,Gap,Glacier,Island,Lake,Pillar,"
-    "Populated Place,Range,Reservoir,Ridge,Spring,Summit,Valley".split(",")
+    [
+        "Arch",
+        "Basin",
+        "Bay",
+        "Beach",
+        "Cape",
+        "Census",
+        "Cliff",
+        "Crater",
+        "Falls",
+        "Flat",
+        "Gap",
+        "Glacier",
+        "Island",
+        "Lake",
+        "Pillar",
+        "Populated Place",
+        "Range",
+        "Reservoir",
+        "Ridge",
+        "Spring",
+        "Summit",
+        "Valley",
+    ]
 )
 _CODES = {name: code for code, name in STATES.items()}
 

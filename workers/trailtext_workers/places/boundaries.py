@@ -19,10 +19,25 @@ _TERRITORY_ZONES = {
     "VI": "America/St_Thomas",
 }
 _BC_ZONES = ("Vancouver", "Fort_Nelson", "Dawson_Creek", "Creston")
-_NEIGHBOUR_ZONES = (
-    "Dawson Whitehorse Inuvik Regina Swift_Current Winnipeg Atikokan Toronto Moncton Tijuana "
-    "Hermosillo Ciudad_Juarez Chihuahua Ojinaga Matamoros Monterrey Tortola"
-).split()
+_NEIGHBOUR_ZONES = [
+    "Dawson",
+    "Whitehorse",
+    "Inuvik",
+    "Regina",
+    "Swift_Current",
+    "Winnipeg",
+    "Atikokan",
+    "Toronto",
+    "Moncton",
+    "Tijuana",
+    "Hermosillo",
+    "Ciudad_Juarez",
+    "Chihuahua",
+    "Ojinaga",
+    "Matamoros",
+    "Monterrey",
+    "Tortola",
+]
 # South-east BC keeps Alberta's time. This cuts it out roughly along the Continental Divide.
 _WEST_OF_THE_DIVIDE = shapely.from_wkt(
     "POLYGON((-114.06 48.9,-114.06 49,-114.38 49.21,-114.57 49.39,-114.69 49.63,-114.66 50.07,"

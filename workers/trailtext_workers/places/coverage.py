@@ -26,6 +26,10 @@ def jurisdictions(located: Located, radius_miles: float = 0) -> set[str]:
 
     The open sea gives none.
     """
+    place = located.place
+    if radius_miles <= 0 and place.state and (place.kind == "region" or place.stretch):
+        # These can end exactly on a border, which outlines from different sources blur.
+        return {place.state}
     return jurisdictions_of(located.shape, radius_miles)
 
 
@@ -46,7 +50,7 @@ def jurisdictions_of(shape: shapely.Geometry, radius_miles: float = 0) -> set[st
     known = boundaries()
     outline = _widened(shape, radius_miles) if radius_miles > 0 else _inside(shape)
     codes = set(known.codes[known.tree.query(outline, "intersects")].tolist())
-    if codes and radius_miles <= 0 and shapely.get_num_geometries(shape) == 1:
+    if codes and shapely.get_num_geometries(shape) == 1 and shape.geom_type != "Point":
         return codes
     # Land with no outline here, water off a coast, and islands too small for a county's outline.
     parts = shapely.get_parts(shape)[:200]
@@ -66,7 +70,7 @@ def _inside(shape: shapely.Geometry) -> shapely.Geometry:
         inner = _thinned(shape, 0.002).buffer(-_BORDER_SLACK_DEGREES, quad_segs=1)
         return shape if inner.is_empty else inner
     if isinstance(shape, shapely.LineString):
-        points = shapely.get_coordinates(shape)
+        points = _sampled(shape)
         away = [np.hypot(*(points - end).T) > _BORDER_SLACK_DEGREES for end in points[[0, -1]]]
         inner_points = points[away[0].argmax() : len(points) - away[1][::-1].argmax()]
         if len(inner_points) > 1:
@@ -95,9 +99,11 @@ def _widened(shape: shapely.Geometry, radius_miles: float) -> shapely.Geometry:
 
 def _thinned(shape: shapely.Geometry, tolerance: float) -> shapely.Geometry:
     if isinstance(shape, shapely.LineString):
-        # Simplifying all of a long trail's vertices would cost more than the rest together.
-        points = shapely.get_coordinates(shape)
-        step = len(points) // 4000 + 1
-        shape = shapely.LineString(np.concatenate([points[::step], points[-1:]]))
-        return shape.simplify(tolerance, preserve_topology=False)
-    return shape.simplify(tolerance)
+        return shapely.LineString(_sampled(shape)).simplify(tolerance, preserve_topology=False)
+    return shape.simplify(tolerance, preserve_topology=shapely.get_dimensions(shape) != 1)
+
+
+def _sampled(line: shapely.LineString) -> Floats:
+    """Going through all of a long trail's vertices would cost more than the rest together."""
+    points = shapely.get_coordinates(line)
+    return np.concatenate([points[:: len(points) // 4000 + 1], points[-1:]])

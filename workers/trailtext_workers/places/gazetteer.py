@@ -1,7 +1,7 @@
 """Every place that is known offline: PCT landmarks, regions, and US towns."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -11,8 +11,9 @@ from rapidfuzz.distance import OSA
 
 from trailtext.landmarks import Landmark, landmarks
 from trailtext.types import METRES_PER_MILE, BBox
+from trailtext_workers.places.coverage import jurisdictions_of
 from trailtext_workers.places.entry import Entry
-from trailtext_workers.places.names import Name, is_misspelling, key_of
+from trailtext_workers.places.names import STATES, Name, is_misspelling, key_of
 from trailtext_workers.places.postal import Zip, read_postal
 from trailtext_workers.places.regions import regions
 from trailtext_workers.trails.mileage import GEOD, Floats
@@ -56,11 +57,18 @@ def warm() -> None:
 def lookup(name: Name) -> list[Entry]:
     """The places with exactly this name, in the state if one is given."""
     entries = _index().by_key.get(name.key, [])
+    if name.county:
+        counties = [c.shape for c in lookup(Name(f"{name.county} county", name.state))]
+        entries = [e for e in entries if any(county.intersects(e.shape) for county in counties)]
     if name.state is None:
         return entries
-    stated = [entry for entry in entries if entry.state == name.state]
-    # "Cascades, WA" is a fair name for a range that runs through three states.
-    return stated or [entry for entry in entries if entry.state is None]
+    if stated := [entry for entry in entries if entry.state == name.state]:
+        return stated
+    # "Cascades, WA" means that state's share of the range, if it has a name, or else all of it.
+    for entry in entries:
+        if entry.state is None and name.state in jurisdictions_of(entry.shape):
+            return lookup(Name(key_of(f"{STATES[name.state]} {entry.name}"))) or [entry]
+    return []
 
 
 def lookalikes(name: Name) -> list[Entry]:
@@ -72,7 +80,7 @@ def lookalikes(name: Name) -> list[Entry]:
     for key, distance, _ in close:
         if least is not None and distance > least:
             break
-        if is_misspelling(name.key, key) and (entries := lookup(Name(key, name.state))):
+        if is_misspelling(name.key, key) and (entries := lookup(replace(name, key=key))):
             found, least = found + entries, distance
     return list(dict.fromkeys(found))
 
@@ -132,7 +140,9 @@ def _index() -> _Index:
         for key in {key_of(name) for name in (mark.name, *mark.aliases)}:
             by_key[key].append(entry)
         if mark.kind == "town":
-            settlements.append(Settlement(mark.name, mark.state, mark.lat, mark.lon, _PCT_STOP_RANK))
+            settlements.append(
+                Settlement(mark.name, mark.state, mark.lat, mark.lon, _PCT_STOP_RANK)
+            )
     for entry, names in regions():
         for key in {key_of(name) for name in names}:
             by_key[key].append(entry)

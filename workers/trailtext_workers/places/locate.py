@@ -1,6 +1,7 @@
 """Makes a `Located` from a point, a named place or part of a trail."""
 
 import math
+from functools import lru_cache
 from typing import Literal
 
 import shapely
@@ -14,7 +15,8 @@ from trailtext_workers.places.coverage import state_at
 from trailtext_workers.places.entry import Entry
 from trailtext_workers.places.gazetteer import landmark_near
 from trailtext_workers.places.located import Located
-from trailtext_workers.trails import pct
+from trailtext_workers.places.phrases import NAMED_TRAIL
+from trailtext_workers.trails import catalogue, pct
 from trailtext_workers.trails.trail import Trail
 
 ON_TRAIL_M = METRES_PER_MILE / 2
@@ -46,6 +48,7 @@ def over_area(
     return Located(place.model_copy(update={"ref": name}), shape)
 
 
+@lru_cache(maxsize=16)
 def along(
     trail: Trail, start: float, end: float, heading: Heading | None = None, name: str | None = None
 ) -> Located:
@@ -55,12 +58,22 @@ def along(
     middle = trail.point_at((low + high) / 2)
     if low == high:
         near = landmark_near(middle.x, middle.y, on_trail=trail.id == pcta.ID)
-        name = name or f"{trail.name} mile {low:g}"
-        place = _place(name, "point", middle, middle, state_at(middle), stretch, near)
+        name = name or f"{title_of(trail)} mile {low:g}"
+        # A trail that ends on a border ends on its own side of it.
+        inland = trail.point_at(min(max(low, trail.first_mile + 0.2), trail.last_mile - 0.2))
+        place = _place(name, "point", middle, middle, state_at(inland), stretch, near)
         return Located(place, middle, trail)
     line = line_of(trail, stretch)
-    name = name or f"{trail.name} mile {low:g}-{high:g}"
+    name = name or f"{title_of(trail)} mile {low:g}-{high:g}"
     return Located(_place(name, "trail", line, middle, state_at(line), stretch), line, trail)
+
+
+def title_of(trail: Trail) -> str:
+    """Its name, with its OpenStreetMap ID if the name alone would not be read as a trail's."""
+    named = NAMED_TRAIL.fullmatch(trail.name)
+    if catalogue.OSM_ID.fullmatch(trail.id) and (named is None or named[2]):
+        return f"{trail.name} ({trail.id})"
+    return trail.name
 
 
 def line_of(trail: Trail, stretch: Stretch) -> shapely.Geometry:

@@ -15,8 +15,13 @@ _NORTH = r"(?:nobo|north ?bound|nb)"
 _SOUTH = r"(?:sobo|south ?bound|sb)"
 _GOING = r"(?:heading|headed|going|walking|hiking|travell?ing|moving|hacia el|rumbo al)"
 
+NAMED_TRAIL = re.compile(
+    r"(?:the )?(.*\w (?:trail|loop|route)|jmt|cdt|pnt|trt|azt|(?-i:AT(?! [A-Z]{2})))\b(.*)", re.I
+)
+"""Text that is plainly a trail: its name, and the rest. In capitals, "AT MILE 5" is not one."""
+
 _PCT = re.compile(
-    r"\b(?:p\.?c\.?t\b\.?|pacific crest(?: national scenic)?(?: trail)?\b"
+    r"\b(?:p\.?c\.?t\b\.?|pac[a-z]{3,6} cre?a?st(?: national scenic)?(?: trail)?\b"
     r"|sendero (?:del macizo |de la cresta )?del pacifico\b)"
 )
 _TRAVEL = re.compile(rf"\b{_GOING} (?:(north|norte|{_NORTH})|south|sur|{_SOUTH})\b")
@@ -28,17 +33,21 @@ _COUNTED_FROM = re.compile(
 )
 _AHEAD = re.compile(
     rf"\b(?:next|nxt|proxim[oa]s|siguientes) ({_NUMBER})(?: ({_UNIT}))?\b(?! days?| dias?| h)"
-    rf"|({_NUMBER}) ({_UNIT}) ahead\b"
+    rf"|({_NUMBER}) ({_UNIT}) (?:ahead|(north|south))\b(?! of| from)"
 )
 _OFFSET = re.compile(rf"({_NUMBER}) ({_UNIT}) (north|south|n|s) (?:of|from)\b")
-_PACE = re.compile(rf"{_NUMBER} (?:mpd|{_UNIT} (?:a|per|al) d(?:ay|ia))\b")
-_RANGE = rf"({_NUMBER})(?: ?(?:-+|to|thru|through|until|and|al?|hasta) ?(?:{_MARKER} )?({_NUMBER}))?"
+_NOT_A_MILE = re.compile(
+    rf"{_NUMBER} (?:mpd|{_UNIT} (?:a|per|al) d(?:ay|ia))\b|\bwithin {_NUMBER} {_UNIT}\b"
+)
+_RANGE = (
+    rf"({_NUMBER})(?: ?(?:-+|to|thru|through|until|and|al?|hasta) ?(?:{_MARKER} )?({_NUMBER}))?"
+)
 _MARKED = re.compile(rf"\b{_MARKER} {_RANGE}\b")
 _UNMARKED = re.compile(rf"{_RANGE}(?: {_MARKER})?\b")
 _FILLER = re.compile(
     r"^(?:\W|\b(?:the|on|of|at|in|im|i am|we are|from|for|near|around|about|approx|by|along|"
     r"starting|trail|whole|entire|all|full|between|del?|en|cerca|desde|and)\b)+"
-    r"|(?:\W|\b(?:the|on|of|at|in|from|for|along|trail|del?|en|el)\b)+$"
+    r"|(?:\W|\b(?:the|on|of|at|in|from|for|along|trail|corridor|route|area|portion|del?|en|el|and)\b)+$"
 )
 
 
@@ -52,6 +61,8 @@ class Phrase:
     """Whether a word such as "mile" or "nobo" says that the numbers are trail miles."""
     from_far_end: bool
     """Whether the miles count from the northern end."""
+    count_is_clear: bool
+    """False with "sobo", since southbound hikers count from either end."""
     ahead_miles: float | None
     """As in "next 50 miles"."""
     offset_miles: float
@@ -66,7 +77,7 @@ class Phrase:
 
 def read_phrase(text: str) -> Phrase:
     text, names_pct = _PCT.subn(" ", _spaced(text))
-    text = _PACE.sub(" ", " ".join(text.split()))
+    text = _NOT_A_MILE.sub(" ", " ".join(text.split()))
     travel, text = _take(_TRAVEL, text)
     from_far_end = _SOUTHBOUND_MILE.search(text) is not None
     bound, text = _take(_BOUND, text)
@@ -74,6 +85,8 @@ def read_phrase(text: str) -> Phrase:
     if said := travel or bound:
         heading = "northbound" if said[1] else "southbound"
     ahead, text = _take(_AHEAD, text)
+    if ahead and ahead[5]:
+        heading = "northbound" if ahead[5] == "north" else "southbound"
     offset, text = _take(_OFFSET, text)
     origin, uncounted = _take(_COUNTED_FROM, text)
     numbers, rest = _take(_MARKED, uncounted)
@@ -90,6 +103,7 @@ def read_phrase(text: str) -> Phrase:
         miles=tuple(_in_miles(number, numbers[0]) for number in given if numbers),
         marked=marked,
         from_far_end=bool(origin[1]) if origin else from_far_end,
+        count_is_clear=bool(origin or not bound or bound[1]),
         ahead_miles=_in_miles(ahead[1] or ahead[3], ahead[0]) if ahead else None,
         offset_miles=_signed(offset) if offset else 0,
         rest=_FILLER.sub("", rest),

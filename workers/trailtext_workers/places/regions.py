@@ -32,7 +32,10 @@ def regions() -> Iterator[tuple[Entry, list[str]]]:
         if name:
             county = partial(known.shapes.item, number)
             state = str(known.codes[number])
-            yield Entry(name, state, lats[number], lons[number], _COUNTY_WEIGHT, None, county), [name]
+            yield (
+                Entry(name, state, lats[number], lons[number], _COUNTY_WEIGHT, None, county),
+                [name],
+            )
     table = files("trailtext").joinpath("data/regions.csv").read_text(encoding="utf-8")
     for row in csv.DictReader(table.splitlines()):
         name, corners = row["name"], [float(number) for number in row["outline"].split()]

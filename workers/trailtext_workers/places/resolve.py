@@ -21,7 +21,7 @@ from trailtext_workers.places.coverage import state_at
 from trailtext_workers.places.locate import at_entry, at_point, line_of, over_area
 from trailtext_workers.places.located import Located
 from trailtext_workers.places.names import state_of
-from trailtext_workers.places.phrases import Phrase, read_phrase
+from trailtext_workers.places.phrases import NAMED_TRAIL, Phrase, read_phrase
 from trailtext_workers.places.stretches import Walk, ends_of, names_section, places_meant
 from trailtext_workers.trails import catalogue, pct
 from trailtext_workers.trails.mileage import GEOD
@@ -29,11 +29,10 @@ from trailtext_workers.trails.trail import Trail
 
 _LONGEST_TEXT = 300
 _MOST_HINTS = 4
+_LONG_TRAIL_MILES = 150
 _LAYER_ID = re.compile(r"[a-z][a-z0-9_-]*-\d+")
 _ASIDE = re.compile(r"(.+?) ?\(([^()]+)\)")
-_OTHER_TRAIL = re.compile(
-    r"(?:the )?(.*\w (?:trail|loop|route)|jmt|cdt|pnt|trt|azt|at(?= m(?:ile|i|m)\b|$))\b(.*)", re.I
-)
+_DEGREES = re.compile(r"(-?[1-8]?\d\.\d+), ?(-?(?:1[0-7]\d|\d\d?)\.\d+)")
 _COMPASS = ("n", "ne", "e", "se", "s", "sw", "w", "nw")
 _AWAY = re.compile(
     r"(\d{1,3}(?:\.\d+)?) ?(mi|miles?|km) ((?:north|south|[ns])?[ -]?(?:east|west|[ew])?) of (.+)",
@@ -46,8 +45,8 @@ def resolve(context: Context, text: str) -> Located:
     text = " ".join(text[:_LONGEST_TEXT].split())
     if located := _to_hand(context, text):
         return located
-    if other := _OTHER_TRAIL.fullmatch(text):
-        return on_named_trail(context, other[1], other[2])
+    if other := NAMED_TRAIL.fullmatch(text):
+        return _on_named_trail(context, other[1], other[2])
     return at_entry(context, choose(search.anywhere(context, text), _anchors(context, text)))
 
 
@@ -56,32 +55,33 @@ def resolve_trail(context: Context, text: str) -> Located:
     text = " ".join(text[:_LONGEST_TEXT].split())
     located = _to_hand(context, text)
     if located is None:
-        other = _OTHER_TRAIL.fullmatch(text)
-        return on_named_trail(context, *(other.groups() if other else (text, "")))
+        other = NAMED_TRAIL.fullmatch(text)
+        return _on_named_trail(context, *(other.groups() if other else (text, "")))
     if located.trail:
         return located
     place = located.place
     here = replace(context, hints=Hints(position=Position(lat=place.lat, lon=place.lon)))
     where = place.name if search.known(context, place.name) else "here"
     try:
-        nearby = _walk(here, pct.load(context), text).stretch(read_phrase(where))
+        return _walk(here, pct.load(context), text).stretch(read_phrase(where))
     except NotFound:
         if where == "here":
             raise NotFound("The PCT is not near there. Ask for the trail's name.") from None
-        return on_named_trail(context, text, "")
-    return nearby
+        return _on_named_trail(context, text, "")
 
 
-def on_named_trail(context: Context, name: str, rest: str) -> Located:
+def _on_named_trail(context: Context, name: str, rest: str) -> Located:
     """A trail from OpenStreetMap. A state or place after its name says where to look."""
     phrase = read_phrase(rest)
     near: BBox | None = None
     if entries := search.offline(phrase.rest, exact=True):
         near = choose(entries, _anchors(context, name)).shape.bounds
-        phrase = replace(phrase, rest="")
     elif (anchor := next(iter(_anchors(context, name + rest)()), None)) is not None:
         near = anchor.bounds
-    return _walk(context, catalogue.from_osm(context, name, near), name + rest).stretch(phrase)
+    trail = catalogue.from_osm(context, name, near)
+    if entries and trail.last_mile < _LONG_TRAIL_MILES:
+        phrase = replace(phrase, rest="")
+    return _walk(context, trail, name + rest).stretch(phrase)
 
 
 def rebuild(context: Context, place: Place) -> Located:
@@ -113,8 +113,10 @@ def _to_hand(context: Context, text: str) -> Located | None:
         return _at_position(context, context.hints.position)
     found = find_position(text)
     if isinstance(found, Found):
-        located = _at_position(context, found.position)
-        return replace(located, place=located.place.model_copy(update={"repair": found.repair}))
+        return _at_coordinates(context, text, found)
+    if pair := _DEGREES.fullmatch(text):
+        # Too coarse to be picked out of a message, but a location can be nothing else.
+        return _at_position(context, Position(lat=float(pair[1]), lon=float(pair[2])))
     if chosen := catalogue.OSM_ID.search(text):
         trail = catalogue.by_id(context, chosen[0].lower())
         return _walk(context, trail, text).stretch(read_phrase(text[chosen.end() :]))
@@ -137,7 +139,8 @@ def _by_name(context: Context, text: str) -> Located | None:
     phrase = read_phrase(text)
     if phrase.names_pct or names_section(phrase):
         return _walk(context, pct.load(context), text).stretch(phrase)
-    if not search.offline(text, exact=True) and (located := _on_a_trail(context, text, phrase)):
+    is_a_name = not phrase.is_bare and search.offline(text, exact=True)
+    if not is_a_name and (located := _on_a_trail(context, text, phrase)):
         return located
     if entries := search.known(context, text):
         return at_entry(context, choose(entries, _anchors(context, text)))
@@ -150,7 +153,7 @@ def _by_name(context: Context, text: str) -> Located | None:
 
 def _on_a_trail(context: Context, text: str, phrase: Phrase) -> Located | None:
     """Miles, or two places, with no trail named."""
-    if _OTHER_TRAIL.fullmatch(text) and phrase.rest:
+    if (named := NAMED_TRAIL.fullmatch(text)) and (phrase.rest or named[1] == "AT"):
         return None
     last = context.hints.place.stretch if context.hints.place else None
     numbered = phrase.miles and (phrase.marked or last) and _is_beside_the_pct(phrase.rest)
@@ -193,6 +196,17 @@ def _displaced(context: Context, origin: Place, away: re.Match[str]) -> Located 
     metres = float(away[1]) * METRES_PER_MILE / (KM_PER_MILE if away[2].lower() == "km" else 1)
     lon, lat, _ = GEOD.fwd(origin.lon, origin.lat, 45 * _COMPASS.index(direction), metres)
     return _at_position(context, Position(lat=lat, lon=lon))
+
+
+def _at_coordinates(context: Context, text: str, found: Found) -> Located:
+    start, end = found.span
+    phrase = read_phrase(f"{text[:start]} {text[end:]}")
+    if phrase.ahead_miles:
+        here = replace(context, hints=context.hints.model_copy(update={"position": found.position}))
+        located = _walk(here, pct.load(context), text).stretch(replace(phrase, miles=(), rest=""))
+    else:
+        located = _heading_from(_at_position(context, found.position), phrase)
+    return replace(located, place=located.place.model_copy(update={"repair": found.repair}))
 
 
 def _at_position(context: Context, position: Position) -> Located:

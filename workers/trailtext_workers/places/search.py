@@ -28,7 +28,17 @@ _TAIL = re.compile(
     r"|wilderness|state park)(?=$|,| [a-z]{2}$)",
     re.I,
 )
-_COUNTRIES = {"canada", "mexico", "usa", "us", "america", "united states"}
+_ROAD = re.compile(r"\b(?:(?:at|on) )?(?:hwy|highway|us|i|sr)[ -]?\d{1,3}\b(?: at)?", re.I)
+_TOO_VAGUE = {"canada", "mexico", "usa", "us", "america", "united states", "home", "town", "camp"}
+"""Some village bears each of these names, and nobody means it."""
+_NICKNAMES = {
+    "la": "Los Angeles, CA",
+    "nyc": "New York, NY",
+    "pdx": "Portland, OR",
+    "sf": "San Francisco, CA",
+    "slc": "Salt Lake City, UT",
+    "vegas": "Las Vegas, NV",
+}
 _WELL_KNOWN_WEIGHT = 2
 
 
@@ -40,9 +50,9 @@ def offline(text: str, *, exact: bool) -> list[Entry]:
     """Unless `exact`, a slip in the name of a PCT place or a region counts too."""
     if (code := _ZIP.search(text)) and (entry := gazetteer.zip_code(code[1])):
         return [entry]
-    if key_of(text) in _COUNTRIES:
+    if key_of(text) in _TOO_VAGUE:
         return []
-    for name in _readings(text):
+    for name in _readings(_NICKNAMES.get(key_of(text), text)):
         if entries := gazetteer.lookup(name):
             # "New York, NY" is the city.
             points = [entry for entry in entries if not entry.outline]
@@ -53,11 +63,11 @@ def offline(text: str, *, exact: bool) -> list[Entry]:
 
 
 def known(context: Context, text: str) -> list[Entry]:
-    """From what is already to hand. Never waits, and fetches nothing."""
+    """From what is already to hand. Never waits or fails for want of GNIS."""
     entries = offline(text, exact=True)
     if entries and not _may_be_a_landform(text, entries):
         return entries
-    if key_of(text) not in _COUNTRIES and gnis.is_fetched(context):
+    if key_of(text) not in _TOO_VAGUE and (entries or gnis.is_fetched(context)):
         with contextlib.suppress(Pending, Unavailable):
             taken = {entry.state for entry in entries}
             entries = entries + [e for e in _from_gnis(context, text) if e.state not in taken]
@@ -66,13 +76,13 @@ def known(context: Context, text: str) -> list[Entry]:
 
 def anywhere(context: Context, text: str) -> list[Entry]:
     """At least one place. For a name that is not known offline, this may wait or ask outside."""
-    if key_of(text) in _COUNTRIES or not re.search("[a-z]{2}", key_of(text)):
-        raise NotFound(f"That is not a place that can be checked. {ADVICE}")
+    if key_of(text) in _TOO_VAGUE or not re.search("[a-z]{2}", key_of(text)):
+        raise NotFound(f"That does not name one place. {ADVICE}")
     guesses = _misspelt(text)
     likely = [entry for entry, name in guesses if name.state or _is_likely(entry, name)]
     caveat = ""
     try:
-        if not likely and (entries := _from_gnis(context, text)):
+        if entries := _from_gnis(context, text):
             return entries
     except Unavailable:
         caveat = " The national list of peaks and lakes could not be checked."
@@ -88,7 +98,7 @@ def anywhere(context: Context, text: str) -> list[Entry]:
 
 def _readings(text: str) -> list[Name]:
     bare = _LEAD.sub("", text)
-    variants = dict.fromkeys([text, bare, _TAIL.sub("", bare)])
+    variants = dict.fromkeys([text, bare, _TAIL.sub("", bare), _ROAD.sub("", bare)])
     return [name for variant in variants for name in readings(variant)]
 
 

@@ -14,9 +14,9 @@ from trailtext_workers.feeds import pcta
 from trailtext_workers.places import search
 from trailtext_workers.places.choice import Anchors, choose, nearest_to
 from trailtext_workers.places.entry import Entry
-from trailtext_workers.places.locate import along
+from trailtext_workers.places.locate import along, title_of
 from trailtext_workers.places.located import Located
-from trailtext_workers.places.names import STATES, state_of
+from trailtext_workers.places.names import STATES, key_of, state_of
 from trailtext_workers.places.phrases import Phrase
 from trailtext_workers.trails import pct
 from trailtext_workers.trails.trail import Trail
@@ -25,6 +25,7 @@ _ACCESS_MILES = 45
 """A town this near a trail is one that its hikers use."""
 _AROUND_MILES = 30
 _OVERSHOOT_MILES = 1
+_MOST_SAMPLES = 10_000
 
 _LETTERS = r"\b(?:sections?|sect?|seccion)\.? ([a-z])\b(?: ?(?:-|to|and|&|thru|through) ?"
 _SECTION = re.compile(rf"{_LETTERS}(?:sect?(?:ion)? )?([a-z])\b)?")
@@ -34,8 +35,8 @@ _SHORTHAND = {
     "canada": "Northern Terminus",
     "mexico": "Southern Terminus",
     "snoqualmie": "Snoqualmie Pass",
-    "desert": "Mexico to Kennedy Meadows South",
-    "desert section": "Mexico to Kennedy Meadows South",
+    "desert": "mexico to Kennedy Meadows South",
+    "desert section": "mexico to Kennedy Meadows South",
     "sierra section": "Kennedy Meadows South to Sonora Pass",
 }
 """What these words mean on the PCT, and nowhere else."""
@@ -71,7 +72,7 @@ class Walk:
         if phrase.ahead_miles or phrase.offset_miles:
             return self._onward(self._start(phrase.rest), phrase, heading)
         if not phrase.rest:
-            return along(trail, trail.first_mile, trail.last_mile, heading, trail.name)
+            return along(trail, trail.first_mile, trail.last_mile, heading, title_of(trail))
         if trail.id == pcta.ID:
             if names_section(phrase):
                 return self._sections(phrase.rest, heading)
@@ -92,7 +93,7 @@ class Walk:
         if first.outline or last.outline:
             miles = [*self._span(first), *self._span(last)]
             return along(self.trail, min(miles), max(miles), heading)
-        name = f"{self.trail.name} {self._short(first)} to {self._short(last)}"
+        name = f"{title_of(self.trail)} {self._short(first)} to {self._short(last)}"
         return along(self.trail, self._span(first)[0], self._span(last)[0], heading, name)
 
     def _numbered(self, phrase: Phrase) -> Located:
@@ -101,7 +102,7 @@ class Walk:
             raise NotFound(
                 f"{trail.name} ends near mile {int(trail.last_mile)}. Ask for the mile again."
             )
-        if phrase.from_far_end:
+        if self._counts_from_far_end(phrase):
             miles = tuple(trail.last_mile - mile for mile in miles)
         if max(miles) < trail.first_mile - _OVERSHOOT_MILES:
             raise NotFound(
@@ -114,6 +115,19 @@ class Walk:
             other = self._span(self._stop(onward[1] or onward[2]))[0]
             return along(trail, miles[0], other, heading)
         return self._onward(miles[0], phrase, heading)
+
+    def _counts_from_far_end(self, phrase: Phrase) -> bool:
+        """The wording decides, unless the sender was just near the other reading of the mile."""
+        hints = self.context.hints
+        last = hints.position or (
+            hints.place if hints.place and hints.place.kind == "point" else None
+        )
+        if phrase.count_is_clear or last is None:
+            return phrase.from_far_end
+        mile = phrase.miles[0]
+        readings = [self.trail.point_at(mile), self.trail.point_at(self.trail.last_mile - mile)]
+        settled = nearest_to(lambda: [shapely.Point(last.lon, last.lat)], readings, _ACCESS_MILES)
+        return phrase.from_far_end if settled is None else settled == 1
 
     def _onward(self, mile: float, phrase: Phrase, heading: Heading | None) -> Located:
         mile += phrase.offset_miles
@@ -153,7 +167,11 @@ class Walk:
             beside = [re.sub(r"^\W*(?:in|of|near|en|de) (?:the )?", "", s) for s in (before, after)]
             state = next(filter(None, map(state_of, beside)), None)
         runs = [
-            [s for s in pct.SECTIONS if s.state == code and min(letters) <= s.letter <= max(letters)]
+            [
+                s
+                for s in pct.SECTIONS
+                if s.state == code and min(letters) <= s.letter <= max(letters)
+            ]
             for code in pct.STATE_ENDS
             if state in (None, code)
         ]
@@ -186,8 +204,8 @@ class Walk:
     def _around(self, entry: Entry, heading: Heading | None) -> Located:
         low, high = self._span(entry)
         if low < high:
-            return along(self.trail, low, high, heading, f"{self.trail.name} in {entry.label}")
-        name = f"{self.trail.name} near {entry.label}"
+            return along(self.trail, low, high, heading, f"{title_of(self.trail)} in {entry.label}")
+        name = f"{title_of(self.trail)} near {entry.label}"
         return along(self.trail, low - _AROUND_MILES, high + _AROUND_MILES, heading, name)
 
     def _stop(self, text: str) -> Entry:
@@ -202,7 +220,9 @@ class Walk:
 
     def _nearby(self, text: str) -> list[Entry]:
         passes = search.offline(f"{text} pass", exact=True)
-        entries = list(dict.fromkeys(places_meant(self.context, text)))
+        crossed = [c.place for c in self.trail.crossings if key_of(c.name) == key_of(text)]
+        names = [place for place in crossed if place] or [text]
+        entries = dict.fromkeys(e for name in names for e in places_meant(self.context, name))
         near = [entry for entry in entries if self._miles_of(entry)]
         # "Tehachapi" is the town, although there is a Tehachapi Pass.
         return [entry for entry in near if entry not in passes] or near
@@ -219,7 +239,9 @@ class Walk:
         trail, lon, lat = self.trail, entry.lon, entry.lat
         if entry.outline:
             shape = entry.shape
-            inside = trail.miles[shapely.contains_xy(shape, trail.lon, trail.lat)]
+            some = slice(None, None, len(trail.miles) // _MOST_SAMPLES + 1)
+            shapely.prepare(shape)
+            inside = trail.miles[some][shapely.contains_xy(shape, trail.lon[some], trail.lat[some])]
             if len(inside):
                 return [float(inside[0]), float(inside[-1])]
             lon, lat = shape.centroid.x, shape.centroid.y

@@ -42,7 +42,7 @@ class Trail:
     @classmethod
     def build(
         cls,
-        id: str,
+        id: str,  # noqa: A002
         name: str,
         credit: str,
         parts: Sequence[shapely.LineString],
