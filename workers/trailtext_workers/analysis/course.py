@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from trailtext_workers.analysis.edges import Edges, densify
-from trailtext_workers.analysis.geodesy import Floats, Indices, Shapes, compass, miles_between
+from trailtext_workers.analysis.geodesy import Floats, Shapes, compass, miles_between
 from trailtext_workers.analysis.ruler import ruler_for
 from trailtext_workers.trails.trail import Trail
 
@@ -99,8 +99,8 @@ class Course:
         whole = shapely.contains_properly(shape, self._pieces[pieces])
         runs = [(self._miles[a], self._miles[b]) for a, b in self._spans[pieces[whole]]]
         for first, last in self._spans[pieces[~whole]]:
-            steps: Indices = np.arange(first, last)
-            lines = shapely.linestrings(self._coordinates[steps[:, None] + [0, 1]])
+            steps = np.arange(first, last)
+            lines = shapely.linestrings(self._coordinates[np.column_stack([steps, steps + 1])])
             steps = steps[shapely.intersects(shape, lines)]
             runs += zip(self._miles[steps], self._miles[steps + 1], strict=True)
         return runs

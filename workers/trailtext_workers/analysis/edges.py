@@ -4,7 +4,7 @@ As in GeoJSON, an edge is straight in longitude and latitude, however long it is
 """
 
 from dataclasses import dataclass
-from typing import Self, cast
+from typing import Self
 
 import numpy as np
 import shapely
@@ -90,5 +90,5 @@ def _lines(shapes: Shapes) -> tuple[Shapes, Indices]:
             return parts[present], owner[present]
         parts = parts.copy()
         parts[areas] = shapely.boundary(parts[areas])
-        parts, source = cast(tuple[Shapes, Indices], shapely.get_parts(parts, return_index=True))
+        parts, source = shapely.get_parts(parts, return_index=True)
         owner = owner[source]

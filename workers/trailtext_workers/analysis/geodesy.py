@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 import pyproj
+import shapely
 from numpy.typing import NDArray
 
 from trailtext.types import METRES_PER_MILE, BBox
@@ -24,7 +25,8 @@ _COMPASS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 def miles_between(starts: Floats, ends: Floats) -> Floats:
     """Geodesic miles between two arrays of longitude, latitude rows."""
     columns = [array[:, axis].tolist() for array in (starts, ends) for axis in (0, 1)]
-    return np.asarray(_WGS84.inv(*columns)[2], dtype=float) / METRES_PER_MILE
+    metres: Floats = np.array(_WGS84.inv(*columns)[2], dtype=float)
+    return metres / METRES_PER_MILE
 
 
 def compass(start: Floats, end: Floats) -> str:
@@ -36,6 +38,11 @@ def compass(start: Floats, end: Floats) -> str:
 def tenths(miles: float) -> float:
     """Zero means inside, so a near miss is never rounded to it."""
     return math.copysign(max(round(abs(float(miles)), 1), 0.1), miles) if miles else 0.0
+
+
+def bounds_of(shape: shapely.Geometry) -> BBox:
+    west, south, east, north = shapely.bounds(shape).tolist()
+    return west, south, east, north
 
 
 def widen(bounds: BBox, miles: float) -> list[BBox]:

@@ -7,7 +7,7 @@ on the ellipsoid.
 
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 import shapely
@@ -20,6 +20,7 @@ from trailtext_workers.analysis.geodesy import (
     Indices,
     Plane,
     Shapes,
+    bounds_of,
     miles_between,
     widen,
 )
@@ -61,7 +62,7 @@ class _Zone:
         points = plane.project(coordinates)
         edges: shapely.Geometry = shapely.Point(0, 0)
         if reach_miles := float(np.hypot(*points.T).max()):
-            edges = shapely.multilinestrings(_lines(points, line))
+            edges = cast(shapely.Geometry, shapely.multilinestrings(_lines(points, line)))
             shapely.prepare(edges)
         return cls((west, south, east, north), plane, edges, reach_miles)
 
@@ -88,14 +89,14 @@ class Ruler:
     def boxes(self, radius_miles: float) -> Shapes:
         """Boxes that between them touch every shape within the radius."""
         bounds = [box for zone in self._zones for box in widen(zone.bounds, radius_miles)]
-        bounds += [self._shape.bounds] if self._is_area else []
+        bounds += [bounds_of(self._shape)] if self._is_area else []
         # The box of a shape that was not cut at the antimeridian leaves out the shape itself.
         bounds += [(0, s, 0, n) for w, s, e, n in bounds if max(-w, e) > 150]
         return np.asarray(shapely.box(*np.array(bounds).T))
 
     def depth_miles(self, shape: shapely.Geometry) -> float | None:
         """How far from our edge a shape stays, if ours is an area that holds all of it."""
-        if not self._is_area or not self._shape.covers(shape):
+        if not self._is_area or not shapely.covers(self._shape, shape):
             return None
         return float(self._to_edges(np.array([shape]), np.array([np.inf]), np.inf).miles[0])
 
@@ -153,7 +154,7 @@ class Ruler:
 def ruler_for(shape: shapely.Geometry) -> Ruler:
     """Rulers of long trails and large regions are kept, as their indexes are costly to build."""
     large = shapely.get_num_coordinates(shape) > _WORTH_KEEPING_VERTICES
-    return _kept_ruler(_Key(shape.bounds, shape)) if large else Ruler(shape)
+    return _kept_ruler(_Key(bounds_of(shape), shape)) if large else Ruler(shape)
 
 
 @dataclass(frozen=True)

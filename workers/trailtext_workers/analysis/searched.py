@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 
 from trailtext_workers.analysis.edges import Edges
-from trailtext_workers.analysis.geodesy import MILES_PER_DEGREE, Floats
+from trailtext_workers.analysis.geodesy import MILES_PER_DEGREE, Floats, bounds_of
 from trailtext_workers.analysis.ruler import ruler_for
 from trailtext_workers.places.located import Located
 
@@ -43,7 +43,7 @@ def _is_part_of(located: Located, searched: Located) -> bool:
 
 def _interior(shape: shapely.Geometry) -> tuple[Floats, float]:
     """A grid of points inside an area, and the miles across one of its cells."""
-    west, south, east, north = shape.bounds
+    west, south, east, north = bounds_of(shape)
     x, y = np.meshgrid(np.linspace(west, east, _GRID), np.linspace(south, north, _GRID))
     inside = shapely.intersects_xy(shape, x, y)
     width = (east - west) * np.cos(np.radians(np.clip(0, south, north)))

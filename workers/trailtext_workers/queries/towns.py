@@ -8,7 +8,7 @@ import numpy as np
 from trailtext.errors import NotCovered, NotFound, Unavailable
 from trailtext.queries.towns import NearbyTown, NearestTowns, Towns
 from trailtext_workers.analysis.course import course_of
-from trailtext_workers.analysis.geodesy import compass, tenths
+from trailtext_workers.analysis.geodesy import bounds_of, compass, tenths
 from trailtext_workers.analysis.towns import TownGap, towns_near
 from trailtext_workers.context import Context
 from trailtext_workers.places.locate import at_point
@@ -46,7 +46,7 @@ def _locate(context: Context, text: str) -> Located:
 def _fire_as_place(context: Context, fire: Fire) -> Located:
     shape, position = fire.shape, fire.position
     place = at_point(context, fire.title, position.lon, position.lat).place
-    whole = {"bbox": shape.bounds, "near": None, "stretch": None}
+    whole = {"bbox": bounds_of(shape), "near": None, "stretch": None}
     return Located(place.model_copy(update=whole), shape)
 
 
