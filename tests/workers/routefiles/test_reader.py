@@ -80,6 +80,7 @@ def test_projected_geojson_is_turned_into_degrees():
     [
         "mile,lat,lon\n1234.5,47.5,-121.25\n",
         "Markers, 2026\n\nMile;Latitude;Longitude\n1234,5;47,5;-121,25\n;;\nTotal;;\n",
+        "name,mile,lat,lon\n,mi,deg,deg\n,1234.5,47.5,-121.25\nTotal,1234.5,47.5,-121.25\n",
         "sep=;\nLON;LAT;MILE\n-121,25;47,5;1.234,5\n",
         '"Mile marker", "Lat (°)", "Long (°)"\r"1,234.5", "47.5° N", "121.25 W"\r',
         "X\tY\tMileage\n−121.25\t47.5\t1 234.5\n",

@@ -109,6 +109,13 @@ def test_a_path_nearby_outranks_a_route_of_that_name_far_away(osm, find):
     assert find("Skyline Trail", HERE).id == "osm-w11"
 
 
+def test_a_longer_name_is_accepted_only_nearby(osm, find):
+    osm.route(1, "Golden Eagle Trail", north(0, 4))
+    assert find("Eagle Trail", HERE).id == "osm-r1"
+    with pytest.raises(NotFound):
+        find("Eagle Trail", (-77, 41, -77, 41))
+
+
 @pytest.mark.parametrize("name", ['Bob"];out;("', "Back\\slash (old) [x]", "Ridg.*", "Ridge|\nx"])
 def test_a_name_stays_text(osm, find, name):
     osm.route(1, "Ridge Trail", north(0, 4))

@@ -24,8 +24,8 @@ from trailtext_workers.routefiles import geoparquet, reader
 from trailtext_workers.routefiles.feature import Feature, label
 from trailtext_workers.routefiles.geojson import name_in
 
-_COLOURS = ("#0b2f6b", "#c51b7d", "#b35806", "#00695c", "#542788", "#333333")
-"""None is the red that means fire."""
+_COLOURS = ("#0b2f6b", "#00695c", "#8c510a", "#1f78d1", "#333333")
+"""Well away from the red of a wildfire and the purple of a planned burn."""
 _MULTIPLES: dict[str, Any] = {
     "Polygon": shapely.MultiPolygon,
     "LineString": shapely.MultiLineString,
@@ -34,8 +34,7 @@ _MULTIPLES: dict[str, Any] = {
 
 
 def file_layer(path: Path, order: int) -> SceneLayer:
-    frame = _frame(path)
-    frame = _with_fire_columns(frame)
+    frame = _with_fire_columns(_frame(path))
     if "name" not in frame:
         frame["name"] = [name_in(row) for row in _records(frame)]
     frame = frame.set_geometry([repair(shapely.force_2d(shape)) for shape in frame.geometry])

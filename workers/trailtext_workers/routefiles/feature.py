@@ -1,5 +1,6 @@
 """What every reader returns, and the checks on coordinates that they share."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -32,7 +33,7 @@ class Feature:
 def label(text: object) -> str:
     """Free text on one short line."""
     printable = "".join(c if c.isprintable() else " " for c in str(text)[: 10 * MAX_NAME])
-    return " ".join(printable.split())[:MAX_NAME].strip()
+    return " ".join(unicodedata.normalize("NFC", printable).split())[:MAX_NAME].strip()
 
 
 def positions(pairs: Sequence[Sequence[Any]]) -> NDArray[np.float64]:

@@ -69,12 +69,11 @@ def _rows(text: str) -> Iterator[_Row]:
     try:
         for values in itertools.islice(reader, skipped, None):
             cells = {role: values[i].strip() for role, i in columns.items() if i < len(values)}
-            # Blank rows, totals and markers that were never surveyed have no position.
-            if values == header or not (cells.get("lat") or cells.get("lon")):
+            # Blank rows, units, a repeated header and markers never surveyed have no position.
+            is_placed = re.search(r"\d", cells.get("lat", "") + cells.get("lon", ""))
+            if not is_placed or values[0].strip(" :").lower() in ("total", "totals"):
                 continue
             number = reader.line_num
-            if not any(c.isdigit() for c in cells.get("lat", "")) and not cells.get("lon"):
-                continue
             if any(value.strip() for value in values[len(header) :]):
                 raise BadInput(
                     f"Line {number} has more cells than the header. "

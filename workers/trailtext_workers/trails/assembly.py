@@ -25,7 +25,7 @@ MAX_TRAILS = 20
 EVERY_LINE = "*"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Line:
     name: str
     """Unique in the file."""
@@ -55,7 +55,8 @@ def assemble(
     if not lines:
         raise BadInput(f"{filename} has no line. It holds {_contents(features)}.")
     groups = _chosen(request, lines)
-    if left := [line for line in lines if not any(line in group for group in groups)]:
+    used = {line for group in groups for line in group}
+    if left := [line for line in lines if line not in used]:
         notes.append(f"Left out: {_listed(left)}.")
     trails = []
     for group in groups:
@@ -127,9 +128,9 @@ def _chosen(request: AddTrail, lines: list[_Line]) -> list[list[_Line]]:
         if not _called(lines, wanted):
             raise BadInput(f"No line is called {label(wanted)!r}. {holds}")
     names = request.lines or [request.name or ""]
-    picked = {line.name: line for wanted in names for line in _called(lines, wanted)}
+    picked = dict.fromkeys(line for wanted in names for line in _called(lines, wanted))
     if request.lines or len(picked) == 1:
-        return [list(picked.values())]
+        return [list(picked)]
     is_one_trail = request.name or request.aliases or request.markers
     if is_one_trail or not len(lines) == len({words(x.name) for x in lines}) <= MAX_TRAILS:
         raise BadInput(
@@ -140,7 +141,8 @@ def _chosen(request: AddTrail, lines: list[_Line]) -> list[list[_Line]]:
 
 
 def _called(lines: list[_Line], name: str) -> list[_Line]:
-    return [line for line in lines if words(name) in (words(line.name), words(line.given_name))]
+    wanted = words(name)
+    return [line for line in lines if wanted in (words(line.name), words(line.given_name))]
 
 
 def _listed(lines: Sequence[_Line]) -> str:

@@ -4,7 +4,7 @@ import re
 
 from anyascii import anyascii
 
-_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
+_WORD = re.compile(r"[^\W_](?:['’]?[^\W_]|[\u0300-\u036f])*")
 _SHORT = {"mt": "mount", "mtn": "mountain", "trl": "trail"}
 _GENERIC = {"the", "trail", "national", "scenic", "recreation", "historic"}
 

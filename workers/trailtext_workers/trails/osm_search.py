@@ -53,6 +53,9 @@ def search(context: Context, name: str, near: BBox | None) -> list[Candidate]:
         # A pattern over the whole world's paths would time out, but exact names are indexed.
         exact = "".join(f"way[name={overpass.quoted(s)}]{_PATH};" for s in _spellings(name))
         found = _named(found + _ask(context, f"({exact});out tags bb;"), name)
+    if near and not _within(found, near):
+        # A different name in a different place is a different trail.
+        found = [candidate for candidate in found if _is_called(candidate, name)]
     found = (near and _within(found, near)) or _within(found, _NORTH_AMERICA) or found
     return sorted(found, key=lambda candidate: (_degrees_from(candidate, near), candidate.ref))
 
