@@ -133,10 +133,11 @@ def test_miles_from_the_hiker_along_the_trail_and_off_it_are_kept_apart():
     assert fire.road_before.name == "Road 1"
 
 
-def test_between_two_crossings_of_one_fire_the_next_one_counts():
+def test_between_two_arms_of_a_fire_the_next_counts_and_no_road_lies_through_the_other():
     both = shapely.MultiPolygon([fire_at(97, 0), fire_at(111, 0)])
     fire = only(both, on(TRAIL, 100), heading="northbound")
     assert (fire.miles, fire.miles_ahead, fire.trail_mile) == (2, 10, 110)
+    assert fire.road_before is None
 
 
 def test_what_blocks_the_way_survives_the_limit_and_what_is_far_behind_is_left_out():

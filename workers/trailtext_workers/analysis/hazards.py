@@ -107,12 +107,14 @@ def _note_what_is_ahead(hazard: Hazard, approach: Approach, walker: Walker) -> A
     until = walker.miles_until(approach)
     mile = walker.mile + walker.sign * until
     hazard.miles_ahead = tenths(until) if approach.runs else round(until, 1) + 0.0
-    # A road that the hazard itself covers is no way off the trail.
+    # A road that the hazard covers, or that lies past another arm of it, is no way off the trail.
+    arms = [(low, high) for low, high in approach.runs if not low <= walker.mile <= high]
     roads = [
         (ahead, road)
         for road in walker.trail.crossings
         if (ahead := walker.sign * (road.mile - walker.mile)) < until
         and not any(low <= road.mile <= high for low, high in approach.runs)
+        and not any((road.mile < low) != (walker.mile < low) for low, _ in arms)
     ]
     if roads and hazard.miles_ahead >= 0:
         ahead, road = max(roads, key=lambda pair: pair[0])
