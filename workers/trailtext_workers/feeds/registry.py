@@ -1,17 +1,34 @@
 """Every snapshot feed."""
 
 from trailtext.settings import Settings
-from trailtext_workers.feeds import gnis, pcta, wfigs
+from trailtext_workers.feeds import (
+    bcws,
+    evacuations,
+    firms,
+    gnis,
+    hms,
+    nws_alerts,
+    pcta,
+    usfs,
+    wfigs,
+)
 from trailtext_workers.feeds.feed import Feed
+from trailtext_workers.feeds.listed import listed_feeds
 
 BUILT_IN = [
     wfigs.PERIMETERS,
     wfigs.INCIDENTS,
     pcta.PCT,
+    *bcws.FEEDS,
+    *firms.FEEDS,
+    *evacuations.FEEDS,
+    *usfs.FEEDS,
+    hms.SMOKE,
+    nws_alerts.FIRE_ALERTS,
     gnis.GNIS,
 ]
 
 
 def feeds(settings: Settings) -> dict[str, Feed]:
     """By name."""
-    return {feed.name: feed for feed in BUILT_IN}
+    return {feed.name: feed for feed in (*BUILT_IN, *listed_feeds(settings))}

@@ -5,11 +5,24 @@ from typing import Any
 
 from trailtext.queries.base import Finding
 from trailtext_workers.context import Context
-from trailtext_workers.queries import fire, proximity, towns, trail_upload
+from trailtext_workers.queries import (
+    air_quality,
+    closure_shape,
+    fire,
+    forecast,
+    place_check,
+    proximity,
+    towns,
+    trail_upload,
+)
 
 ANSWERERS: dict[str, Callable[[Any, Context], Finding]] = {
     "measure_proximity": proximity.answer,
     "nearest_towns": towns.answer,
     "describe_fire": fire.answer,
     "add_trail": trail_upload.answer,
+    "check_place": place_check.answer,
+    "get_forecast": forecast.answer,
+    "get_air_quality": air_quality.answer,
+    "shape_closure": closure_shape.answer,
 }

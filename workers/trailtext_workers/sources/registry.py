@@ -4,9 +4,21 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from trailtext.sources.base import Source
+from trailtext.sources.listed import Listed
 from trailtext_workers.context import Context
 from trailtext_workers.retrieved import Retrieved
-from trailtext_workers.sources import satellite, trail, wildfire
+from trailtext_workers.sources import (
+    alert,
+    closure,
+    evacuation,
+    heatmap,
+    hotspot,
+    listed,
+    satellite,
+    smoke,
+    trail,
+    wildfire,
+)
 
 Retriever: TypeAlias = Callable[[Any, Context], Retrieved]
 
@@ -14,8 +26,14 @@ RETRIEVERS: dict[str, Retriever] = {
     "wildfires": wildfire.retrieve,
     "trail": trail.retrieve,
     "satellite": satellite.retrieve,
+    "hotspots": hotspot.retrieve,
+    "heatmap": heatmap.retrieve,
+    "smoke": smoke.retrieve,
+    "alerts": alert.retrieve,
+    "evacuations": evacuation.retrieve,
+    "closures": closure.retrieve,
 }
 
 
 def retriever(source: Source) -> Retriever:
-    return RETRIEVERS[source.name]
+    return listed.retrieve if isinstance(source, Listed) else RETRIEVERS[source.name]
