@@ -105,6 +105,7 @@ async def refresh_feed(name: str, services: Using) -> FeedStatus:
     if status.job_id:
         # One that is already under way may have read the feed before whatever prompted this.
         await services.jobs.wait(status.job_id, REFRESH_WAIT_S)
+        status = await asyncio.to_thread(runtime.tables.feeds.require, name)
     job = await asyncio.to_thread(request_refresh, runtime, status)
     await services.jobs.wait(job.id, REFRESH_WAIT_S)
     return await asyncio.to_thread(runtime.tables.feeds.require, name)

@@ -10,6 +10,7 @@ from trailtext.runtime import Runtime
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import snapshots
 from trailtext_workers.feeds.wfigs import INCIDENTS, PERIMETERS
+from trailtext_workers.scheduler import tick
 
 
 @pytest.fixture
@@ -89,3 +90,17 @@ def test_old_copies_do_not_pile_up(context, runtime, mirror):
         serve_fires(mirror, [perimeter("Alder", -121.3, 47.5, acres)])
         snapshots.refresh(context, PERIMETERS)
     assert len(runtime.blobs.listing("snapshots/")) == 2
+
+
+def test_a_refresh_that_dies_unrecorded_is_not_retried_at_once(context, runtime):
+    def crash(job):
+        raise MemoryError
+
+    snapshots.enrol(runtime, [PERIMETERS])
+    tick(runtime)
+    runtime.jobs.run(runtime.tables.feeds.require(PERIMETERS.name).job_id, crash)
+    for _ in range(3):
+        tick(runtime)
+    assert runtime.tables.jobs.count(kind="refresh") == 1
+    with pytest.raises(Unavailable, match="MemoryError"):
+        snapshots.read(context, PERIMETERS)
