@@ -1,6 +1,7 @@
 """One feature of a hazard layer, as seen from a place."""
 
 import json
+from typing import Literal
 
 from pydantic import AwareDatetime
 
@@ -62,6 +63,10 @@ class Hazard(Value):
     """In the issuer's words: "Evacuation Order", "Out of Control"."""
     issuer: str | None = None
     observed_at: AwareDatetime | None = None
+    level: Literal["order", "warning", "other"] | None = None
+    """Of an evacuation: "order" means go now."""
+    starts_at: AwareDatetime | None = None
+    """When a weather alert takes effect, which may be still to come."""
     ends_at: AwareDatetime | None = None
 
     def brief(self, timezone: str) -> Json:
@@ -85,5 +90,7 @@ class Hazard(Value):
             status=self.status,
             issuer=self.issuer,
             observed=self.observed_at and clock(self.observed_at, timezone),
+            level=self.level,
+            starts=self.starts_at and clock(self.starts_at, timezone),
             until=self.ends_at and clock(self.ends_at, timezone),
         )

@@ -56,6 +56,8 @@ def hazard_of(sighting: Sighting, located: Located, walker: Walker | None = None
         status=_text(sighting, "status"),
         issuer=_text(sighting, "issuer"),
         observed_at=moment(sighting, "observed_at"),
+        level=cell(sighting, "level") if sighting.kind == "order" else None,
+        starts_at=moment(sighting, "starts_at"),
         ends_at=moment(sighting, "ends_at"),
     )
     if located.trail and (stretch := located.place.stretch):
