@@ -68,7 +68,9 @@ def fetch(context: Context) -> gpd.GeoDataFrame:
     if not any(buckets):
         raise Unavailable("GNIS sent no places.")
     packed = [zlib.compress(bucket) for bucket in buckets]
-    return gpd.GeoDataFrame({"bucket": packed}, geometry=[None] * _BUCKETS, crs=CRS)
+    return gpd.GeoDataFrame(
+        {"bucket": packed}, geometry=gpd.GeoSeries(index=range(_BUCKETS), crs=CRS)
+    )
 
 
 def is_fetched(context: Context) -> bool:

@@ -25,6 +25,7 @@ _OLDEST_YEAR = 2024
 _THINNING_DEGREES = 0.00003
 """About 3 m."""
 _LEAST_SHARE_ON_LINE = 0.9
+_LONGEST_UNMARKED_MILES = 100
 
 
 def fetch(context: Context) -> gpd.GeoDataFrame:
@@ -34,8 +35,11 @@ def fetch(context: Context) -> gpd.GeoDataFrame:
     trail = Trail.build(ID, NAME, CREDIT, parts, markers)
     if len(trail.markers) < _LEAST_SHARE_ON_LINE * len(np.unique(markers[:, 0])):
         raise Unavailable("The PCTA's mile markers do not lie along its centreline.")
+    unmarked = np.diff([trail.first_mile, *trail.markers[:, 0], trail.last_mile]).max()
+    if unmarked > _LONGEST_UNMARKED_MILES:
+        raise Unavailable(f"The PCTA's mile markers leave out {unmarked:.0f} miles of the trail.")
     miles = [*np.split(trail.miles, trail.starts[1:]), trail.markers[:, 0]]
-    shapes = [*shapely.get_parts(trail.geometry), shapely.multipoints(trail.markers[:, 1:])]
+    shapes = [*shapely.get_parts(trail.geometry), shapely.MultiPoint(trail.markers[:, 1:])]
     return gpd.GeoDataFrame(
         {"miles": [row.astype("<f8").tobytes() for row in miles]}, geometry=shapes, crs=CRS
     )

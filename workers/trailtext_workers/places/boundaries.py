@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 import tzfpy
 from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
 
 ELSEWHERE = "elsewhere"
 
@@ -77,7 +78,7 @@ def boundaries() -> Boundaries:
 
 
 @cache
-def state_outline(code: str) -> shapely.Geometry:
+def state_outline(code: str) -> BaseGeometry:
     known = boundaries()
     parts = shapely.get_parts(known.shapes[known.codes == code])
     if code == "AK":
@@ -86,7 +87,7 @@ def state_outline(code: str) -> shapely.Geometry:
     return shapely.union_all(parts).simplify(0.002)
 
 
-def _zone(name: str) -> shapely.Geometry:
+def _zone(name: str) -> BaseGeometry:
     collection = shapely.from_geojson(tzfpy.get_tz_polygon_geojson(name))
     polygons = shapely.get_parts(shapely.get_parts(collection))
-    return shapely.make_valid(shapely.multipolygons(polygons), method="structure")
+    return shapely.make_valid(shapely.MultiPolygon(list(polygons)), method="structure")

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from trailtext.errors import Ambiguous
 from trailtext_workers.places.coverage import MILES_PER_DEGREE
 from trailtext_workers.places.entry import Entry
 
-Anchors = Callable[[], Iterable[shapely.Geometry]]
+Anchors = Callable[[], Iterable[BaseGeometry]]
 """Gives the shapes of what the conversation has been about, the most telling first."""
 
 _MOST_CHOICES = 4
@@ -41,7 +42,7 @@ def choose(entries: Sequence[Entry], anchors: Anchors) -> Entry:
 
 
 def nearest_to(
-    anchors: Anchors, shapes: Sequence[shapely.Geometry], reach_miles: float = _REACH_MILES
+    anchors: Anchors, shapes: Sequence[BaseGeometry], reach_miles: float = _REACH_MILES
 ) -> int | None:
     """The index of the shape that is clearly nearest to the first anchor that has one."""
     for anchor in anchors():
@@ -52,7 +53,7 @@ def nearest_to(
     return None
 
 
-def _miles(anchor: shapely.Geometry, shapes: Sequence[shapely.Geometry]) -> np.ndarray:
+def _miles(anchor: BaseGeometry, shapes: Sequence[BaseGeometry]) -> np.ndarray:
     """Rough, which is enough to tell near from far."""
     _, south, _, north = anchor.bounds
     scale = np.array([np.cos(np.radians((south + north) / 2)), 1]) * MILES_PER_DEGREE

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 import shapely
 import tzfpy
+from shapely.geometry.base import BaseGeometry
 
 from trailtext_workers.places.boundaries import ELSEWHERE, boundaries
 from trailtext_workers.places.located import Located
@@ -40,13 +41,13 @@ def covered(located: Located, codes: Collection[str]) -> Literal["all", "part", 
     return "all" if touched.issubset(codes) else "part"
 
 
-def state_at(shape: shapely.Geometry) -> str | None:
+def state_at(shape: BaseGeometry) -> str | None:
     """The postal code, if the shape lies in just one state or in BC."""
     codes = jurisdictions_of(shape)
     return codes.pop() if len(codes) == 1 and ELSEWHERE not in codes else None
 
 
-def jurisdictions_of(shape: shapely.Geometry, radius_miles: float = 0) -> set[str]:
+def jurisdictions_of(shape: BaseGeometry, radius_miles: float = 0) -> set[str]:
     known = boundaries()
     outline = _widened(shape, radius_miles) if radius_miles > 0 else _inside(shape)
     codes = set(known.codes[known.tree.query(outline, "intersects")].tolist())
@@ -64,7 +65,7 @@ def jurisdictions_of(shape: shapely.Geometry, radius_miles: float = 0) -> set[st
     return codes
 
 
-def _inside(shape: shapely.Geometry) -> shapely.Geometry:
+def _inside(shape: BaseGeometry) -> BaseGeometry:
     """Drawn back from its edge, so that a state or a trail does not reach over its own border."""
     if shapely.get_dimensions(shape) == 2:
         inner = _thinned(shape, 0.002).buffer(-_BORDER_SLACK_DEGREES, quad_segs=1)
@@ -78,7 +79,7 @@ def _inside(shape: shapely.Geometry) -> shapely.Geometry:
     return shape
 
 
-def _widened(shape: shapely.Geometry, radius_miles: float) -> shapely.Geometry:
+def _widened(shape: BaseGeometry, radius_miles: float) -> BaseGeometry:
     """Buffered in a sinusoidal projection about the shape's own meridian."""
     radius = radius_miles / MILES_PER_DEGREE
     west, _, east, _ = shape.bounds
@@ -97,7 +98,7 @@ def _widened(shape: shapely.Geometry, radius_miles: float) -> shapely.Geometry:
     )
 
 
-def _thinned(shape: shapely.Geometry, tolerance: float) -> shapely.Geometry:
+def _thinned(shape: BaseGeometry, tolerance: float) -> BaseGeometry:
     if isinstance(shape, shapely.LineString):
         return shapely.LineString(_sampled(shape)).simplify(tolerance, preserve_topology=False)
     return shape.simplify(tolerance, preserve_topology=shapely.get_dimensions(shape) != 1)

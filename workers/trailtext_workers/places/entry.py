@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,7 +17,7 @@ class Entry:
     """How likely it is to be the one meant, on a scale where a town counts its ZIP codes."""
     detail: str | None = None
     """Tells it from a namesake in a question: "near Sonora Pass"."""
-    outline: Callable[[], shapely.Geometry] | None = None
+    outline: Callable[[], BaseGeometry] | None = None
     """Set for a region."""
     qualified: str | None = None
     """The name that fits only this place, if that is not its name and state."""
@@ -26,7 +27,7 @@ class Entry:
         return self.qualified or f"{self.name}, {self.state}"
 
     @property
-    def shape(self) -> shapely.Geometry:
+    def shape(self) -> BaseGeometry:
         return self.outline() if self.outline else shapely.Point(self.lon, self.lat)
 
 

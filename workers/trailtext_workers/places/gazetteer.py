@@ -110,7 +110,7 @@ def landmark_near(lon: float, lat: float, *, on_trail: bool) -> str | None:
     if on_trail and miles.min() <= _ON_TRAIL_MILES:
         return marks[int(miles.argmin())].name
     nearby = towns_in((lon - 1, lat - 0.6, lon + 1, lat + 0.6))
-    names = [place.name for place in (*marks, *nearby)]
+    names = [mark.name for mark in marks] + [town.name for town in nearby]
     if nearby:
         towns = np.array([(town.lon, town.lat) for town in nearby]).T
         miles = np.concatenate([miles, _miles_to(lon, lat, towns)])
@@ -120,7 +120,8 @@ def landmark_near(lon: float, lat: float, *, on_trail: bool) -> str | None:
 def _miles_to(lon: float, lat: float, positions: Floats) -> Floats:
     count = positions.shape[1]
     metres = GEOD.inv(np.full(count, lon), np.full(count, lat), *positions)[2]
-    return np.asarray(metres) / METRES_PER_MILE
+    miles: Floats = np.asarray(metres) / METRES_PER_MILE
+    return miles
 
 
 @cache

@@ -6,6 +6,7 @@ from typing import Literal
 
 import shapely
 import tzfpy
+from shapely.geometry.base import BaseGeometry
 
 from trailtext.records.place import Place, Stretch
 from trailtext.types import METRES_PER_MILE, Heading
@@ -42,7 +43,7 @@ def at_entry(context: Context, entry: Entry) -> Located:
 
 
 def over_area(
-    name: str, kind: Literal["region", "layer"], shape: shapely.Geometry, state: str | None
+    name: str, kind: Literal["region", "layer"], shape: BaseGeometry, state: str | None
 ) -> Located:
     place = _place(name, kind, shape, shape.representative_point(), state)
     return Located(place.model_copy(update={"ref": name}), shape)
@@ -76,7 +77,7 @@ def title_of(trail: Trail) -> str:
     return trail.name
 
 
-def line_of(trail: Trail, stretch: Stretch) -> shapely.Geometry:
+def line_of(trail: Trail, stretch: Stretch) -> BaseGeometry:
     return trail.between(stretch.from_mile, stretch.to_mile).geometry
 
 
@@ -97,7 +98,7 @@ def _stretch(trail: Trail, low: float, high: float, heading: Heading | None) -> 
 def _place(
     name: str,
     kind: Literal["point", "region", "trail", "layer"],
-    shape: shapely.Geometry,
+    shape: BaseGeometry,
     point: shapely.Point,
     state: str | None,
     stretch: Stretch | None = None,

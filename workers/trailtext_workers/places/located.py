@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-import shapely
+from shapely.geometry.base import BaseGeometry
 
 from trailtext.records.place import Place
 from trailtext_workers.trails.trail import Trail
@@ -11,7 +11,7 @@ from trailtext_workers.trails.trail import Trail
 @dataclass(frozen=True)
 class Located:
     place: Place
-    shape: shapely.Geometry
+    shape: BaseGeometry
     """In EPSG:4326. For a trail place, the line of its stretch."""
     trail: Trail | None = None
     """The whole trail that `place.stretch` refers to."""

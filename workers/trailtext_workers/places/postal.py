@@ -44,7 +44,8 @@ def read_postal() -> Postal:
                 by_town[code.city, state].append(code)
                 for name in row["acceptable_cities"]:
                     by_other_name[name, state].append(code)
-    towns, districts = [], []
+    towns: list[Entry] = []
+    districts: list[Entry] = []
     for town, codes in by_town.items():
         is_alias = all(code.kind == "PO BOX" for code in codes) and any(
             abs(host.lat - codes[0].lat) + abs(host.lon - codes[0].lon) < _SAME_TOWN_DEGREES

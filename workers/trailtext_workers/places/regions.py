@@ -6,6 +6,7 @@ from functools import partial
 from importlib.resources import files
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from trailtext_workers.places.boundaries import boundaries, state_outline
 from trailtext_workers.places.entry import Entry
@@ -51,7 +52,7 @@ def regions() -> Iterator[tuple[Entry, list[str]]]:
         yield entry, [name, *filter(None, row["aliases"].split(";"))]
 
 
-def _polygon(corners: list[float]) -> shapely.Geometry:
+def _polygon(corners: list[float]) -> BaseGeometry:
     """Longitude and latitude in turn. Two corners make a box."""
     points = list(zip(corners[::2], corners[1::2], strict=True))
     return shapely.box(*points[0], *points[1]) if len(points) == 2 else shapely.Polygon(points)

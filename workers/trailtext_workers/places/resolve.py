@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
+import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from trailtext.errors import NotFound, Pending, TrailtextError
 from trailtext.positions import Found, Unclear, find_position, write_position
@@ -218,7 +220,7 @@ def _of_layer(context: Context, layer_id: str) -> Located:
     if layer.role == "trail" and layer.place and layer.place.stretch:
         return rebuild(context, layer.place)
     shapes = context.features(layer).geometry.dropna()
-    shape = shapely.union_all(shapely.make_valid(shapes.to_numpy()))
+    shape = shapely.union_all(shapely.make_valid(np.asarray(shapes)))
     if shape.is_empty:
         raise NotFound(f"{layer.id} has no features, so it is not a place. Name the place itself.")
     return over_area(layer.id, "layer", shape, state_at(shape.envelope))
@@ -237,7 +239,7 @@ def _anchors(context: Context, text: str) -> Anchors:
     return cache(lambda: list(_hinted_shapes(context, text)))
 
 
-def _hinted_shapes(context: Context, text: str) -> Iterator[shapely.Geometry]:
+def _hinted_shapes(context: Context, text: str) -> Iterator[BaseGeometry]:
     hints, unhinted = context.hints, replace(context, hints=Hints())
     others = [other for other in hints.locations if other.casefold() != text.casefold()]
     for other in others[:_MOST_HINTS]:
@@ -251,8 +253,8 @@ def _hinted_shapes(context: Context, text: str) -> Iterator[shapely.Geometry]:
         yield shapely.Point(hints.position.lon, hints.position.lat)
 
 
-def _sketch(shape: shapely.Geometry) -> shapely.Geometry:
+def _sketch(shape: BaseGeometry) -> BaseGeometry:
     if isinstance(shape, shapely.LineString | shapely.MultiLineString):
         points = shapely.get_coordinates(shape)
-        return shapely.multipoints(points[:: len(points) // 200 + 1])
+        return shapely.MultiPoint(points[:: len(points) // 200 + 1])
     return shape

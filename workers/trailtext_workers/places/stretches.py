@@ -48,7 +48,7 @@ def names_section(phrase: Phrase) -> bool:
 
 def ends_of(text: str) -> list[tuple[str, str]]:
     """Every way to read a text as "from here to there"."""
-    return [(text[: link.start()], text[link.end() :]) for link in _LINK.finditer(text)]
+    return [(text[: link.start()], text[link.end() :]) for link in _LINK.finditer(text)][:3]
 
 
 def places_meant(context: Context, text: str) -> list[Entry]:
