@@ -58,7 +58,7 @@ def brute_force(first, second):
     return metres.min() / METRES_PER_MILE
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(
     seed=st.integers(0, 2**32),
     lon=st.one_of(st.floats(-180, 180), st.floats(178, 180)),

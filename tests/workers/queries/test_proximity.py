@@ -167,24 +167,22 @@ def test_other_kinds_never_crowd_out_fires_and_the_brief_stays_small(scope):
     assert len(json.dumps(found.brief())) < 2000
 
 
-@pytest.mark.parametrize(
-    ("arguments", "reach", "stretch"),
-    [
+def test_a_pace_or_days_measures_from_the_stretch_in_reach(scope):
+    scope.pct()
+    fire = resolve(scope.context, "PCT mile 1680").shape.buffer(0.01)
+    scope.add("wildfires", hazards([fire]), "PCT")
+    for arguments, reach, stretch in [
         ({"heading": "northbound", "days": 2}, (1686, 1706), "1656-1706"),
         ({"heading": "southbound", "days": 2}, (1606, 1626), "1606-1656"),
         ({"heading": "northbound", "days": 4, "miles_per_day": 15}, (1656, 1716), "1656-1716"),
         ({"heading": "southbound", "miles_per_day": 20}, (1636, 1656), "1636-1656"),
         ({"days": 1}, (1631, 1681), "1631-1681"),
-    ],
-)
-def test_a_pace_or_days_measures_from_the_stretch_in_reach(scope, arguments, reach, stretch):
-    scope.pct()
-    far_end = resolve(scope.context, f"PCT mile {reach[0] if reach[1] <= 1656 else reach[1]}")
-    scope.add("wildfires", hazards([far_end.shape.buffer(0.01)]), "PCT")
-    found = measure(scope, location="PCT mile 1656", **arguments)
-    assert (found.reach, found.place.name) == (reach, f"PCT mile {stretch}")
-    assert (found.nearest[0].miles, found.within_miles) == (0, 30)
-    assert (found.assumed_pace is None) == ("miles_per_day" in arguments)
+    ]:
+        found = measure(scope, location="PCT mile 1656", **arguments)
+        assert (found.reach, found.place.name) == (reach, f"PCT mile {stretch}")
+        assert (found.nearest[0].miles == 0) == (reach[1] > 1680)
+        assert found.within_miles == 30
+        assert (found.assumed_pace is None) == ("miles_per_day" in arguments)
 
 
 def test_a_reach_past_the_search_asks_for_that_stretch(scope):

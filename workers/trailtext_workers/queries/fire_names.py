@@ -12,6 +12,7 @@ import pandas as pd
 import shapely
 from anyascii import anyascii
 from rapidfuzz.distance import OSA
+from shapely.geometry.base import BaseGeometry
 
 from trailtext.errors import Ambiguous, BadInput, NotFound, Unavailable
 from trailtext.queries.hazard import shorten
@@ -49,7 +50,7 @@ class Fire:
         return f"{shorten(str(name))} {'planned burn' if kind == 'planned_burn' else 'Fire'}"
 
     @property
-    def shape(self) -> shapely.Geometry:
+    def shape(self) -> BaseGeometry:
         shapes = list(self.rows.geometry)
         return shapes[0] if len(shapes) == 1 else shapely.GeometryCollection(shapes)
 
