@@ -12,14 +12,20 @@ _LABEL = r"(?:lat(?:itude?)?|lon(?:g(?:itude?)?)?|lng)(?![a-z])"
 _DEGREE = r" ?(?:[°*^]|(?:degrees?|degs?|grados?|d)(?![a-z])\.?)"
 _MINUTE = r" ?(?:'(?!')|(?:minutes?|minutos?|mins?|m)(?![a-z])\.?)"
 # A bare "s" means seconds only after a bare "m". Anywhere else it means south.
-_SECOND = r"(?: ?(?:\"|''?|(?:seconds?|segundos?|secs?)(?![a-z]))|(?(letter)s(?![a-df-mp-rt-z])))"
+_SECOND = (
+    r"(?: ?(?:\"|''?|(?:seconds?|segundos?|secs?)(?![a-z]))|(?(letter)s(?![a-df-mp-rt-vx-z])))"
+)
 _FRACTION = r"(?:[.,]\d{1,20})?(?!\.?\d)"
 _GAP = r"(?: {1,3}|[:.-])"
 _THEN_MINUTES = rf"(?P<d>\d{{1,3}})(?:(?P<mark>{_DEGREE}) {{0,3}}|{_GAP})"
 
-START = re.compile(rf"(?<![a-z0-9'])(?<!\d\.)(?:{_LABEL}|{_HEMISPHERE}|[+-]|\d)", re.I | re.A)
+START = re.compile(
+    rf"(?:(?<![a-z0-9'])|(?<=[a-z]{{2}})(?=\d\d\.\d{{3}}))(?<!\d\.)"
+    rf"(?:{_LABEL}|{_HEMISPHERE}|[+-]|\d)",
+    re.I | re.A,
+)
 _PREFIX = re.compile(
-    rf"(?:(?P<label>{_LABEL})[\s.:=\"]{{0,5}})?"
+    rf"(?:(?P<label>{_LABEL})(?: is| es)?[\s.:=\"]{{0,5}})?"
     rf"(?:(?P<hemisphere>{_HEMISPHERE})[ :.]{{0,3}})?"
     r"(?:(?P<sign>[+-]|(?:minus|negative|menos)\b) ?)?",
     re.I,

@@ -12,7 +12,7 @@ from trailtext.positions.coverage import in_coverage, settle
 from trailtext.positions.readings import Found, Reading, Unclear
 
 _SEPARATOR = re.compile(
-    r"\s{0,4}(?:[,;/|&_]{1,2}|\.(?=\s)|(?:and|by|y|x)\b)?\s{0,4}(?:\"(?=l))?", re.I
+    r"\s{0,4}(?:[,;/|&_]{1,2}|\.(?=\s)|(?:and|by|y|x)\b)?\s{0,4}(?:(?:my |mi |\")(?=l))?", re.I
 )
 _DASH = re.compile(r" ?- ?")
 _INTRODUCTION = re.compile(
@@ -134,6 +134,8 @@ def _convincing(text: str, first: Angle, second: Angle, reading: Reading) -> boo
     if named:
         return local or decimals >= 2 or (alone and decimals >= 1)
     if decimals >= 4:
+        if isinstance(reading, Unclear):  # Two radio frequencies are both over 90.
+            return signed or min(first.values[0], second.values[0]) <= 90
         return signed or local or not _OTHER_SUBJECT.search(before + after)
     if _OTHER_SUBJECT.search(before) and not (local and signed and decimals >= 2):
         return False

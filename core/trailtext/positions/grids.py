@@ -8,7 +8,7 @@ import pygeodesy
 from pyproj import Transformer
 
 from trailtext.positions.coverage import in_coverage
-from trailtext.positions.readings import Found, Reading, Span, Unclear, exactly
+from trailtext.positions.readings import Reading, Span, Unclear, exactly
 
 _BANDS = "CDEFGHJKLMNPQRSTUVWX"
 _BAND_SLACK_DEG = 0.5
@@ -23,11 +23,13 @@ _METRES = (
 _BAND = r" ?(?P<band>north|south|[c-hj-np-x](?![a-z]))?"
 _UTM = (
     re.compile(
-        rf"(?:\butm[ :]{{0,3}})?(?:\bzon[ea] ?)?{_ZONE}{_BAND}(?!\d{{8}})[\s,;:/]{{0,4}}(?<!\d){_METRES}",
+        rf"(?:\butm[ :]{{0,3}})?(?:\bzon[ea] ?)?{_ZONE}{_BAND}"
+        rf"[\s,;:/]{{0,4}}(?<!\d){_METRES}",
         re.I | re.A,
     ),
     re.compile(
-        rf"(?<![a-z0-9.]){_METRES}[\s,;(]{{1,4}}(?:utm ?)?(?:zon[ea] ?|(?=\d\d?[c-x]\b)){_ZONE}{_BAND}(?![a-z0-9])",
+        rf"(?<![a-z0-9.]){_METRES}[\s,;(]{{1,4}}(?:utm ?)?"
+        rf"(?:zon[ea] ?|(?=\d\d?[c-x]\b)){_ZONE}{_BAND}(?![a-z0-9])",
         re.I | re.A,
     ),
 )

@@ -15,7 +15,7 @@ _ONE_UNIT = _PLAIN | frozenset("\n\r@¡£¤¥§¿ÄÅÆÇÉÑÖØÜßàäåæè�
 _TWO_UNITS = frozenset("\f[\\]^{|}~€")
 _ALPHABET = _ONE_UNIT | _TWO_UNITS
 
-_LINK = re.compile(r"(https?://[^\s<>*`]*[^\s<>*`.,;:!?)_])")
+_LINK = re.compile(r"(https?://[^\s<>*`]*[^\s<>*`.,;:!?)])")
 _MARKDOWN = [
     (re.compile(pattern, re.M), replacement)
     for pattern, replacement in (

@@ -7,7 +7,7 @@ from trailtext.positions import Found, Reason, Repair, Unclear, find_positions, 
 from trailtext.records.base import Value
 from trailtext.records.place import Position
 from trailtext.sms.devices import strip_suffix
-from trailtext.sms.emergency import is_emergency
+from trailtext.sms.emergency import is_emergency, is_spanish_emergency
 from trailtext.sms.keywords import Keyword, find_keyword, is_reaction
 from trailtext.sms.language import Language, find_language
 
@@ -58,7 +58,7 @@ def read_text(body: str, *, pin: Position | None = None) -> Inbound:
         unclear=failed[0] if failed and not (found or sender) else None,
         keyword=find_keyword(text),
         emergency=is_emergency(text),
-        language=find_language(text),
+        language=find_language(text) or ("es" if is_spanish_emergency(text) else None),
     )
 
 

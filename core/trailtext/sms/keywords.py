@@ -39,6 +39,10 @@ def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", bare.casefold())
 
 
+def vocabulary(text: str) -> frozenset[str]:
+    return frozenset(words_of(text))
+
+
 def find_keyword(text: str) -> Keyword | None:
     words = words_of(text)
     if len(words) == 1 or " ".join(words) in _TWO_WORDS:
