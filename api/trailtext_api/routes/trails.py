@@ -7,7 +7,6 @@ import uuid
 from fastapi import APIRouter, Request
 from pydantic import ValidationError
 from starlette.datastructures import FormData, UploadFile
-from starlette.types import Message
 
 from trailtext.arguments import explain
 from trailtext.errors import BadInput, NotFound, StoreDown, TooLarge, Unavailable
@@ -22,8 +21,6 @@ from trailtext_api.services import Using
 router = APIRouter(tags=["trails"])
 
 UPLOAD_WAIT_S = 120
-_MAX_BODY_BYTES = (2 * MAX_FILE_MB + 1) << 20
-_TOO_LARGE = f"A file may be at most {MAX_FILE_MB} MB."
 
 _FILE = {"type": "string", "format": "binary"}
 _TEXT = {"type": "string", "maxLength": 80}
@@ -39,11 +36,11 @@ _SCHEMA = {"type": "object", "properties": _FIELDS, "required": ["file"]}
 _BODY = {"required": True, "content": {"multipart/form-data": {"schema": _SCHEMA}}}
 
 
-# FastAPI would read a declared form to its end, whatever its size, before checking the token.
+# FastAPI would read a declared form to its end before checking the token.
 @router.post("/trails", status_code=201, openapi_extra={"requestBody": _BODY})
 async def add_trail(request: Request, services: Using) -> Upload:
     """Add the trails in a file, replacing any of the same name. A refusal changes nothing."""
-    async with _capped(request).form(max_files=2, max_fields=200) as form:
+    async with request.form(max_files=2, max_fields=200) as form:
         query, contents = await _read(form)
     blobs = services.runtime.blobs
     try:
@@ -78,24 +75,6 @@ def remove_trail(name: str, services: Using) -> None:
     raise NotFound("No uploaded trail has that name.")
 
 
-def _capped(request: Request) -> Request:
-    """The same request, refused as soon as its body is known to be too large."""
-    stated = request.headers.get("content-length", "")
-    if stated.isdecimal() and int(stated) > _MAX_BODY_BYTES:
-        raise TooLarge(_TOO_LARGE)
-    received = 0
-
-    async def receive() -> Message:
-        nonlocal received
-        message = await request.receive()
-        received += len(message.get("body", b""))
-        if received > _MAX_BODY_BYTES:
-            raise TooLarge(_TOO_LARGE)
-        return message
-
-    return Request(request.scope, receive)
-
-
 async def _read(form: FormData) -> tuple[AddTrail, dict[str, bytes]]:
     """The query, and the files' contents by the keys that it names."""
     if not isinstance(form.get("file"), UploadFile):
@@ -110,7 +89,7 @@ async def _read(form: FormData) -> tuple[AddTrail, dict[str, bytes]]:
         given[field] = value = form.get(field)
         if isinstance(value, UploadFile):
             if (value.size or 0) > MAX_FILE_MB << 20:
-                raise TooLarge(_TOO_LARGE)
+                raise TooLarge(f"A file may be at most {MAX_FILE_MB} MB.")
             key = f"{STAGING_PREFIX}{uuid.uuid4()}"
             contents[key] = await value.read()
             given[field] = StagedFile(filename=(value.filename or field)[-80:], blob=key)

@@ -9,6 +9,7 @@ import zipfile
 import pytest
 import shapely
 
+from tests.shared import shared
 from tests.workers.trails.routes import gpx, north, track, waypoint
 from trailtext.errors import BadInput, TooLarge
 from trailtext.queries.trail_upload import AddTrail, StagedFile
@@ -57,6 +58,14 @@ def test_every_format_reads_alike_in_every_encoding_whatever_its_extension(kind)
     text = "\r\n" + TEXTS[kind].replace("\n", "\r\n")
     for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"):
         assert lines(text.encode(encoding)) == [(NAME, LINE)], encoding
+
+
+@pytest.mark.parametrize(
+    "name", ["gaia_route.gpx", "google_earth_tracks.kml", "caltopo_export.json"]
+)
+def test_a_real_export_saved_again_on_windows_has_the_same_lines(name):
+    text = shared(f"samples/geo/routes/{name}").read_text("utf-8")
+    assert lines(text.encode("utf-16")) == lines(text.encode("utf-8-sig")) == lines(text) != []
 
 
 def test_a_kmz_is_read_whatever_its_kml_is_called():
@@ -142,6 +151,21 @@ def test_deep_nesting_is_refused(depth):
     for text in ("<kml>" + "<Folder>" * depth, "[" * depth + "]" * depth):
         with pytest.raises(TooLarge, match="64 levels"):
             read(text.encode(), "deep")
+
+
+@pytest.mark.parametrize(
+    ("head", "item", "tail"),
+    [
+        ("<gpx>", "<wpt/>", "</gpx>"),
+        ("<kml>", "<Point/>", "</kml>"),
+        ('{"type":"MultiPoint","coordinates":[', "[1,2],", "[1,2]]}"),
+        ("lat,lon\n", "1,2\n" * 5, ""),
+    ],
+    ids=["gpx", "kml", "geojson", "csv"],
+)
+def test_too_many_shapes_or_rows_are_refused(head, item, tail):
+    with pytest.raises(TooLarge, match=r"more than [15]00,000"):
+        read((head + item * 100_001 + tail).encode(), "many")
 
 
 def test_an_archive_is_held_to_its_unzipped_size_even_if_it_understates_it():

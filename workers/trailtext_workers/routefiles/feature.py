@@ -10,11 +10,12 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from trailtext.errors import BadInput
+from trailtext.errors import BadInput, TooLarge
 from trailtext.types import Json
 
 MAX_DEPTH = 64
 MAX_NAME = 80
+MAX_SHAPES = 100_000
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,12 @@ def label(text: object) -> str:
     """Free text on one short line."""
     printable = "".join(c if c.isprintable() else " " for c in str(text)[: 10 * MAX_NAME])
     return " ".join(unicodedata.normalize("NFC", printable).split())[:MAX_NAME].strip()
+
+
+def limit_shapes(count: int) -> None:
+    """Counting is quick and building is slow, so a reader counts first."""
+    if count > MAX_SHAPES:
+        raise TooLarge(f"The file has more than {MAX_SHAPES:,} waypoints, segments and areas.")
 
 
 def positions(pairs: Sequence[Sequence[Any]]) -> NDArray[np.float64]:

@@ -11,9 +11,19 @@ from shapely.geometry.base import BaseGeometry
 
 from trailtext.errors import BadInput, TooLarge
 from trailtext.types import Json
-from trailtext_workers.routefiles.feature import MAX_DEPTH, Feature, gathered, line, point, polygon
+from trailtext_workers.routefiles.feature import (
+    MAX_DEPTH,
+    Feature,
+    gathered,
+    limit_shapes,
+    line,
+    point,
+    polygon,
+)
 
 Unproject = Callable[[Any], Any]
+Part = tuple[str, list[Any]]
+"""A kind of single geometry, and the coordinates of each one."""
 
 _NAME_KEYS = ("name", "title", "trailname", "incidentname", "firename", "label", "nombre")
 _TOO_DEEP = f"The JSON is nested more than {MAX_DEPTH} levels deep."
@@ -23,10 +33,12 @@ def read(text: str) -> list[Feature]:
     document = _parse(text)
     try:
         unproject = _unprojection(document)
+        entries = [(list(_parts(shape)), properties) for shape, properties in _entries(document)]
+        limit_shapes(sum(len(coordinates) for parts, _ in entries for _, coordinates in parts))
         return [
             feature
-            for geometry, properties in _entries(document)
-            for feature in gathered(name_in(properties), _shapes(geometry, unproject), properties)
+            for parts, properties in entries
+            for feature in gathered(name_in(properties), _shapes(parts, unproject), properties)
         ]
     except (TypeError, LookupError, AttributeError, ValueError):
         raise BadInput("The JSON is not GeoJSON: expected features with geometry.") from None
@@ -66,23 +78,29 @@ def _entries(item: Any) -> Iterator[tuple[Any, Json]]:
         yield item["geometry"], item.get("properties") or {}
 
 
-def _shapes(geometry: Json, unproject: Unproject) -> Iterator[BaseGeometry]:
+def _parts(geometry: Json) -> Iterator[Part]:
     kind = geometry["type"]
     if kind == "GeometryCollection":
         for member in geometry["geometries"]:
-            yield from _shapes(member, unproject)
-        return
-    given = geometry["coordinates"]
-    for part in filter(None, given if kind.startswith("Multi") else [given]):
-        match kind.removeprefix("Multi"):
-            case "Point":
-                yield point(unproject([part])[0])
-            case "LineString":
-                yield line(unproject(part))
-            case "Polygon":
-                yield polygon(map(unproject, part))
-            case _:
-                raise ValueError(kind)
+            yield from _parts(member)
+    elif kind.startswith("Multi"):
+        yield kind.removeprefix("Multi"), geometry["coordinates"]
+    else:
+        yield kind, [geometry["coordinates"]]
+
+
+def _shapes(parts: list[Part], unproject: Unproject) -> Iterator[BaseGeometry]:
+    for kind, many in parts:
+        for coordinates in filter(None, many):
+            match kind:
+                case "Point":
+                    yield point(unproject([coordinates])[0])
+                case "LineString":
+                    yield line(unproject(coordinates))
+                case "Polygon":
+                    yield polygon(map(unproject, coordinates))
+                case _:
+                    raise ValueError(kind)
 
 
 def _unprojection(document: Any) -> Unproject:

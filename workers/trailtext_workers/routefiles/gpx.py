@@ -2,10 +2,11 @@
 
 from xml.etree.ElementTree import Element
 
-from trailtext_workers.routefiles.feature import Feature, gathered, line, point
+from trailtext_workers.routefiles.feature import Feature, gathered, limit_shapes, line, point
 
 
 def read(root: Element) -> list[Feature]:
+    limit_shapes(sum(element.tag in ("wpt", "rte", "trkseg") for element in root.iter()))
     features = []
     for item in root:
         name = item.findtext("name")

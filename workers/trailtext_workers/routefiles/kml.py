@@ -8,10 +8,20 @@ from shapely.geometry.base import BaseGeometry
 
 from trailtext.errors import BadInput
 from trailtext.types import Json
-from trailtext_workers.routefiles.feature import Feature, gathered, line, point, polygon
+from trailtext_workers.routefiles.feature import (
+    Feature,
+    gathered,
+    limit_shapes,
+    line,
+    point,
+    polygon,
+)
+
+_SHAPES = ("point", "linestring", "linearring", "track", "polygon")
 
 
 def read(root: Element) -> list[Feature]:
+    limit_shapes(sum(element.tag in _SHAPES for element in root.iter()))
     features = []
     for placemark in root.iter("placemark"):
         shapes = list(_shapes(placemark))

@@ -13,7 +13,15 @@ from anyascii import anyascii
 
 from trailtext.errors import BadInput, TooLarge
 from trailtext.types import METRES_PER_MILE
-from trailtext_workers.routefiles.feature import Feature, gathered, label, line, point, positions
+from trailtext_workers.routefiles.feature import (
+    Feature,
+    gathered,
+    label,
+    limit_shapes,
+    line,
+    point,
+    positions,
+)
 
 MAX_ROWS = 500_000
 GAP_MILES = 5
@@ -42,12 +50,13 @@ class _Row:
 
 
 def read(text: str) -> list[Feature]:
-    rows = list(itertools.islice(_rows(text), MAX_ROWS + 1))
-    if len(rows) > MAX_ROWS:
-        raise TooLarge(f"The CSV has more than {MAX_ROWS:,} rows.")
+    if max(text.count("\n"), text.count("\r")) > MAX_ROWS:
+        raise TooLarge(f"The file has more than {MAX_ROWS:,} rows.")
+    rows = list(_rows(text))
     positions([row.position for row in rows])
     mark = "," if any("," in row.cells["lat"] for row in rows) else "."
     if all(_distances(row, mark) for row in rows) or not _is_track(rows):
+        limit_shapes(len(rows))
         return [feature for row in rows for feature in _waypoint(row, mark)]
     # A name on every row is the track's. A name on a few rows is a waypoint's.
     names = [row.cells.get("name", "") for row in rows]
