@@ -8,6 +8,7 @@ import geopandas as gpd
 
 from trailtext.errors import NotCovered, Unavailable
 from trailtext.records.base import now
+from trailtext.style import Words
 from trailtext_workers.analysis.cut import Cut, Region, Topic, cut, stack, uncovered
 from trailtext_workers.analysis.nearby import within
 from trailtext_workers.context import Context
@@ -72,7 +73,7 @@ CLOSURES = Topic(
             {"en": "Forest Service closures", "es": "cierres del Servicio Forestal"},
         )
     ],
-    "Closures cannot be seen here. Ask the ranger district or park; for the PCT, closures.pcta.org.",
+    "Closures cannot be seen here. Ask the ranger district or park, or see closures.pcta.org.",
     spill_miles=math.inf,
 )
 SMOKE = Topic(
@@ -128,7 +129,7 @@ def fire_alerts(context: Context, located: Located, radius_miles: float) -> Cut:
     alerts = read(context, nws_alerts.FIRE_ALERTS).frame
     unplaced = alerts[alerts.geometry.isna() & ~(alerts["ends_at"] <= now())]
     if len(unplaced) and set(unplaced["zone"].str[:2]) & jurisdictions(located, radius_miles):
-        zones = {"en": "some red flag zones", "es": "algunas zonas de bandera roja"}
+        zones: Words = {"en": "some red flag zones", "es": "algunas zonas de bandera roja"}
         failure = Unavailable("A fire weather alert is out in this state, but not its outline.")
         found = replace(found, missing=[*found.missing, zones], if_empty=failure)
     return found.confirmed()

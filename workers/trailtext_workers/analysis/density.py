@@ -40,7 +40,7 @@ def density(positions: Floats) -> Density:
     contours = contourpy.contour_generator(x, y, surface, fill_type="OuterOffset")
 
     def band(share: float) -> shapely.MultiPolygon:
-        outlines, offsets = contours.filled(share * peak, np.inf)
+        outlines, offsets, *_ = contours.filled(share * peak, np.inf)
         polygons = []
         for outline, starts in zip(outlines, offsets, strict=True):
             coordinates = plane.unproject(np.asarray(outline))

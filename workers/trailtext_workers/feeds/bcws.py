@@ -101,7 +101,7 @@ def _acres(hectares: "pd.Series[Any]") -> "pd.Series[float]":
 
 
 def _dates(column: "pd.Series[Any]") -> "pd.Series[pd.Timestamp]":
-    """ "2026-04-24Z" is a local date. Its first moment never makes a shape seem newer than it is."""
+    """Local dates, written "2026-04-24Z". A day's first moment never makes a shape seem newer."""
     days = pd.to_datetime(labels(column, 10), format="%Y-%m-%d", errors="coerce")
     return days.dt.tz_localize("America/Vancouver").dt.tz_convert("UTC").dt.as_unit("ms")
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import geopandas as gpd
+import numpy as np
 import pandas as pd
 import shapely
 
@@ -42,5 +43,5 @@ def merge(parts: Sequence[gpd.GeoDataFrame]) -> gpd.GeoDataFrame:
     if "status" in fires:
         fires["status"] = reports["status"].fillna(fires["status"])
     edges = fires[mapped].drop_duplicates("id").set_index("id").geometry.reindex(fires["id"])
-    drawn = shapely.dwithin(fires.geometry.to_numpy(), edges.to_numpy(), _APART_DEGREES)
+    drawn = shapely.dwithin(np.asarray(fires.geometry), np.asarray(edges), _APART_DEGREES)
     return fires[mapped | ~drawn].reset_index(drop=True)

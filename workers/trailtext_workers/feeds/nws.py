@@ -116,7 +116,7 @@ def _period(given: _Period) -> Period:
     per_mph = KM_PER_MILE if "km" in wind else 1
     speeds = [round(int(speed) / per_mph) for speed in re.findall(r"\d+", wind)]
     gusts = _GUSTS.search(given.detailed_forecast)
-    chance = given.probability_of_precipitation and given.probability_of_precipitation.value
+    chance = (given.probability_of_precipitation or _Quantity()).value
     return Period(
         name=given.name[:30],
         starts_at=given.start_time,

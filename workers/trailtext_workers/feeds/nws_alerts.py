@@ -105,7 +105,8 @@ def outline(context: Context, alerts: Sequence[Alert]) -> gpd.GeoDataFrame:
         "starts_at": times(alert.onset for alert in each),
         "ends_at": times(alert.ends or alert.expires for alert in each),
     }
-    return gpd.GeoDataFrame(columns, geometry=gpd.GeoSeries([s for *_, s in rows], crs=CRS))
+    shapes = pd.Series([shape for *_, shape in rows], dtype=object)
+    return gpd.GeoDataFrame(columns, geometry=gpd.GeoSeries(shapes, crs=CRS))
 
 
 def fetch(context: Context) -> gpd.GeoDataFrame:
@@ -138,7 +139,7 @@ def _shape(geometry: Json | None) -> shapely.Geometry | None:
     if not geometry:
         return None
     shape: shapely.Geometry | None = to_frame([{"geometry": geometry}], ()).geometry[0]
-    if shape is not None and shape.geom_type == "GeometryCollection":
+    if isinstance(shape, shapely.GeometryCollection):
         return shapely.union_all(shapely.get_parts(shape))
     return shape
 

@@ -50,11 +50,11 @@ def _read(given: Json) -> shapely.Geometry:
         raise BadInput("shape: must be GeoJSON in degrees, longitude before latitude.") from None
     if shapes.empty:
         raise BadInput("shape: holds no geometry.")
-    return shapes.union_all()
+    return shapely.union_all(list(shapes))
 
 
 def _finding(shape: shapely.Geometry, stretch: Stretch | None = None) -> ClosureShape:
-    point = shape.representative_point()
+    point = shapely.point_on_surface(shape)
     return ClosureShape(
         shape=orjson.loads(shapely.to_geojson(shape)),
         timezone=tzfpy.get_tz(point.x, point.y) or "UTC",

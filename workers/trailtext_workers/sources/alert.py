@@ -55,9 +55,9 @@ def _at_point(
     A query by point can leave out red flag warnings, so its fire zone is asked for too.
     """
     place, alerts, is_whole = located.place, list[Alert](), True
-    for ask in (lambda: {"point": nws.coordinates(place)}, lambda: _fire_zone(context, place)):
+    for where in (_by_point, _by_fire_zone):
         try:
-            alerts += _active(context, ask())
+            alerts += _active(context, where(context, place))
         except (Unavailable, NotCovered):
             is_whole = False
     frame = nws_alerts.outline(context, nws_alerts.in_force(alerts))
@@ -69,7 +69,11 @@ def _at_point(
     return stack([marks, near]), is_whole
 
 
-def _fire_zone(context: Context, place: Place) -> dict[str, str]:
+def _by_point(_: Context, place: Place) -> dict[str, str]:
+    return {"point": nws.coordinates(place)}
+
+
+def _by_fire_zone(context: Context, place: Place) -> dict[str, str]:
     url = nws.known_point(context, place).fire_weather_zone
     if url is None:
         raise NotCovered("The place lies in no fire zone.")

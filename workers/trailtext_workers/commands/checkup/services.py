@@ -74,7 +74,7 @@ def _tiles(context: Context, kind: Literal["topo", "satellite"]) -> Verdict:
     settings = context.settings
     try:
         with contextlib.closing(Tiles(settings)) as tiles:
-            choice = Basemaps(settings, tiles).choose(kind)
+            choice = Basemaps(settings, tiles).choose(kind, tilted=False)
     except Misconfigured as error:
         return Verdict("FAIL", str(error), "Give a URL like https://HOST/{z}/{x}/{y}.png.")
     params = {}

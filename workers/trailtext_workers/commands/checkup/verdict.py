@@ -16,7 +16,7 @@ _MENDS = (
     (r"429|transactions", "A quota is used up, perhaps by others who share it. Try again later."),
     (r"40[136]\b|49[89]", "The service refused us. Check its key, and set TRAILTEXT_CONTACT."),
     (
-        r"no longer|HTTP 4|error 400|renamed|cannot be read|not be read|no shapes|longitude|neither",
+        r"no longer|HTTP 4|error 400|renamed|not be read|no shapes|longitude|neither",
         "The service has changed or moved. Upgrade Trailtext; for a source of your own, correct "
         "TRAILTEXT_SOURCES_FILE.",
     ),

@@ -1,0 +1,95 @@
+"""Sources and queries run as a worker would run them, with each awaited refresh done in line."""
+
+import contextlib
+import itertools
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from tests.standins.hazards import serve_quiet
+from trailtext.errors import Pending, Unavailable
+from trailtext.queries.place_check import CheckPlace
+from trailtext.queries.registry import QUERIES
+from trailtext.records.base import now
+from trailtext.records.layer import Layer
+from trailtext.sources.registry import sources
+from trailtext_workers import layers
+from trailtext_workers.context import Context
+from trailtext_workers.feeds import snapshots
+from trailtext_workers.feeds.registry import feeds
+from trailtext_workers.places.resolve import resolve
+from trailtext_workers.answerers import ANSWERERS
+from trailtext_workers.retrievers import retriever
+
+
+class Desk:
+    def __init__(self, runtime):
+        self.context = Context.open(runtime)
+        self.tables = runtime.tables
+        self._orders = itertools.count()
+
+    def configure(self, **changes):
+        runtime = self.context.runtime
+        settings = runtime.settings.model_copy(update=changes)
+        self.context = Context.open(replace(runtime, settings=settings))
+
+    def retrieve(self, tool, **arguments):
+        """The stored layer and its rows."""
+        source = sources(self.context.settings)[tool].model_validate(arguments)
+        order = next(self._orders)
+        layer = Layer(
+            id=f"{source.name}-{order}",
+            source=source.name,
+            order=order,
+            role=source.role,
+            title=source.title,
+            credit=source.credit,
+            style=source.style,
+            task_id=f"task-{order}",
+        )
+        found = self.patiently(lambda: retriever(source)(source, self.context))
+        self.tables.layers.create(layer)
+        layer = layers.store(self.context, layer, found)
+        self.context.layer_ids.append(layer.id)
+        return layer, found.frame
+
+    def ask(self, tool, **arguments):
+        query = QUERIES[tool].model_validate(arguments)
+        return self.patiently(lambda: ANSWERERS[tool](query, self.context))
+
+    def check(self, location):
+        place = self.patiently(lambda: resolve(self.context, location)).place
+        return self.ask(CheckPlace.tool, place=place)
+
+    def fetch(self, feed):
+        """One run of a feed's client."""
+        return feed.fetch(self.context)
+
+    def refresh(self, *names):
+        for name in names:
+            with contextlib.suppress(Unavailable):
+                snapshots.refresh(self.context, feeds(self.context.settings)[name])
+
+    def age(self, hours):
+        """Make every snapshot this old."""
+        for name in self.tables.feeds.keys(None):
+            self.tables.feeds.set(name, fetched_at=now() - timedelta(hours=hours))
+
+    def patiently(self, work):
+        for _ in range(5):
+            try:
+                return work()
+            except Pending:
+                for status in self.tables.feeds.scan():
+                    if status.attempted_at is None:
+                        self.refresh(status.id)
+        raise AssertionError("The job never stopped waiting.")
+
+
+@pytest.fixture
+def desk(runtime, mirror):
+    serve_quiet(mirror)
+    desk = Desk(runtime)
+    yield desk
+    desk.context.http.close()
