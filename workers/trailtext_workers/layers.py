@@ -18,10 +18,10 @@ from trailtext.types import Json
 from trailtext_workers import frames
 from trailtext_workers.context import Context
 from trailtext_workers.places.resolve import resolve
-from trailtext_workers.queries.registry import ANSWERERS
+from trailtext_workers.answerers import ANSWERERS
 from trailtext_workers.render.prepare import prepare
 from trailtext_workers.retrieved import Retrieved
-from trailtext_workers.sources.registry import retriever
+from trailtext_workers.retrievers import retriever
 
 
 def run_source(context: Context, job: Job) -> None:

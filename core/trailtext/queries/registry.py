@@ -1,4 +1,4 @@
-"""Every query. A new one adds a line here and one in the workers' registry."""
+"""Every query. A new one adds a line here and one in the workers' `answerers`."""
 
 from trailtext.queries.air_quality import GetAirQuality
 from trailtext.queries.base import Query

@@ -1,4 +1,4 @@
-"""Every source. A new one adds a line here and one in the workers' registry."""
+"""Every source. A new one adds a line here and one in the workers' `retrievers`."""
 
 from trailtext.settings import Settings
 from trailtext.sources.alert import Alerts
