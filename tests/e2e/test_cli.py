@@ -69,7 +69,7 @@ def test_up_serves_restarts_what_dies_and_leaves_nothing_behind(tmp_path, reques
     public = printed + str([child.cmdline() for child in launcher.children()])
     assert not [name for name, secret in secrets.items() if secret in public]
     listening = [c for child in launcher.children() for c in child.net_connections("tcp")]
-    assert {c.laddr.ip for c in listening if c.status == "LISTEN"} == {"127.0.0.1"}
+    assert {c.laddr.ip for c in listening if c.status == "LISTEN"} - {"::1"} == {"127.0.0.1"}
 
     flower = running_settings(tmp_path, sample=True).flower_url
     login = ("admin", secrets[FLOWER_PASSWORD])

@@ -11,10 +11,10 @@ from trailtext.cli.sample.wfigs import Fire
 
 # Name, state, trail mile, miles east of the trail there, acres, percent contained.
 _MAPPED = [
-    ("Tin Kettle", "WA", 2522, 1.5, 48_300, 15),
+    ("Tin Kettle", "WA", 2522, 2.5, 96_300, 15),
     ("Lantern Ridge", "WA", 2612, 21, 71_800, 40),
-    ("Marmot Stair", "WA", 2372, 19, 26_400, 55),
-    ("Owl Hollow", "WA", 2262, -15, 14_900, 70),
+    ("Marmot Stair", "WA", 2372, 19, 41_400, 55),
+    ("Owl Hollow", "WA", 2262, -15, 24_900, 70),
     ("Pika Flat", "WA", 2452, 24, 6_200, None),
     ("Cinder Spoon", "OR", 2020, -11, 33_500, 25),
     ("Lost Mitten", "OR", 1868, 13, 12_700, 60),
