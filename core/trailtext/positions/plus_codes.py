@@ -34,7 +34,7 @@ _STATES = dict(
 def read_plus_codes(text: str) -> Iterator[Reading]:
     for match in _CODE.finditer(text):
         code = match[0].upper()
-        if not re.search("[A-Z]", code):  # A sum, such as 2425+25.
+        if not (re.search("[A-Z]", code) or olc.isFull(code)):  # A sum, such as 2425+25.
             continue
         if olc.isFull(code):
             yield _centre(code, match.span())
