@@ -9,14 +9,6 @@ from trailtext.records.place import Fix, Place
 from trailtext.types import Device, Language, Units
 
 
-class Exchange(Value):
-    """A text and its answer, as plain words."""
-
-    text: str
-    reply: str
-    at: AwareDatetime
-
-
 class Question(Value):
     """A question that we asked back, so that a bare "ca" can answer it."""
 
@@ -25,6 +17,20 @@ class Question(Value):
     location: str | None = None
     """The name that was ambiguous; None when we asked where they are."""
     choices: list[str] = []
+
+
+class Exchange(Value):
+    """A text and its answer as plain words, with what a follow-up may refer to."""
+
+    text: str
+    reply: str
+    at: AwareDatetime
+    turn_id: str | None = None
+    question: Question | None = None
+    fires: list[str] = []
+    """The fires that the reply names, in its order."""
+    tools: list[str] = []
+    """Those that were called, so that "what about Belden" can ask the same of another place."""
 
 
 class Conversation(Record):
@@ -42,9 +48,14 @@ class Conversation(Record):
     position: Fix | None = None
     place: Place | None = None
     """The place last answered about."""
+    place_at: AwareDatetime | None = None
+    """When the sender last named it."""
     last_map_id: str | None = None
-    question: Question | None = None
     history: list[Exchange] = []
+
+    def before(self, turn_id: str) -> list[Exchange]:
+        """The history as a turn found it, even if the turn is being run again."""
+        return [exchange for exchange in self.history if exchange.turn_id != turn_id]
 
     @property
     def sorted_at(self) -> datetime:

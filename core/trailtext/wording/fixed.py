@@ -8,7 +8,22 @@ from trailtext.records.place import Fix
 from trailtext.sms import gsm
 from trailtext.style import Words
 
-Fixed: TypeAlias = Literal["emergency", "help", "stopped", "started", "forgotten", "apology"]
+Fixed: TypeAlias = Literal[
+    "emergency",
+    "help",
+    "stopped",
+    "started",
+    "forgotten",
+    "apology",
+    "abilities",
+    "welcome",
+    "wordless",
+    "where",
+    "unclear",
+    "private",
+    "no_map",
+    "which_fire",
+]
 
 TEXTS: dict[Fixed, Words] = {
     "emergency": {
@@ -43,6 +58,46 @@ TEXTS: dict[Fixed, Words] = {
         "emergency press SOS or call 911.",
         "es": "No pude consultarlo. NO significa que no haya peligro. Intente de nuevo pronto. En "
         "una emergencia pulse SOS o llame al 911.",
+    },
+    "abilities": {
+        "en": "I can check wildfires, smoke, weather, closures and evacuations, and send maps. "
+        "Try: fires near PCT mile 2400, or a town or coordinates.",
+        "es": "Puedo consultar incendios, humo, tiempo, cierres y evacuaciones, y enviar mapas. "
+        "Pruebe: incendios cerca de Bend, o unas coordenadas.",
+    },
+    "welcome": {
+        "en": "Any time. Fires change fast, so ask again when you need to.",
+        "es": "Con gusto. Los incendios cambian rápido: pregunte de nuevo cuando lo necesite.",
+    },
+    "wordless": {
+        "en": "I can only read words, not pictures. Text a town, trail mile or coordinates to "
+        "check for fires. To report a fire, call 911.",
+        "es": "Solo leo texto, no fotos. Envíe un pueblo, milla o coordenadas para consultar "
+        "incendios. Para reportar un incendio llame al 911.",
+    },
+    "where": {
+        "en": "Where? Send a town and state, a trail mile (PCT mile 2400) or coordinates.",
+        "es": "¿Dónde? Envíe un pueblo y su estado, una milla (PCT milla 2400) o coordenadas.",
+    },
+    "unclear": {
+        "en": "I can't read that position, so nothing was checked. Send coordinates as numbers "
+        "(47.4267, -121.4154), a trail mile or a town.",
+        "es": "No pude leer esa posición y no consulté nada. Envíe coordenadas en números "
+        "(47.4267, -121.4154), una milla o un pueblo.",
+    },
+    "private": {
+        "en": "I never share anything about other numbers, or text them. If someone is overdue, "
+        "call the county sheriff. I can check fires near any place.",
+        "es": "No comparto nada de otros números ni les escribo. Si alguien no aparece, llame al "
+        "sheriff del condado. Puedo consultar incendios.",
+    },
+    "no_map": {
+        "en": "There is no map yet. Name a place, like: map of fires near PCT mile 2400.",
+        "es": "Aún no hay mapa. Nombre un lugar, por ejemplo: mapa de incendios cerca de Bend.",
+    },
+    "which_fire": {
+        "en": "Which fire? Send its name, or a place to check.",
+        "es": "¿Qué incendio? Envíe su nombre, o un lugar para consultar.",
     },
 }
 _POSITION: Words = {"en": "Give them your position: {}", "es": "Deles su posición: {}"}

@@ -1,0 +1,1 @@
+"""The keyword planner: it drives the same tools as the model, so no answer depends on one."""

@@ -1,0 +1,112 @@
+"""A reply as ranked sentences, and the best of them that fit."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Literal
+
+from trailtext.sms import gsm
+
+LEFT_OUT = "#n"
+"""In a tally's words, stands for the number of fires that no sentence names."""
+
+
+class Rank(IntEnum):
+    """The order of a reply, which is also that in which sentences are given room."""
+
+    SAMPLE = 0
+    ORDER = 1
+    OUTAGE = 2
+    PREFACE = 3
+    PLACE = 4
+    HEAT = 5
+    URGENT = 6
+    CLOSURE = 7
+    ANSWER = 8
+    NEARBY = 9
+    MORE = 10
+    TALLY = 11
+    NOTE = 12
+    AGE = 13
+    ADVICE = 14
+
+
+@dataclass(frozen=True)
+class Line:
+    rank: Rank
+    forms: Sequence[str]
+    """Ways to say it, shortest first."""
+    need: Literal["always", "vital", "spare"] = "spare"
+    """A vital line gives way only to one that is always sent, or is vital and more urgent."""
+    said_in: Callable[[str], object] | None = None
+    """Whether a model's draft already says it. With none, it is never added to a draft."""
+    names_fire: bool = False
+    tally: int | None = None
+    """How many fires there are, for the line that counts those left out."""
+
+
+def fit(lines: Sequence[Line], limit: int, *, satellite: bool) -> str:
+    """At most `limit` characters of GSM-7, even if the lines that are always sent must be cut."""
+    page = _Page(lines, limit, satellite)
+    page.cut_to_fit()
+    page.add_vital()
+    return page.filled()
+
+
+def fit_whole(lines: Sequence[Line], limit: int, *, satellite: bool) -> str | None:
+    """As `fit`, but None unless every line that is not spare has room."""
+    page = _Page(lines, limit, satellite)
+    return page.filled() if page.fits() and page.add_vital() else None
+
+
+class _Page:
+    def __init__(self, lines: Sequence[Line], limit: int, satellite: bool) -> None:
+        self._limit = limit
+        self._lines = sorted(lines, key=lambda line: line.rank)
+        self._forms = [
+            [gsm.plain(form, satellite=satellite) for form in line.forms] for line in self._lines
+        ]
+        self._chosen = [
+            forms[0] if line.need == "always" else ""
+            for line, forms in zip(self._lines, self._forms, strict=True)
+        ]
+
+    def fits(self) -> bool:
+        return gsm.length(self._text()) <= self._limit
+
+    def cut_to_fit(self) -> None:
+        """Facts lose their last words before any warning or age does."""
+        while not self.fits():
+            facts = [
+                number
+                for number, line in enumerate(self._lines)
+                if Rank.PLACE <= line.rank <= Rank.MORE and self._chosen[number].count(" ") > 3
+            ]
+            longest = max(facts or range(len(self._lines)), key=lambda n: len(self._chosen[n]))
+            kept = self._chosen[longest].rpartition(" ")[0].rstrip(",:;(.")
+            self._chosen[longest] = kept and f"{kept}."
+
+    def add_vital(self) -> bool:
+        vital = [number for number, line in enumerate(self._lines) if line.need == "vital"]
+        added = [self._try(number, self._forms[number][0]) for number in vital]
+        return all(added)
+
+    def filled(self) -> str:
+        for number, forms in enumerate(self._forms):
+            any(self._try(number, form) for form in reversed(forms))
+        return self._text()
+
+    def _try(self, number: int, form: str) -> bool:
+        before, self._chosen[number] = self._chosen[number], form
+        if not (fits := self.fits()):
+            self._chosen[number] = before
+        return fits
+
+    def _text(self) -> str:
+        shown = [pair for pair in zip(self._lines, self._chosen, strict=True) if pair[1]]
+        named = sum(line.names_fire for line, _ in shown)
+        return " ".join(
+            words if line.tally is None else words.replace(LEFT_OUT, str(line.tally - named))
+            for line, words in shown
+            if line.tally is None or line.tally > named
+        )
