@@ -11,6 +11,18 @@ PURPLE = "#7b3294"
 _WILDFIRE = where("kind", "wildfire")
 _BURN = where("kind", "planned_burn")
 _POINT = ["==", ["geometry-type"], "Point"]
+_LARGE = [">=", ["get", "acres"], 300]
+
+
+def _triangles(name: str, rows: list[Any], size: float) -> StyleLayer:
+    return StyleLayer(
+        id=name,
+        type="symbol",
+        filter=["all", _WILDFIRE, _POINT, rows],
+        layout={"icon-image": "triangle", "icon-size": size},
+        paint={"icon-color": RED},
+        metadata=legend("Fire, not to scale", "Incendio, no a escala"),
+    )
 
 
 def _names(name: str, rows: list[Any], first: list[Any], most: int, color: str) -> StyleLayer:
@@ -75,15 +87,9 @@ class Wildfires(AreaSource):
                 "minor": True,
             },
         ),
-        StyleLayer(
-            id="fire-point",
-            type="symbol",
-            filter=["all", _WILDFIRE, _POINT],
-            layout={"icon-image": "triangle"},
-            paint={"icon-color": RED},
-            metadata=legend("Fire, not to scale", "Incendio, no a escala"),
-        ),
+        _triangles("small-fire-point", ["!", _LARGE], 0.8),
+        _triangles("fire-point", _LARGE, 1.05),
         _names("nearest-fires", _WILDFIRE, ["get", "distance_miles"], 4, DARK_RED),
-        _names("largest-fires", _WILDFIRE, ["-", ["get", "acres"]], 4, DARK_RED),
+        _names("largest-fires", _WILDFIRE, ["-", ["get", "acres"]], 3, DARK_RED),
         _names("nearest-burns", _BURN, ["get", "distance_miles"], 2, PURPLE),
     ]

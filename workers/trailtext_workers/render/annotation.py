@@ -10,18 +10,23 @@ from matplotlib.path import Path
 from trailtext.style import StyleLayer
 from trailtext_workers.render.canvas import WHITE, Canvas
 from trailtext_workers.render.labels import Group, Label, Pin
-from trailtext_workers.render.layout import DIRECTIONS, UNITS, Layout, beside
+from trailtext_workers.render.layout import DIRECTIONS, UNITS, Density, Layout, beside, cells_under
 from trailtext_workers.render.lettering import width, write
 from trailtext_workers.render.painter import paint, reach
 from trailtext_workers.render.plot import Mark, Plot
 from trailtext_workers.render.renderer import Tilt
-from trailtext_workers.render.shapes import POINT, Shapes
+from trailtext_workers.render.shapes import Shapes
 from trailtext_workers.render.view import Box, Floats
 
 _LEADING = 1.02
-_LEADER_PX = (0, 26, 60)
-_PENALTIES = np.add.outer([0, 14, 30], np.arange(len(DIRECTIONS)) * 0.5).ravel()
-_MOST_FOR_A_TOWN = 12
+_LEADER_PX = np.array([0.0, 26, 60])
+_PENALTIES = np.add.outer([0, 16, 34], np.arange(len(DIRECTIONS)) * 0.5).ravel()
+_COSTS = {"trail": 8, "hazard": 5, "context": 1}
+_COVERED_COST = 40
+_MOST_COST: dict[Pin | None, float] = {"town": 14, "mile": 60}
+_RINGS: dict[Pin | None, int] = {"town": 1, "mile": 2}
+_BESIDE_PX = np.array([-1, -1, 1, 1]) * 24
+_CROWD = 120
 _TRIES_EACH = 3
 
 
@@ -52,84 +57,87 @@ class Placed:
     leader_px: float
 
 
-def clutter(
-    plots: Sequence[Plot], covered: Sequence[Mark], tilt: Tilt | None
-) -> list[tuple[Floats, int]]:
-    """What labels should keep off: above all a covered stretch, then trails and hazards."""
-    found = [(mark.shapes.segments(3)[0], 30) for mark in covered[:1]]
-    for plot in plots:
-        shapes, role = plot.shapes, plot.record.role
-        if role == "trail":
-            found.append((shapes.segments(3)[0], 4))
-            continue
-        points = shapes.xy[shapes.starts[shapes.kinds == POINT]]
-        found.append(
-            (
-                shapes.segments(4)[0] if len(shapes.xy) < 3000 else shapes.xy,
-                2 if role == "hazard" else 1,
-            )
+class Placer:
+    """Finds each label its room, in the order given. What finds none is left out."""
+
+    def __init__(
+        self, plots: Sequence[Plot], covered: Sequence[Mark], window: Box, tilt: Tilt | None
+    ) -> None:
+        self._move = tilt or (lambda xy: xy)
+        self.placed: list[Placed] = []
+        clutter = [(self._move(mark.shapes.densified(4).xy), _COVERED_COST) for mark in covered[:1]]
+        named, icons = [], []
+        for plot in plots:
+            trace = self._move(plot.trace.xy)
+            clutter.append((trace, _COSTS[plot.record.role]))
+            if any("text-field" in style.layout for style in plot.record.style):
+                named.append((trace, 1))
+                points = [m.shapes.xy for m in plot.marks if m.style.type == "symbol"]
+                icons += [self._move(xy) for xy in points]
+        self.layout = Layout(window, clutter)
+        self._named = Density(named, window)
+        # An icon is all that shows of its feature, so no label may hide it, unless in a crowd.
+        self._icons = (
+            np.vstack(icons) if icons and sum(map(len, icons)) < _CROWD else np.empty((0, 2))
         )
-        if len(points) < 200:
-            # A symbol covers more than the cell that its middle is in.
-            around = (points[:, None] + np.vstack([UNITS * 9, UNITS * 4])).reshape(-1, 2)
-            found.append((around, 8 if role == "hazard" else 2))
-    return [(tilt(xy) if tilt else xy, cost) for xy, cost in found]
 
+    def pin(self, labels: Sequence[Label]) -> list[Label]:
+        """Keep clear the symbols that must show, and return the labels that are in view."""
+        moved = [replace(label, anchors=self._move(label.anchors)) for label in labels]
+        shown = [label for label in moved if self.layout.window.holds(label.anchors).all()]
+        for label in shown:
+            self.layout.reserve(_footprint(label))
+        for x, y in self._icons[self.layout.window.holds(self._icons)].tolist():
+            self.layout.reserve(Box(x, y, x, y).grown(6))
+        return shown
 
-def reserve_pins(layout: Layout, own: Sequence[Label]) -> None:
-    for label in own:
-        layout.reserve(_footprint(label))
+    def place_group(self, group: Group) -> None:
+        wanted = len(self.placed) + group.limit
+        for flat in islice(group.labels, group.limit * _TRIES_EACH):
+            label = replace(flat, anchors=self._move(flat.anchors))
+            footprint = _footprint(label)
+            hidden = label.pin and not self.layout.is_free(footprint)
+            if not hidden and self.layout.window.holds(label.anchors).any() and self.place(label):
+                self.layout.reserve(footprint)
+                if len(self.placed) == wanted:
+                    return
 
+    def place(self, label: Label) -> bool:
+        wide = max(width(text, face) for text, face in label.lines) + 4
+        high = sum(face.size * _LEADING for _, face in label.lines)
+        leaders = _LEADER_PX[: _RINGS.get(label.pin)]
+        boxes = beside(label.anchors, label.gap + leaders, wide, high)
+        penalties = _PENALTIES[: len(boxes)]
+        if label.feature is not None:
+            penalties = penalties + self._confusion(label, label.feature, boxes)
+        choice = self.layout.claim(boxes, penalties, _MOST_COST.get(label.pin, np.inf))
+        if choice is None:
+            return False
+        ring, direction = divmod(choice, len(DIRECTIONS))
+        anchor = label.anchors[direction % len(label.anchors)]
+        for along in range(12, int(leaders[ring]), 8):
+            x, y = (anchor + UNITS[direction] * (label.gap + along)).tolist()
+            self.layout.reserve(Box(x, y, x, y))
+        box = Box(*boxes[choice].tolist())
+        self.placed.append(Placed(label, box, anchor, direction, float(leaders[ring])))
+        return True
 
-def place(
-    layout: Layout, own: Sequence[Label], groups: Sequence[Group], tilt: Tilt | None
-) -> list[Placed]:
-    """The sender's own labels first, then each group's. What finds no room is left out."""
-    placed = []
-    for label in own:
-        if found := _place(layout, label):
-            placed.append(found)
-    for group in groups:
-        wanted = len(placed) + group.limit
-        for label in islice(group.labels, group.limit * _TRIES_EACH):
-            label = replace(label, anchors=tilt(label.anchors)) if tilt else label
-            if not layout.window.holds(label.anchors).any():
-                continue
-            if label.pin and not layout.is_free(_footprint(label)):
-                continue
-            if found := _place(layout, label):
-                placed.append(found)
-                layout.reserve(_footprint(label))
-                if len(placed) == wanted:
-                    break
-    return placed
+    def _confusion(self, label: Label, feature: Floats, boxes: Floats) -> Floats:
+        """The cost of standing beside another feature, or pointing across one, and so naming it."""
+        starts = label.anchors + UNITS * label.gap
+        ends = starts + UNITS * _LEADER_PX[:, None, None]
+        leaders = np.concatenate([np.minimum(starts, ends), np.maximum(starts, ends)], axis=2)
+        reaches = np.concatenate([boxes + _BESIDE_PX, leaders.reshape(-1, 4)])
+        others = self._named.under(reaches) - cells_under(reaches, self._move(feature)) > 0
+        return np.asarray(np.array([70.0, 25.0]) @ others.reshape(2, -1))
 
 
 def _footprint(label: Label) -> Box:
     """The ground that a label's own symbol or feature keeps clear of later labels."""
-    if label.pin:
-        return Box.around(label.anchors).grown(reach(_PINS[label.pin][0]) - 3)
     box = Box.around(label.anchors)
-    if max(box.width, box.height) > 90:
-        return Box.around(label.anchors[:1])
-    return box.grown(label.gap - 8)
-
-
-def _place(layout: Layout, label: Label) -> Placed | None:
-    wide = max(width(text, face) for text, face in label.lines) + 4
-    high = sum(face.size * _LEADING for _, face in label.lines)
-    leaders = _LEADER_PX[:1] if label.pin in ("town", "mile") else _LEADER_PX
-    boxes = np.vstack([beside(label.anchors, label.gap + more, wide, high) for more in leaders])
-    most = _MOST_FOR_A_TOWN if label.pin == "town" else np.inf
-    choice = layout.claim(boxes, _PENALTIES[: len(boxes)], most)
-    if choice is None:
-        return None
-    ring, direction = divmod(choice, len(DIRECTIONS))
-    anchor = label.anchors[direction % len(label.anchors)]
-    for along in range(12, leaders[ring], 8):
-        x, y = anchor + UNITS[direction] * (label.gap + along)
-        layout.reserve(Box(x, y, x, y))
-    return Placed(label, Box(*boxes[choice].tolist()), anchor, direction, leaders[ring])
+    if label.pin:
+        return box.grown(reach(_PINS[label.pin][0]) - 3)
+    return Box.around(label.anchors[:1]) if max(box.width, box.height) > 90 else box
 
 
 def draw(canvas: Canvas, own: Sequence[Label], placed: Sequence[Placed]) -> None:

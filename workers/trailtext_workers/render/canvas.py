@@ -20,6 +20,7 @@ GREY = "#4d4d4d"
 WHITE = "#ffffff"
 
 _DPI = 72  # so that a point is a pixel
+_FINE_PX = 3
 _UPRIGHT = Affine2D().scale(1, -1).frozen()
 
 
@@ -44,14 +45,15 @@ def path_of(shapes: Shapes) -> Path:
 
 def showing(shapes: Shapes, window: Box) -> Mask:
     """Which parts put some ink in the window."""
-    boxes = shapes.boxes
-    shown = window.meets(boxes)
-    astride = np.flatnonzero(shown & ~(window.holds(boxes[:, :2]) & window.holds(boxes[:, 2:])))
-    for part in astride.tolist():
-        xy = shapes.part(part)
+    shown = np.logical_or.reduceat(window.holds(shapes.xy), shapes.starts)
+    for part in np.flatnonzero(~shown & window.meets(shapes.boxes)).tolist():
         filled = shapes.kinds[part] == SHELL
-        shown[part] = Path(xy).intersects_bbox(Bbox.from_extents(*window), filled)
+        shown[part] = Path(shapes.part(part)).intersects_bbox(Bbox.from_extents(*window), filled)
     return shown
+
+
+def any_showing(shapes: Shapes, window: Box) -> bool:
+    return bool(window.holds(shapes.xy).any() or showing(shapes, window).any())
 
 
 def polygon(corners: Sequence[tuple[float, float]]) -> Path:
@@ -88,6 +90,8 @@ class Canvas:
     ) -> None:
         """`dashes` are lengths in pixels, on and off."""
         pen = self._pen(color, width, opacity)
+        if width <= _FINE_PX:
+            pen.set_joinstyle("bevel")  # looks the same as round, and is much quicker
         if dashes:
             pen.set_dashes(0, list(dashes) * (1 + len(dashes) % 2))
             pen.set_capstyle("butt")

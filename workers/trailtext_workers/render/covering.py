@@ -6,13 +6,14 @@ import numpy as np
 import shapely
 
 from trailtext.style import StyleLayer
+from trailtext_workers.render.layout import Density
 from trailtext_workers.render.plot import Mark, Plot
 from trailtext_workers.render.shapes import HOLE, LINE, SHELL, Shapes
-from trailtext_workers.render.view import SIZE, Box, Floats, Mask
+from trailtext_workers.render.view import PICTURE, Box, Floats, Mask
 from trailtext_workers.render.words import WORDS
 
-_STEP_PX = 2
-_CELL_PX = 8
+_STEP_PX = 3
+_IN_REACH = PICTURE.grown(_STEP_PX)
 _LEGEND = {"legend": WORDS["covered"]}
 STYLES = [
     StyleLayer(id=f"covered-{name}", type="line", paint=paint, metadata=_LEGEND)
@@ -29,46 +30,43 @@ def covered(plots: Sequence[Plot]) -> list[Mark]:
     hazards = [p.exact for p in plots if p.record.role == "hazard"]
     if not trails or not hazards:
         return []
-    a, b = Shapes.chained(trails).segments(_STEP_PX)
+    trail = Shapes.chained(trails).densified(_STEP_PX)
+    usable = _IN_REACH.holds(trail.xy)
+    usable[trail.starts + trail.counts - 1] = False
+    firsts = np.flatnonzero(usable)
+    a, b = trail.xy.take(firsts, axis=0), trail.xy.take(firsts + 1, axis=0)
     hit = np.zeros(len(a), dtype=bool)
-    for shapes in hazards if len(a) else []:
-        _cover(shapes, a, b, hit)
+    density = Density([(a, 1)], _IN_REACH)
+    for shapes in hazards:
+        _cover(shapes, a, b, density, hit)
     if not hit.any():
         return []
     stretches = _joined(a[hit], b[hit])
     return [Mark(style, stretches) for style in STYLES]
 
 
-def _cover(shapes: Shapes, a: Floats, b: Floats, hit: Mask) -> None:
+def _cover(shapes: Shapes, a: Floats, b: Floats, density: Density, hit: Mask) -> None:
     """Set `hit` for each step from `a` to `b` that touches one of the polygons."""
     shells = np.flatnonzero(shapes.kinds == SHELL)
-    for shell in shells[_near(shapes.boxes[shells], a)]:
-        steps = np.flatnonzero(Box(*shapes.boxes[shell]).grown(_STEP_PX).holds(a) & ~hit)
-        if not len(steps) or shapes.counts[shell] < 4:
-            continue
-        end = shell + 1
-        while end < len(shapes) and shapes.kinds[end] == HOLE:
-            end += 1
-        rings = [ring for ring in shapes.take(np.arange(shell, end)).split() if len(ring) >= 4]
-        area = shapely.Polygon(rings[0], rings[1:])
-        shapely.prepare(area)
-        hit[steps] = shapely.intersects(
-            area, shapely.linestrings(np.stack([a[steps], b[steps]], 1))
-        )
+    near = density.under(shapes.boxes[shells] + np.array([-1, -1, 1, 1]) * _STEP_PX) > 0
+    for shell in shells[near]:
+        steps = np.flatnonzero(Box(*shapes.boxes[shell].tolist()).grown(_STEP_PX).holds(a) & ~hit)
+        if len(steps):
+            area = _area(shapes, shell)
+            shapely.prepare(area)
+            lines = shapely.linestrings(np.stack([a[steps], b[steps]], axis=1))
+            hit[steps] = shapely.intersects(area, lines)
 
 
-def _near(boxes: Floats, xy: Floats) -> Mask:
-    """Which boxes have one of the points in or just beside them, by a summed-area table."""
-    last = SIZE // _CELL_PX - 1
-    table = np.zeros((last + 2, last + 2), dtype=np.int32)
-    x, y = (xy // _CELL_PX).clip(0, last).astype(np.intp).T
-    table[x + 1, y + 1] = 1
-    table = table.cumsum(0).cumsum(1)
-    left, top = ((boxes[:, :2] - _STEP_PX) // _CELL_PX).clip(0, last).astype(np.intp).T
-    right, bottom = ((boxes[:, 2:] + _STEP_PX) // _CELL_PX).clip(0, last).astype(np.intp).T + 1
-    return np.asarray(
-        table[right, bottom] - table[left, bottom] - table[right, top] + table[left, top] > 0
-    )
+def _area(shapes: Shapes, shell: int) -> shapely.Geometry:
+    """A shell with its holes. One that was simplified to a sliver is a line."""
+    if shapes.counts[shell] < 4:
+        return shapely.LineString(shapes.part(shell)[[0, 1 % shapes.counts[shell], -1]])
+    end = shell + 1
+    while end < len(shapes) and shapes.kinds[end] == HOLE:
+        end += 1
+    holes = [shapes.part(ring) for ring in range(shell + 1, end) if shapes.counts[ring] >= 4]
+    return shapely.Polygon(shapes.part(shell), holes)
 
 
 def _joined(a: Floats, b: Floats) -> Shapes:

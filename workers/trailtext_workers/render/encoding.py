@@ -12,8 +12,8 @@ CONTRAST_BUDGET_BYTES = 60_000
 _FULL_COLOUR, _HALF_COLOUR = 0, 2
 # Halving the colour resolution dulls thin red lines at any quality, so quality goes first.
 _STEPS = [
-    *((quality, _FULL_COLOUR) for quality in (72, 55, 40, 28)),
-    *((quality, _HALF_COLOUR) for quality in (28, 18, 10, 5)),
+    *((quality, _FULL_COLOUR) for quality in (62, 48, 36, 26)),
+    *((quality, _HALF_COLOUR) for quality in (26, 17, 10, 5)),
 ]
 
 

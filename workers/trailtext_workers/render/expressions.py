@@ -23,8 +23,8 @@ _ORDERS: dict[str, Callable[[Any, Any], Any]] = {
 
 def matches(expression: list[Any] | None, features: Features, shapes: Shapes) -> Mask:
     """Which parts pass a filter. A null equals only null, and is neither more nor less."""
-    result = True if expression is None else evaluate(expression, features, shapes)
-    return np.broadcast_to(np.asarray(result, dtype=bool), len(shapes))
+    passed = np.asarray(expression is None or evaluate(expression, features, shapes), dtype=bool)
+    return passed if passed.ndim else np.full(len(shapes), passed)
 
 
 def evaluate(expression: Any, features: Features, shapes: Shapes) -> Any:
@@ -51,6 +51,11 @@ def evaluate(expression: Any, features: Features, shapes: Shapes) -> Any:
             return np.all([passes(inner) for inner in inners], axis=0)
         case ["any", *inners]:
             return np.any([passes(inner) for inner in inners], axis=0)
+        # The two commonest tests, without comparing a string for every part.
+        case ["==", ["get", str(column)], str(text)]:
+            return features.rows_with(column, text)[shapes.rows]
+        case ["==", ["geometry-type"], str(name)]:
+            return (name == _GEOMETRY_TYPES)[shapes.kinds]
         case ["==", left, right]:
             return _equal(value(left), value(right))
         case ["!=", left, right]:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from trailtext.errors import BadInput
 from trailtext_workers.render import outline
 from trailtext_workers.render.shapes import Shapes, flatten
-from trailtext_workers.render.view import View
+from trailtext_workers.render.view import Mask, View
 
 _NUMERIC = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
 
@@ -23,6 +23,7 @@ class Features:
 
     def __init__(self, data: bytes) -> None:
         self._columns: dict[str, NDArray[Any]] = {}
+        self._matches: dict[tuple[str, str], Mask] = {}
         try:
             self._file = pq.ParquetFile(pa.BufferReader(data))
             schema = self._file.schema_arrow
@@ -51,6 +52,11 @@ class Features:
         if name not in self._columns:
             self._columns[name] = self._values(name)
         return self._columns[name]
+
+    def rows_with(self, name: str, text: str) -> Mask:
+        if (name, text) not in self._matches:
+            self._matches[name, text] = np.asarray(self.column(name) == text)
+        return self._matches[name, text]
 
     def numbers(self, name: str) -> NDArray[np.float64]:
         values = self.column(name)

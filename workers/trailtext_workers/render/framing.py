@@ -34,18 +34,24 @@ class _Hazard:
 
 def frame(request: MapRequest, layers: Sequence[tuple[Layer, Features]], window: Box) -> View:
     """The view that puts the subject in the middle of the window."""
+    center = request.center if isinstance(request.center, Position) else None
+    if center and request.zoom is not None:
+        return _centred(center, request.zoom)
     room = window.grown(-min(_PADDING_PX, window.height / 8))
     subject = _subject(request, layers, room.width / room.height)
-    if isinstance(request.center, Position):
-        x, y = to_world([request.center.lon, request.center.lat]).tolist()
-        zoom = _fitting(subject, room) if request.zoom is None else request.zoom
-        return View(x, y, _allowed(zoom))
+    if center:
+        return _centred(center, _fitting(subject, room))
     zoom = _allowed(_fitting(subject, room) if request.zoom is None else request.zoom)
     if request.place and zoom > _fitting(subject, room) + 0.25:
         # Zooming in closes on the place, not on the empty ground between it and a fire.
         subject = _point(request.place, subject)
     x, y = subject.middle
     return View(x % 1, y + (SIZE / 2 - window.middle[1]) / (TILE * 2**zoom), zoom)
+
+
+def _centred(center: Position, zoom: float) -> View:
+    x, y = to_world([center.lon, center.lat]).tolist()
+    return View(x, y, _allowed(zoom))
 
 
 def _allowed(zoom: float) -> float:

@@ -40,6 +40,8 @@ class Label:
     pin: Pin | None = None
     """The symbol that is drawn with it, if the style draws none."""
     name: str = ""
+    feature: Floats | None = None
+    """Points all along the feature that it names."""
 
 
 @dataclass(frozen=True)
@@ -81,15 +83,19 @@ def feature_groups(plot: Plot, request: MapRequest, window: Box) -> list[Group]:
 def _names(
     plot: Plot, style: StyleLayer, request: MapRequest, window: Box, named: set[int]
 ) -> Iterator[Label]:
-    features, shapes = plot.features, plot.shapes
-    parts = np.flatnonzero(matches(style.filter, features, shapes) & window.meets(shapes.boxes))
+    features, shapes = plot.features, plot.trace
+    parts = np.flatnonzero(
+        matches(style.filter, features, shapes) & window.meets(plot.shapes.boxes)
+    )
+    if not len(parts):
+        return
     texts = np.broadcast_to(evaluate(style.layout["text-field"], features, shapes), len(shapes))
     keys = np.broadcast_to(
         evaluate(style.layout.get("symbol-sort-key", 0), features, shapes), len(shapes)
     )
     keys = keys if keys.dtype.kind in "if" else np.zeros(len(shapes))
     sizes = features.numbers(style.metadata.get("acres", ""))
-    ranks = (-extents(shapes.boxes[parts]), -sizes[shapes.rows[parts]], keys[parts])
+    ranks = (-extents(plot.shapes.boxes[parts]), -sizes[shapes.rows[parts]], keys[parts])
     size = style.layout.get("text-size", 26)
     face = Face(size, style.paint.get("text-color", INK), "Bold", 3.5)
     detail = Face(round(size * 0.8), face.color, halo=3)
@@ -106,14 +112,12 @@ def _names(
             if sizes[row] > 0:
                 lines.append((area(sizes[row], request), detail))
             gap = max(icons, default=0) + 5 if shapes.kinds[part] == POINT else 8
-            yield Label(lines, anchors, gap, name=name)
+            yield Label(lines, anchors, gap, name=name, feature=shapes.of_row(row))
 
 
 def _anchors(shapes: Shapes, part: int, window: Box) -> Floats:
     xy = shapes.part(part)
-    if len(xy) > 1 and extents(shapes.boxes[[part]])[0] > 200:
-        xy = shapes.take(np.array([part])).segments(20)[0]
-    xy = xy[window.holds(xy)]
+    xy = xy.compress(window.holds(xy), axis=0)
     if len(xy) <= 1 or shapes.kinds[part] == LINE:
         return xy[len(xy) // 2 : len(xy) // 2 + 1]
     return np.asarray(xy[(xy @ UNITS.T).argmax(axis=0)])

@@ -1,10 +1,13 @@
 """Finding room for labels: never on each other, and as little as may be on what is drawn."""
 
 import math
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from trailtext_workers.render.view import SIZE, Box, Floats
+from trailtext_workers.render.view import SIZE, Box, Floats, Ints
 
 _CELL_PX = 4
 _CELLS = SIZE // _CELL_PX
@@ -15,51 +18,76 @@ DIRECTIONS = np.array([(1, 0), (1, -1), (1, 1), (-1, 0), (-1, -1), (-1, 1), (0, 
 UNITS = DIRECTIONS / np.hypot(*DIRECTIONS.T)[:, None]
 
 
+def _cells(pixels: Floats) -> Ints:
+    return np.minimum(np.maximum(pixels / _CELL_PX, 0), _CELLS - 1).astype(np.intp)
+
+
+class Density:
+    """Weighted points on a grid, as a summed-area table: any box's total is four look-ups."""
+
+    def __init__(self, points: Sequence[tuple[Floats, int]], within: Box) -> None:
+        weights = np.zeros((_CELLS + 1, _CELLS + 1), dtype=np.int32)
+        for xy, weight in sorted(points, key=lambda each: each[1]):
+            x, y = _cells(xy.compress(within.holds(xy), axis=0)).T
+            weights[y + 1, x + 1] = weight
+        self._sums = weights.cumsum(0, dtype=np.int32).cumsum(1, dtype=np.int32)
+
+    def under(self, boxes: Floats) -> Ints:
+        return _totals(self._sums, _cells(boxes) + np.array([0, 0, 1, 1]))
+
+
+def cells_under(boxes: Floats, xy: Floats) -> Ints:
+    """What a few points of weight one add to a `Density` under each box."""
+    x, y = _cells(xy).T
+    left, top = x.min(), y.min()
+    sums = np.zeros((y.max() - top + 2, x.max() - left + 2), dtype=np.int32)
+    sums[y - top + 1, x - left + 1] = 1
+    corners = np.maximum(_cells(boxes) + np.array([-left, -top, 1 - left, 1 - top]), 0)
+    return _totals(
+        sums.cumsum(0).cumsum(1), np.minimum(corners, np.array(sums.shape[::-1] * 2) - 1)
+    )
+
+
+def _totals(sums: NDArray[Any], corners: Ints) -> Ints:
+    left, top, right, bottom = corners.T
+    return np.asarray(sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left])
+
+
 class Layout:
-    def __init__(self, window: Box, clutter: list[tuple[Floats, int]]) -> None:
+    def __init__(self, window: Box, clutter: Sequence[tuple[Floats, int]]) -> None:
         """`clutter` is points that a label had better not cover, with a cost for each."""
         self.window = window
         self._room = window.grown(-_EDGE_PX)
         self._taken = np.zeros((_CELLS, _CELLS), dtype=bool)
-        costs = np.zeros((_CELLS + 1, _CELLS + 1), dtype=np.int32)
-        for xy, cost in sorted(clutter, key=lambda points: points[1]):
-            x, y = (xy.compress(self._room.holds(xy), axis=0) / _CELL_PX).astype(np.intp).T
-            costs[y + 1, x + 1] = cost
-        self._sums = costs.cumsum(0, dtype=np.int32).cumsum(1, dtype=np.int32)
+        self._clutter = Density(clutter, window)
 
     def reserve(self, box: Box) -> None:
-        self._taken[self._cells(box)] = True
+        self._taken[self._slices(box)] = True
 
     def is_free(self, box: Box) -> bool:
-        return not self._taken[self._cells(box)].any()
+        return not self._taken[self._slices(box)].any()
 
     def claim(self, boxes: Floats, penalties: Floats, most: float = math.inf) -> int | None:
         """Reserve the cheapest box that is free, in the window, and costs no more than `most`."""
-        left, top, right, bottom = (boxes / _CELL_PX).clip(0, _CELLS - 1).astype(np.intp).T
-        sums, right, bottom = self._sums, right + 1, bottom + 1
-        costs = (
-            penalties
-            + sums[bottom, right]
-            - sums[top, right]
-            - sums[bottom, left]
-            + sums[top, left]
-        )
-        inside = self._room.holds(boxes[:, :2]) & self._room.holds(boxes[:, 2:])
+        costs = penalties + self._clutter.under(boxes)
+        inside = ((boxes[:, :2] >= self._room[:2]) & (boxes[:, 2:] <= self._room[2:])).all(axis=1)
         order = np.argsort(costs, kind="stable")
-        for choice in order[(inside & (costs <= most))[order]].tolist():
-            cells = self._taken[top[choice] : bottom[choice], left[choice] : right[choice]]
-            if not cells.any():
-                cells[:] = True
+        order = order[(inside & (costs <= most))[order]]
+        cells = _cells(boxes[order]).tolist()
+        for choice, (left, top, right, bottom) in zip(order.tolist(), cells, strict=True):
+            ground = self._taken[top : bottom + 1, left : right + 1]
+            if not np.count_nonzero(ground):
+                ground[:] = True
                 return int(choice)
         return None
 
     @staticmethod
-    def _cells(box: Box) -> tuple[slice, slice]:
-        left, top, right, bottom = (int(max(0, side) / _CELL_PX) for side in box)
+    def _slices(box: Box) -> tuple[slice, slice]:
+        left, top, right, bottom = (int(side / _CELL_PX) if side > 0 else 0 for side in box)
         return slice(top, bottom + 1), slice(left, right + 1)
 
 
-def beside(anchors: Floats, gap: float, width: float, height: float) -> Floats:
-    """A box in each of the eight directions, `gap` from one anchor or from one for each."""
-    corners = anchors + UNITS * gap + (DIRECTIONS - 1) * (width / 2, height / 2)
-    return np.hstack([corners, corners + np.array([width, height])])
+def beside(anchors: Floats, gaps: Floats, width: float, height: float) -> Floats:
+    """For each gap, a box in each of the eight directions, from one anchor or one for each."""
+    corners = anchors + UNITS * gaps[:, None, None] + (DIRECTIONS - 1) * (width / 2, height / 2)
+    return np.concatenate([corners, corners + np.array([width, height])], axis=2).reshape(-1, 4)

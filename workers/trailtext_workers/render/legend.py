@@ -53,8 +53,9 @@ def entries(styles: Iterable[StyleLayer], language: Language) -> list[Entry]:
 
 
 def _telling(styles: list[StyleLayer]) -> list[StyleLayer]:
-    """Where the same words name both areas and points, the area stands for both."""
-    return [style for style in styles if style.type in ("fill", "line")] or styles
+    """Where the same words name both areas and points, the area stands for both; of icons, one."""
+    areas = [style for style in styles if style.type in ("fill", "line")]
+    return areas or [style for style in styles if style.type == "circle"] or styles[-1:]
 
 
 def draw_swatch(canvas: Canvas, entry: Entry, left: float, y: float) -> None:

@@ -3,24 +3,17 @@
 import math
 import unicodedata
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path as FilePath
-from typing import Any, Literal
+from functools import lru_cache
+from itertools import accumulate, pairwise
 
-import matplotlib
 import numpy as np
 from anyascii import anyascii
-from matplotlib.font_manager import get_font
-from matplotlib.path import Path
-from matplotlib.textpath import text_to_path
+from numpy.typing import NDArray
 
-from trailtext_workers.render.canvas import INK, WHITE, Canvas
+from trailtext_workers.render.canvas import INK, Canvas, rgba
+from trailtext_workers.render.glyphs import Weight, advance, alphabet, glyph
 from trailtext_workers.render.view import Pixels
 
-Weight = Literal["Medium", "Bold"]
-
-_EM = 100
 _CAP_HEIGHT = 0.69
 _LONGEST = 400
 
@@ -43,11 +36,11 @@ def plain(text: object) -> str:
     words = " ".join(unicodedata.normalize("NFC", str(text)[:_LONGEST]).split())
     if words.isascii() and words.isprintable():
         return words
-    return "".join(c if c in _alphabet() else anyascii(c) for c in words if c.isprintable()).strip()
+    return "".join(c if c in alphabet() else anyascii(c) for c in words if c.isprintable()).strip()
 
 
 def width(text: str, face: Face) -> float:
-    return _outline(text, face.weight)[1] * face.size
+    return _positions(text, face.weight)[-1] * face.size
 
 
 def shortened(text: str, face: Face, limit_px: float) -> str:
@@ -72,56 +65,39 @@ def wrapped(text: str, face: Face, limit_px: float, most_lines: int) -> list[str
 
 
 def write(canvas: Canvas, text: str, face: Face, left: float, baseline: float) -> None:
-    image, margin, rise = _sprite(text, face)
-    canvas.paste(image, left - margin, baseline - rise)
+    image, across, down = _sprite(text, face)
+    canvas.paste(image, left + across, baseline + down)
+
+
+@lru_cache(maxsize=1000)
+def _positions(text: str, weight: Weight) -> list[float]:
+    """In ems, where each letter starts and where the last one ends."""
+    return list(accumulate((advance(a + b, weight) for a, b in pairwise(text + " ")), initial=0.0))
 
 
 @lru_cache(maxsize=400)
 def _sprite(text: str, face: Face) -> tuple[Pixels, int, int]:
-    """The image, and how far in and down it the baseline starts."""
-    outline, wide = _outline(text, face.weight)
-    margin = math.ceil(face.halo) + 2
-    rise = margin + math.ceil(face.size * 0.95)
-    height = rise + margin + math.ceil(face.size * 0.25)
-    canvas = Canvas(math.ceil(wide * face.size) + 2 * margin, height)
-    path = Path(np.asarray(outline.vertices) * face.size + (margin, rise), outline.codes)
-    if face.halo:
-        canvas.stroke(path, WHITE, 2 * face.halo, 0.92)
-    canvas.fill(path, face.color)
-    return canvas.pixels.copy(), margin, rise
+    """The image, and its corner as seen from the start of the baseline."""
+    inked = []
+    for letter, ems in zip(text, _positions(text, face.weight), strict=False):
+        shift, x = math.modf(round(ems * face.size * 2) / 2)
+        if found := glyph(letter, face.weight, face.size, face.halo, shift):
+            inked.append((found.coverage, int(x) + found.left, found.top))
+    left, top = min((x for _, x, _ in inked), default=0), min((y for _, _, y in inked), default=0)
+    right = max((x + planes.shape[2] for planes, x, _ in inked), default=1)
+    bottom = max((y + planes.shape[1] for planes, _, y in inked), default=1)
+    coverage = np.zeros((2, bottom - top, right - left), np.uint8)
+    for planes, x, y in inked:
+        part = coverage[:, y - top :, x - left :][:, : planes.shape[1], : planes.shape[2]]
+        np.maximum(part, planes, out=part)
+    image = _inks(face.color, bool(face.halo)).take(coverage[0])[..., None].view(np.uint8)
+    image[..., 3] = coverage[1]
+    return image, left, top
 
 
-@lru_cache(maxsize=1000)
-def _outline(text: str, weight: Weight) -> tuple[Path, float]:
-    """The letters one em high with y downwards, and their width."""
-    font = get_font(_files(weight))
-    font.set_size(_EM, 72)
-    glyphs = _glyphs(weight)
-    placed, _, _ = text_to_path.get_glyphs_with_font(font, text, glyphs)
-    inked = [(glyphs[name], (x, y)) for name, x, y, _ in placed if len(glyphs[name][1])]
-    if not inked:
-        return Path(np.empty((0, 2))), 0
-    xy = np.concatenate([vertices + origin for (vertices, _), origin in inked]) / (_EM, -_EM)
-    codes = np.concatenate([codes for (_, codes), _ in inked])
-    return Path(xy, codes), float(xy[codes != Path.CLOSEPOLY, 0].max())
-
-
-@cache
-def _glyphs(weight: Weight) -> dict[str, Any]:
-    """Matplotlib fills this with each glyph's outline when it first meets it."""
-    return {}
-
-
-@cache
-def _alphabet() -> frozenset[str]:
-    return frozenset(chr(code) for file in _files("Bold") for code in get_font(file).get_charmap())
-
-
-@cache
-def _files(weight: Weight) -> tuple[str, ...]:
-    """Fira Sans Condensed, then matplotlib's DejaVu for the letters that it lacks."""
-    dejavu = "DejaVuSans-Bold.ttf" if weight == "Bold" else "DejaVuSans.ttf"
-    files = [FilePath(matplotlib.get_data_path(), "fonts", "ttf", dejavu)]
-    if (fira := find_spec("fontpkg_fira_sans_condensed")) and fira.origin:
-        files.insert(0, FilePath(fira.origin).parent / f"files/FiraSansCondensed-{weight}.ttf")
-    return tuple(map(str, files))
+@lru_cache(maxsize=64)
+def _inks(color: str, on_halo: bool) -> NDArray[np.uint32]:
+    """The packed colour of a pixel for each amount of it that a letter covers."""
+    share = np.linspace(0 if on_halo else 1, 1, 256)[:, None]
+    mixed = 255 * (1 - share + share * np.array(rgba(color)))
+    return np.asarray(mixed.round().astype(np.uint8).view(np.uint32).ravel())

@@ -12,7 +12,7 @@ ICON_PX = 13
 """From the middle of an icon of size 1 to its edge."""
 
 _BLACK = "#000000"
-_HATCHES = {"hatch": "//", "crosshatch": "xx", "dots": "."}
+_HATCHES = {"hatch": "//", "crosshatch": "x", "dots": "."}
 _ARM = 0.36
 _ICONS = {
     "triangle": polygon([(0, -1.15), (1.05, 0.7), (-1.05, 0.7)]),

@@ -1,6 +1,7 @@
 """A layer as it falls on the picture: which shapes each of its style layers draws."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,10 +12,10 @@ from trailtext_workers.render.features import Features
 from trailtext_workers.render.shapes import HOLE, LINE, POINT, SHELL, Shapes, extents
 from trailtext_workers.render.view import Mask, View
 
-TINY_PX = 9
+TINY_PX = 12
 """A hazard smaller than this could be missed on a phone, so it is drawn as a point."""
 _SPECK_PX = 2
-_CELL_PX = 1.5
+_CELL_PX = 2
 _CROWD = 40
 """With more icons than this in view, they shrink."""
 
@@ -36,6 +37,11 @@ class Plot:
     shapes: Shapes
     """The same rows as they are drawn."""
     marks: list[Mark]
+
+    @cached_property
+    def trace(self) -> Shapes:
+        """The shapes with vertices all along them, for labels to aim at or keep off."""
+        return self.shapes.densified(6)
 
 
 def plot(record: Layer, features: Features, view: View) -> Plot:

@@ -13,6 +13,7 @@ from trailtext_workers.render.view import PICTURE, Floats, Ints, Mask, View, to_
 
 POINT, LINE, SHELL, HOLE = 1, 2, 3, 4
 
+_MOST_PIECES = 100_000
 _OFFSTAGE = PICTURE.grown(40)
 
 
@@ -60,6 +61,8 @@ class Shapes:
     @cached_property
     def boxes(self) -> Floats:
         """Left, top, right and bottom of each part."""
+        if len(self.xy) == len(self):
+            return np.hstack([self.xy, self.xy])
         x, y = self.xy.T
         ends = (np.minimum, np.maximum)
         return np.column_stack([end.reduceat(v, self.starts) for end in ends for v in (x, y)])
@@ -68,6 +71,8 @@ class Shapes:
     def row_boxes(self) -> Floats:
         """For each part, the box round its whole row."""
         first = np.flatnonzero(np.diff(self.rows, prepend=-1))
+        if len(first) == len(self):
+            return self.boxes
         low = np.minimum.reduceat(self.boxes[:, :2], first)
         high = np.maximum.reduceat(self.boxes[:, 2:], first)
         return np.repeat(np.hstack([low, high]), np.diff(first, append=len(self)), axis=0)
@@ -84,9 +89,8 @@ class Shapes:
         return self.xy[self.starts[index] : self.starts[index] + self.counts[index]]
 
     def of_row(self, row: int) -> Floats:
-        first, end = np.searchsorted(self.rows, [row, row + 1])
-        if first == end:
-            return self.xy[:0]
+        """The vertices of all of a row's parts."""
+        first, end = self.rows.searchsorted([row, row + 1])
         return self.xy[self.starts[first] : self.starts[end - 1] + self.counts[end - 1]]
 
     def split(self) -> list[Floats]:
@@ -125,18 +129,22 @@ class Shapes:
         counts = np.add.reduceat(keep, self.starts, dtype=np.intp)
         return replace(self, xy=self.xy.compress(keep, axis=0), counts=counts)
 
-    def segments(self, longest_px: float) -> tuple[Floats, Floats]:
-        """The start and end of every edge in the picture, long ones cut into pieces."""
-        inner = np.ones(len(self.xy), dtype=bool)
-        inner[self.starts] = False
-        ends = np.flatnonzero(inner)
-        a, b = self.xy.take(ends - 1, axis=0), self.xy.take(ends, axis=0)
-        shown = PICTURE.meets(np.hstack([np.minimum(a, b), np.maximum(a, b)]))
-        a, step = a.compress(shown, axis=0), (b - a).compress(shown, axis=0)
-        pieces = (np.hypot(*step.T) // longest_px).astype(np.intp).clip(max=50_000) + 1
-        step = np.repeat(step / pieces[:, None], pieces, axis=0)
-        a = np.repeat(a, pieces, axis=0) + step * runs(np.zeros_like(pieces), pieces)[:, None]
-        return a, a + step
+    def densified(self, longest_px: float) -> "Shapes":
+        """With vertices added along the long edges that are in the picture."""
+        if len(self.xy) == len(self):
+            return self
+        steps = np.diff(self.xy, axis=0, append=self.xy[-1:])
+        steps[self.starts + self.counts - 1] = 0
+        lengths = np.maximum(np.abs(steps[:, 0]), np.abs(steps[:, 1]))
+        long = np.flatnonzero(lengths > longest_px)
+        ends = self.xy[long], self.xy[long] + steps[long]
+        long = long[PICTURE.meets(np.hstack([np.minimum(*ends), np.maximum(*ends)]))]
+        pieces = np.ones(len(steps), dtype=np.intp)
+        pieces[long] += np.minimum(lengths[long] // longest_px, _MOST_PIECES).astype(np.intp)
+        origins = np.repeat(np.arange(len(pieces)), pieces)
+        along = runs(np.zeros_like(pieces), pieces) / pieces.take(origins)
+        xy = self.xy.take(origins, axis=0) + steps.take(origins, axis=0) * along[:, None]
+        return replace(self, xy=xy, counts=np.add.reduceat(pieces, self.starts))
 
 
 def extents(boxes: Floats) -> Floats:

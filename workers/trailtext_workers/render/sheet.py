@@ -8,7 +8,7 @@ import numpy as np
 from trailtext.records.layer import Layer
 from trailtext_workers.render import legend
 from trailtext_workers.render.basemap import Kind
-from trailtext_workers.render.canvas import showing
+from trailtext_workers.render.canvas import any_showing, showing
 from trailtext_workers.render.caption import Caption, Tally, caption
 from trailtext_workers.render.covering import covered
 from trailtext_workers.render.emphasis import emphasised
@@ -61,14 +61,16 @@ def compose(
 
     plots = [plot(record, features, view) for record, features in sources]
     stretches = covered(plots)
-    marks = [mark for plotted in plots for mark in emphasised(plotted, kind)] + stretches
+    marks = [mark for plotted in plots for mark in emphasised(plotted, kind)]
+    # Icons go on top, as labels do: a small fire beside the trail must not be under it.
+    marks = sorted(marks, key=lambda mark: mark.style.type == "symbol") + stretches
     # A longer legend or one more banner narrows the window, which may hide more.
     while True:
         visible = TILTED_GROUND if tilted else window
         for index, plotted in zip(read, plots, strict=True):
             seen = np.unique(plotted.shapes.rows[showing(plotted.shapes, visible)])
             tallies[index] = Tally(plotted.features.count, plotted.features.count - len(seen))
-        shown = [mark.style for mark in marks if showing(mark.shapes, visible).any()]
+        shown = [mark.style for mark in marks if any_showing(mark.shapes, visible)]
         said, key = caption(records, tallies, request), legend.entries(shown, request.language)
         margins = margins_for(scene, said, key, kind, credit)
         actual = margins.window

@@ -145,4 +145,5 @@ def _stored(image: Image.Image, source: TileSource) -> tuple[bytes, str | None]:
     flat = flat.resize((TILE, TILE), Image.Resampling.LANCZOS)
     flat.save(out, "JPEG", quality=92, subsampling=0)
     inked = np.ptp(np.asarray(flat.convert("L"))) > _INK_CONTRAST
-    return out.getvalue(), hashlib.sha256(out.getvalue()).hexdigest() if inked else None
+    likeness = f"{source.identity}/{hashlib.sha256(out.getvalue()).hexdigest()}"
+    return out.getvalue(), likeness if inked else None

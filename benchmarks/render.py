@@ -1,0 +1,212 @@
+"""Time the renderer beside its peers: `python -m benchmarks.render`. Prints Markdown.
+
+Each contender has its own warm process. They take turns, with a new view each round.
+"""
+
+import argparse
+import multiprocessing
+import os
+import platform
+import random
+import resource
+import statistics
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+import psutil
+
+from benchmarks import contenders
+from trailtext.cli.sample.server import FeedServer, Response
+
+OURS = "Trailtext, complete map"
+RECIPE = "geopandas and contextily recipe, no labels"
+MAPNIK = "Mapnik, 1 px simplification, no labels"
+CONTENDERS = {
+    RECIPE: contenders.recipe,
+    MAPNIK: contenders.mapnik_simplified,
+    OURS: contenders.trailtext,
+    "Trailtext, all lettering new": partial(contenders.trailtext, new_names=True),
+    "Trailtext, zoom 9.25 (tiles enlarged)": partial(contenders.trailtext, zoom=9.25),
+    "Trailtext, no fetch-time preparation": partial(contenders.trailtext, prepared=False),
+}
+_WARM_UP = [(-121.06, 47.86), (-120.94, 47.94), (-121.06, 47.94), (-120.94, 47.86)]
+_MIB = 2**20
+
+_draw: contenders.Draw
+
+
+@dataclass
+class Result:
+    cpu_ms: list[float] = field(default_factory=list)
+    peak_mib: float = 0
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.cpu_ms)
+
+
+def _process() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+
+
+def _write_workload(name: str, folder: Path) -> str:
+    """Store a workload as it is and prepared, and describe it as a table row."""
+    from benchmarks.workloads import workload
+    from trailtext_workers.render.prepare import prepare
+
+    folder.mkdir()
+    frames, cpu_s = workload(name), 0.0
+    for layer, frame in frames.items():
+        frame.to_parquet(folder / f"{layer}.parquet", compression=None)
+        start = time.process_time()
+        prepared = prepare(frame)
+        cpu_s += time.process_time() - start
+        prepared.to_parquet(folder / f"{layer}.prepared.parquet", compression=None)
+    raw, ready = (
+        sum((folder / f"{layer}{suffix}.parquet").stat().st_size for layer in frames) / 1e6
+        for suffix in ("", ".prepared")
+    )
+    fires = frames["fires"]
+    counts = f"{len(fires):,} | {fires.count_coordinates().sum():,} | {len(frames['hotspots']):,}"
+    preparation = f"{cpu_s * 1000:,.0f} ms, +{ready / raw - 1:.0%} size"
+    return f"| {name} | {counts} | {raw:.1f} MB | {preparation} |"
+
+
+def _tile(z: int, x: int, y: int) -> bytes:
+    from benchmarks.workloads import tile
+
+    return tile(z, x, y)
+
+
+def _set_up(contender: str, folder: Path, tile_url: str) -> None:
+    global _draw
+    _draw = CONTENDERS[contender](folder, tile_url)
+
+
+def _turn(lon: float, lat: float) -> tuple[float, float, bytes]:
+    """CPU milliseconds, peak memory in MiB, and the picture."""
+    start = time.process_time()
+    jpeg = _draw(lon, lat)
+    cpu_ms = (time.process_time() - start) * 1000
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return cpu_ms, peak * (1 if sys.platform == "darwin" else 1024) / _MIB, jpeg
+
+
+def _views(count: int) -> list[tuple[float, float]]:
+    seeded = random.Random(1)
+    return [(seeded.uniform(-121.06, -120.94), seeded.uniform(47.86, 47.94)) for _ in range(count)]
+
+
+def _memory(renders: int) -> list[float]:
+    """Resident MiB after each tenth of the renders."""
+    readings = []
+    for number, view in enumerate(_views(renders), 1):
+        _draw(*view)
+        if number % (renders // 10) == 0:
+            readings.append(psutil.Process().memory_info().rss / _MIB)
+    return readings
+
+
+def _race(
+    entries: list[tuple[str, str]], root: Path, tile_url: str, rounds: int, pictures: Path | None
+) -> dict[tuple[str, str], Result]:
+    """All contenders on all workloads, interleaved. The slowest sit out most rounds."""
+    results = {entry: Result() for entry in entries}
+    with ExitStack() as stack:
+        processes = {entry: stack.enter_context(_process()) for entry in entries}
+        for (contender, size), process in processes.items():
+            process.submit(_set_up, contender, root / size, tile_url).result()
+            for view in _WARM_UP[: 1 if (contender, size) == (RECIPE, "L") else None]:
+                process.submit(_turn, *view).result()
+        for number, view in enumerate(_views(rounds)):
+            for (contender, size), process in processes.items():
+                if contender in (RECIPE, MAPNIK) and size == "L" and number % 5:
+                    continue
+                result = results[contender, size]
+                cpu_ms, result.peak_mib, jpeg = process.submit(_turn, *view).result()
+                result.cpu_ms.append(cpu_ms)
+                if pictures:
+                    name = f"{size}-{list(CONTENDERS).index(contender)}.jpg"
+                    (pictures / name).write_bytes(jpeg)
+    return results
+
+
+def _report(
+    results: dict[tuple[str, str], Result], sizes: list[str], memory: list[float], renders: int
+) -> None:
+    print(f"\n| Median CPU ms | {' | '.join(sizes)} | Peak MiB on {sizes[-1]} |")
+    print("|---|" + "--:|" * (len(sizes) + 1))
+    for name in dict.fromkeys(contender for contender, _ in results):
+        times = " | ".join(f"{results[name, size].median:,.0f}" for size in sizes)
+        print(f"| {name} | {times} | {results[name, sizes[-1]].peak_mib:.0f} |")
+    print("\n| Measure | Result | Target | Met |\n|---|--:|---|---|")
+
+    def row(measure: str, result: str, target: str, met: bool) -> None:
+        print(f"| {measure} | {result} | {target} | {'yes' if met else 'no'} |")
+
+    ours = results[OURS, "M"].median
+    for peer, name, least in [(RECIPE, "the recipe", 25), (MAPNIK, "Mapnik", 2)]:
+        if (peer, "M") in results:
+            ratio = results[peer, "M"].median / ours
+            row(f"M, speed against {name}", f"{ratio:.1f}×", f"at least {least}×", ratio >= least)
+    if large := results.get((OURS, "L")):
+        row(
+            "L, time against M",
+            f"{large.median / ours:.1f}×",
+            "at most 10×",
+            large.median <= 10 * ours,
+        )
+        row("L, peak memory", f"{large.peak_mib:.0f} MiB", "under 500 MiB", large.peak_mib < 500)
+    if memory:
+        measure = f"M, memory after {renders // 10:,} and {renders:,} maps"
+        flat = memory[-1] < memory[0] * 1.05
+        row(measure, f"{memory[0]:.0f} and {memory[-1]:.0f} MiB", "flat (within 5%)", flat)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=15)
+    parser.add_argument("--renders", type=int, default=1000, help="maps in the memory run")
+    parser.add_argument("--only-m", action="store_true", help="leave out workloads S and L")
+    parser.add_argument("--pictures", type=Path, help="a folder for each contender's last map")
+    options = parser.parse_args()
+    sizes = ["M"] if options.only_m else ["S", "M", "L"]
+    names = [name for name in CONTENDERS if name != MAPNIK or find_spec("mapnik")]
+    if MAPNIK not in names:
+        print("Mapnik is not installed, and is left out.\n")
+    if options.pictures:
+        options.pictures.mkdir(parents=True, exist_ok=True)
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+
+    # Linux hands a parent's peak memory on to its children, so this process stays small.
+    with tempfile.TemporaryDirectory() as scratch, _process() as helper:
+        root = Path(scratch)
+        print("| Workload | Fires | Fire vertices | Heat points | GeoParquet | Preparation |")
+        print("|---|--:|--:|--:|--:|--:|")
+        for size in sizes:
+            print(helper.submit(_write_workload, size, root / size).result(), flush=True)
+
+        def tiles(request) -> Response:
+            z, x, y = map(int, request.path.split("/")[-3:])
+            return Response(helper.submit(_tile, z, x, y).result(), 200, "image/jpeg")
+
+        with FeedServer({"/tiles": tiles}) as server:
+            url = server.url + "/tiles/{z}/{x}/{y}"
+            entries = [(name, size) for size in sizes for name in names]
+            results, memory = _race(entries, root, url, options.rounds, options.pictures), []
+            if options.renders >= 10:
+                with _process() as process:
+                    process.submit(_set_up, OURS, root / "M", url).result()
+                    memory = process.submit(_memory, options.renders).result()
+    _report(results, sizes, memory, options.renders)
+
+
+if __name__ == "__main__":
+    main()
