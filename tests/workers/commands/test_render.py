@@ -71,6 +71,14 @@ def test_a_style_that_would_hide_rows_is_not_used(tmp_path):
     assert file_layer(path, 0).record.role == "context"
 
 
+def test_a_name_alone_never_makes_a_file_one_of_ours_but_a_layer_id_does(tmp_path):
+    for name in ("Ridge", "high", "Red Flag Warning"):
+        (path := tmp_path / "alerts.gpx").write_bytes(gpx(track(name, north(0, 2))))
+        assert file_layer(path, 0).record.title == {"en": "alerts"}
+    exported = parquet(tmp_path / "alerts-3.parquet", [AREA], name=["Heat Advisory"])
+    assert file_layer(exported, 0).record.role == "hazard"
+
+
 def test_raw_wfigs_perimeters_are_repaired_and_named():
     layer = file_layer(shared("samples/fire/wfigs/perimeters_current_2024-06-26_west.geojson"), 0)
     acres = decode(layer.data).set_index("name").to_crs(5070).area / 4046.856

@@ -1,5 +1,6 @@
 """A file as a layer to draw, in one of our own styles or else in a plain one."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -39,7 +40,7 @@ def file_layer(path: Path, order: int) -> SceneLayer:
         frame["name"] = [name_in(row) for row in _records(frame)]
     frame = frame.set_geometry([repair(shapely.force_2d(shape)) for shape in frame.geometry])
     data = frames.encode(frame.set_crs(frames.CRS, allow_override=True))
-    source = _source(path, frame, Features(data))
+    source = _source(path, Features(data))
     name = label(path.stem.replace("_", " "))
     record = Layer(
         id=f"file-{order}",
@@ -102,41 +103,46 @@ def _with_fire_columns(frame: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
         return frame
     kinds = np.where(field("IncidentTypeCategory") == "RX", "planned_burn", "wildfire")
     sizes = [numbers(field("IncidentSize", "DailyAcres")), numbers(field("Acres_AutoCalc"))]
+    times = field("PolygonDateTime", "ModifiedOnDateTime_dt")
+    written = pd.to_datetime(times.astype(str), utc=True, errors="coerce", format="ISO8601")
     columns = {
         "name": field("IncidentName").map(fire_name),
         "kind": kinds,
         "acres": pd.concat(sizes, axis=1).max(axis=1),
-        "observed_at": epoch_times(field("PolygonDateTime", "ModifiedOnDateTime_dt")),
+        "observed_at": epoch_times(times) if numbers(times).notna().any() else written,
     }
     return gpd.GeoDataFrame(columns, geometry=frame.geometry)
 
 
-def _source(path: Path, frame: gpd.GeoDataFrame, features: Features) -> type[Source] | None:
-    """The source whose style picks out every row by its columns. One named by the file is first."""
+def _source(path: Path, features: Features) -> type[Source] | None:
+    """The source whose style would draw every row, given some sign that the rows are its own.
+
+    The sign is a layer's ID as the file's name, or a value that one of its filters asks for.
+    """
     shapes = features.shapes
     is_marker = np.isfinite(features.numbers("mile"))[shapes.rows]
     fits = []
     for source in BUILT_IN:
-        named = path.name.lower().startswith(source.name)
         drawn = np.zeros(len(shapes), dtype=bool)
+        is_known = is_named = bool(re.fullmatch(rf"{source.name}-\d+", path.stem))
         for style in source.style:
-            read = set(_columns(style.filter))
-            draws = style.type != "raster" and "text-field" not in style.layout
-            if draws and (read or named) and read <= set(frame.columns):
-                drawn |= matches(style.filter, features, shapes)
-        if drawn.any() and (drawn | (is_marker & (source.role == "trail"))).all():
-            known = set(_columns([[s.filter, *s.layout.values()] for s in source.style]))
-            fits.append(((named, len(known & set(frame.columns))), source))
+            if style.type != "raster" and "text-field" not in style.layout:
+                rows = matches(style.filter, features, shapes)
+                drawn |= rows
+                is_known |= _asks_for_a_value(style.filter) and bool(rows.any())
+        if is_known and drawn.any() and (drawn | (is_marker & (source.role == "trail"))).all():
+            fits.append((is_named, source))
     return max(fits, key=lambda fit: fit[0])[1] if fits else None
 
 
-def _columns(expression: object) -> Iterator[str]:
+def _asks_for_a_value(expression: object) -> bool:
+    """Any file passes a negation, and anything may have any name."""
     match expression:
-        case ["get" | "has", str(column)]:
-            yield column
-        case list():
-            for part in expression:
-                yield from _columns(part)
+        case ["all", *parts]:
+            return any(map(_asks_for_a_value, parts))
+        case ["==" | "<" | "<=" | ">" | ">=" | "in", ["get", column], _]:
+            return bool(column != "name")
+    return False
 
 
 def _credit(source: type[Source] | None, frame: gpd.GeoDataFrame) -> str:
