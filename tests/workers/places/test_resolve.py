@@ -78,6 +78,7 @@ UNKNOWN = [
     *("", "?", "xyzzy", "Mordor", "Narnia", "smoke", "home", "Canada", "Paris, France", "00000"),
     *("Etna, WA", "Moss Lake", "Cascades, TX", "Echo Lake, Madera County, CA", "2400", "near me"),
     *("Hwy 20 mile 130", "100 Mile House", "OR Section J", "Section Z", "PCT near Denver"),
+    *("Greshville", "Pricetown", "Inglenook", "Hogestown"),  # real, and not their lookalikes
     *("PCT mile -5", "next 20 miles", "wildfires-9"),
 ]
 

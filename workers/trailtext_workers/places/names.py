@@ -196,4 +196,5 @@ def _is_slip(typed: str, word: str) -> bool:
         return False
     if word in FEATURE_WORDS or sorted(typed) == sorted(word):
         return OSA.distance(typed, word) <= 1 + (len(word) >= 8)
-    return OSA.distance(typed, word) <= (min(len(typed), len(word)) >= 5) + (len(word) >= 8)
+    is_long = len(word) >= 8 and typed[:4] == word[:4]
+    return OSA.distance(typed, word) <= (min(len(typed), len(word)) >= 5) + is_long

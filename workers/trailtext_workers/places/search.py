@@ -3,6 +3,8 @@
 import contextlib
 import re
 
+from rapidfuzz.distance import OSA
+
 from trailtext.errors import NotFound, Pending, Unavailable
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import geocoder, gnis
@@ -39,7 +41,8 @@ _NICKNAMES = {
     "slc": "Salt Lake City, UT",
     "vegas": "Las Vegas, NV",
 }
-_WELL_KNOWN_WEIGHT = 2
+_VILLAGE_WEIGHT = 2
+_CITY_WEIGHT = 5
 
 
 def is_here(text: str) -> bool:
@@ -110,13 +113,14 @@ def _misspelt(text: str) -> list[tuple[Entry, Name]]:
 
 
 def _is_likely(entry: Entry, typed: Name) -> bool:
-    """Among thousands of villages, some name is a letter away from almost any short word."""
-    return entry.weight >= _WELL_KNOWN_WEIGHT and len(typed.key) >= 7
+    """Among thousands of villages, some name is a letter away from almost any word."""
+    is_close = len(typed.key) >= 6 and OSA.distance(typed.key, key_of(entry.name)) <= 1
+    return is_close and entry.weight >= _CITY_WEIGHT
 
 
 def _may_be_a_landform(text: str, entries: list[Entry]) -> bool:
     """There is a Mirror Lake post office in New Hampshire, and a Mirror Lake on the PCT."""
-    is_village = max(entry.weight for entry in entries) <= _WELL_KNOWN_WEIGHT
+    is_village = max(entry.weight for entry in entries) <= _VILLAGE_WEIGHT
     return is_village and not FEATURE_WORDS.isdisjoint(key_of(text).split())
 
 
