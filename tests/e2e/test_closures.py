@@ -3,6 +3,8 @@
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
+import pytest
+
 NEXT_YEAR = f"{date.today().year + 1}-09-30"  # noqa: DTZ011
 BY_MILES = {"name": "Bridge out", "trail": "PCT", "fromMile": 900, "toMile": 912}
 
@@ -21,7 +23,7 @@ def test_a_closure_by_miles_is_measured_until_it_is_deleted(stack, admin):
         stack.tool("retrieve_closure_layer", "closed", location="PCT mile 890-930")
         (nearest,) = stack.tool("measure_proximity", "closed")["nearest"]
         assert (nearest["name"], nearest["issuer"]) == ("Bridge out", "NPS")
-        assert nearest["crossesMiles"] == [900, 912]
+        assert nearest["crossesMiles"] == pytest.approx([900, 912], abs=0.11)
     finally:
         assert admin.delete(f"/admin/closures/{closure['id']}").status_code == 204
     assert admin.delete(f"/admin/closures/{closure['id']}").status_code == 404

@@ -7,7 +7,9 @@ from trailtext.style import Style, StyleLayer, Words, legend, where
 
 MAGENTA = "#c51b7d"
 _RED_FLAG = where("name", "Red Flag Warning")
-_RED_FLAG_WORDS = legend("Red flag warning", "Alerta de bandera roja")
+# A zone can span half a state, which must not set the frame of a map that has fires on it.
+_MINOR = {"minor": True}
+_RED_FLAG_WORDS = legend("Red flag warning", "Alerta de bandera roja") | _MINOR
 
 
 class Alerts(AreaSource):
@@ -26,7 +28,7 @@ class Alerts(AreaSource):
             type="line",
             filter=["!", _RED_FLAG],
             paint={"line-color": "#008b8b", "line-width": 3, "line-dasharray": [1, 2]},
-            metadata=legend("Weather alert", "Alerta del tiempo"),
+            metadata=legend("Weather alert", "Alerta del tiempo") | _MINOR,
         ),
         StyleLayer(
             id="red-flag-area",

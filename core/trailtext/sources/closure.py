@@ -6,8 +6,26 @@ from trailtext.sources.base import AreaSource
 from trailtext.style import Style, StyleLayer, Words, legend, where
 
 BLACK = "#111111"
+YELLOW = "#ffd400"
 _AREA = legend("Closed area", "Zona cerrada")
-_ROUTE = legend("Closed trail or road", "Sendero o camino cerrado")
+
+
+def _tape(extent: str, width: int) -> Style:
+    """Black and yellow, like the tape across a trailhead."""
+    paints = {
+        "casing": {"line-color": BLACK, "line-width": width},
+        "dashes": {"line-color": YELLOW, "line-width": width * 0.7, "line-dasharray": [0.8, 0.4]},
+    }
+    return [
+        StyleLayer(
+            id=f"closed-{extent}-{part}",
+            type="line",
+            filter=where("extent", extent),
+            paint=paint,
+            metadata=legend("Closed trail or road", "Sendero o camino cerrado"),
+        )
+        for part, paint in paints.items()
+    ]
 
 
 class Closures(AreaSource):
@@ -30,33 +48,27 @@ class Closures(AreaSource):
             metadata=_AREA,
         ),
         StyleLayer(
+            id="closed-area-casing",
+            type="line",
+            filter=where("extent", "area"),
+            paint={"line-color": YELLOW, "line-width": 7},
+            metadata=_AREA,
+        ),
+        StyleLayer(
             id="closed-area-edge",
             type="line",
             filter=where("extent", "area"),
             paint={"line-color": BLACK, "line-width": 3},
             metadata=_AREA,
         ),
+        *_tape("route", 7),
         # Wider than a trail, so that it shows whichever of the two is drawn on top.
-        StyleLayer(
-            id="closed-route-casing",
-            type="line",
-            filter=where("extent", "route"),
-            paint={"line-color": BLACK, "line-width": 13},
-            metadata=_ROUTE,
-        ),
-        StyleLayer(
-            id="closed-route",
-            type="line",
-            filter=where("extent", "route"),
-            paint={"line-color": "#ffd400", "line-width": 5, "line-dasharray": [1.5, 1.5]},
-            metadata=_ROUTE,
-        ),
+        *_tape("stretch", 21),
         StyleLayer(
             id="closed-site",
             type="symbol",
-            filter=where("extent", "site"),
             layout={"icon-image": "cross"},
             paint={"icon-color": BLACK},
-            metadata=legend("Closed site", "Sitio cerrado"),
+            metadata=legend("Closure, not to scale", "Cierre, sin escala"),
         ),
     ]

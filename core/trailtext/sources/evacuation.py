@@ -57,4 +57,11 @@ class Evacuations(AreaSource):
             paint={"line-color": PINK, "line-width": 4},
             metadata=_ORDER,
         ),
+        StyleLayer(
+            id="small-zone",
+            type="symbol",
+            layout={"icon-image": "square"},
+            paint={"icon-color": PINK},
+            metadata=legend("Evacuation zone, not to scale", "Zona de evacuación, sin escala"),
+        ),
     ]

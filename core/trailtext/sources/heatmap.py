@@ -9,9 +9,9 @@ from trailtext.sources.base import Source
 from trailtext.style import Style, StyleLayer, Words, legend, where
 
 _BANDS = (
-    ("low", "#fed976", 1.0, legend("Low density", "Densidad baja")),
-    ("medium", "#fd8d3c", 2.0, legend("Medium density", "Densidad media")),
-    ("high", "#bd0026", 3.5, legend("High density", "Densidad alta")),
+    ("low", "#f5b800", 1.5, legend("Low density", "Densidad baja")),
+    ("medium", "#f86a1d", 2.5, legend("Medium density", "Densidad media")),
+    ("high", "#bd0026", 4.0, legend("High density", "Densidad alta")),
 )
 
 

@@ -27,7 +27,7 @@ class Hotspots(AreaSource):
             filter=[">=", _AGE, RECENT_HOURS],
             paint={
                 "circle-color": "#ffe14d",
-                "circle-radius": 3.5,
+                "circle-radius": 4,
                 "circle-opacity": 0.7,
                 "circle-stroke-color": "#7a5c00",
                 "circle-stroke-width": 1,
@@ -40,8 +40,8 @@ class Hotspots(AreaSource):
             filter=["<", _AGE, RECENT_HOURS],
             paint={
                 "circle-color": "#ff8c00",
-                "circle-radius": 5.5,
-                "circle-opacity": 0.8,
+                "circle-radius": 6,
+                "circle-opacity": 0.9,
                 "circle-stroke-color": "#000000",
                 "circle-stroke-width": 1.5,
             },

@@ -7,9 +7,9 @@ from trailtext.style import Style, StyleLayer, Words, legend, where
 
 # Plumes lie one upon another and may be drawn over fires, so each is only a faint tint.
 _DENSITIES = (
-    ("Light", 0.08, {"line-width": 2, "line-dasharray": [1, 3]}, "Light smoke", "Humo ligero"),
-    ("Medium", 0.1, {"line-width": 2.5, "line-dasharray": [4, 2]}, "Medium smoke", "Humo medio"),
-    ("Heavy", 0.14, {"line-width": 3.5}, "Heavy smoke", "Humo denso"),
+    ("Light", 0.06, {"line-width": 3, "line-dasharray": [1, 2]}, "Light smoke", "Humo ligero"),
+    ("Medium", 0.08, {"line-width": 3, "line-dasharray": [4, 2]}, "Medium smoke", "Humo medio"),
+    ("Heavy", 0.1, {"line-width": 4}, "Heavy smoke", "Humo denso"),
 )
 
 
@@ -31,14 +31,14 @@ class Smoke(AreaSource):
                 id=f"smoke-{density.lower()}",
                 type="fill",
                 filter=where("density", density),
-                paint={"fill-color": "#9a9a9a", "fill-opacity": opacity},
+                paint={"fill-color": "#b4b4b4", "fill-opacity": opacity},
                 metadata=legend(en, es),
             ),
             StyleLayer(
                 id=f"smoke-{density.lower()}-edge",
                 type="line",
                 filter=where("density", density),
-                paint={"line-color": "#8c8c8c", **line},
+                paint={"line-color": "#999999", **line},
                 metadata=legend(en, es),
             ),
         )

@@ -11,6 +11,7 @@ from tests.standins.tiles import USGS_URL, serve_tiles
 from trailtext.cli.stack.environment import variables
 from trailtext.settings import Settings
 from trailtext_workers.commands.doctor import app
+from trailtext_workers.feeds import gnis
 from trailtext_workers.feeds.registry import feeds
 
 OVERPASS_URL = "https://overpass-api.de/api/interpreter"
@@ -22,6 +23,10 @@ def doctor(mirror, tmp_path):
     serve_fires(mirror, [perimeter("Far Away", -81.5, 27.5, state="FL")])
     serve_pct(mirror)
     serve_tiles(mirror)
+    mirror.serve(gnis.URL, b"PK\x03\x04", status=206)
+    mirror.serve("https://developer.nlr.gov", {"fuel_stations": [{"id": 1}]})
+    mirror.serve("https://api.openchargemap.io", [{"ID": 1}])
+    mirror.serve("https://photon.komoot.io", {"features": [{}]})
     mirror.serve(OVERPASS_URL, {"elements": [{"type": "relation", "id": 1225378}]})
 
     def run(**env):
@@ -46,14 +51,18 @@ def test_a_healthy_service_passes_with_every_feeds_count_and_age(
         s3_secret_key=minio_server.secret_key,
         airnow_key="made-up-airnow-key",
         open_meteo=True,
+        afdc_key="made-up",
+        ocm_key="made-up",
+        geocoder="photon",
     )
     result = doctor(**anthropic.env, **twilio.env, **mine)
     assert result.exit_code == 0, result.output
     others = ["Redis", "object store", "Anthropic", "Twilio", "AirNow", "Open-Meteo", "Overpass"]
-    for name in [*feeds(Settings()), *others, "topo tiles", "imagery tiles", "NWS forecast"]:
+    others += ["AFDC", "Open Charge Map", "photon", "topo tiles", "imagery tiles", "NWS forecast"]
+    for name in [*feeds(Settings()), *others]:
         assert re.search(rf"^ok +{name} ", result.output, re.M), name
     assert re.search(r"evacuations-ca +1 record, newest 6\d min old", result.output)
-    assert not twilio.sent
+    assert not twilio.sent()
 
 
 def test_each_fault_is_named_with_its_remedy_and_no_secret(

@@ -15,11 +15,11 @@ from trailtext.records.base import now
 from trailtext.records.layer import Layer
 from trailtext.sources.registry import sources
 from trailtext_workers import layers
+from trailtext_workers.answerers import ANSWERERS
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import snapshots
 from trailtext_workers.feeds.registry import feeds
 from trailtext_workers.places.resolve import resolve
-from trailtext_workers.answerers import ANSWERERS
 from trailtext_workers.retrievers import retriever
 
 
@@ -78,6 +78,7 @@ class Desk:
 
     def patiently(self, work):
         for _ in range(5):
+            self.context = replace(self.context, asked_at=now())
             try:
                 return work()
             except Pending:

@@ -28,11 +28,12 @@ def set_clock(monkeypatch, moment):
     ("name", "clock", "count", "first_seen"),
     [
         ("area_VIIRS_NOAA20_NRT_virginia_2026-07-20", "2026-07-20T12:00", 3, "07:09"),
-        ("dailytext_J1_VIIRS_2023-11-09_west", "2023-11-09T23:59", 613, "09:58"),
+        ("dailytext_J1_VIIRS_2023-11-09_west", "2023-11-09T23:59", 612, "09:58"),
         ("keyless_SUOMI_VIIRS_C2_24h_2023-07-26_west", "2023-07-27T06:02", 63, "22:01"),
     ],
 )
 def test_each_recorded_layout_is_read(desk, mirror, monkeypatch, name, clock, count, first_seen):
+    """Two of the daily text's 613 rows are one detection: the same minute, metres apart."""
     set_clock(monkeypatch, clock)
     mirror.serve(h.FIRMS_URL, shared(f"samples/fire/firms/{name}.csv"))
     heat = desk.fetch(NOAA_20)

@@ -147,7 +147,8 @@ def test_a_closure_by_miles_is_measured_back_to_those_miles(desk, mirror):
     serve_pct(mirror)
     enter(desk, trail="PCT", fromMile=2446, toMile=2420)
     (ahead,) = desk.check("PCT mile 2370 northbound").closures.hazards
-    assert (ahead.crosses_miles, ahead.miles_ahead) == ((2420, 2446), 50)
+    # Miles that a shape covers are rounded outwards.
+    assert (*ahead.crosses_miles, ahead.miles_ahead) == pytest.approx((2420, 2446, 50), abs=0.11)
     assert desk.check("PCT mile 2433.3").closures.hazards[0].miles == 0
 
 

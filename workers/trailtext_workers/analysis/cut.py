@@ -10,7 +10,7 @@ import pandas as pd
 
 from trailtext.errors import NotCovered, Unavailable
 from trailtext.style import Words
-from trailtext_workers.analysis.nearby import within
+from trailtext_workers.analysis.nearby import search
 from trailtext_workers.context import Context
 from trailtext_workers.feeds.feed import Feed
 from trailtext_workers.feeds.snapshots import Gathered, gather
@@ -56,7 +56,7 @@ class Cut:
     located: Located
     radius_miles: float
     frame: gpd.GeoDataFrame
-    """Nearest first, with `distance_miles`."""
+    """Nearest first, with `distance_miles`. It may be shared: copy it before changing it."""
     credit: str
     checked_at: datetime
     stale: bool
@@ -65,7 +65,7 @@ class Cut:
     """Set when having no rows would not mean "none reported". Raise it if you filter all out."""
 
     def confirmed(self) -> "Cut":
-        if self.if_empty and self.frame.empty:
+        if self.if_empty and not len(self.frame):
             raise self.if_empty
         return self
 
@@ -82,6 +82,20 @@ class Cut:
             credit=self.credit,
             **fields,
         )
+
+
+class _Index:
+    """Most places have nothing near them, and building an empty frame would be most of the work."""
+
+    def __init__(self, frame: gpd.GeoDataFrame) -> None:
+        self._frame = frame
+        self._nothing = frame.iloc[:0].assign(distance_miles=0.0)
+
+    def within(self, located: Located, radius_miles: float) -> gpd.GeoDataFrame:
+        rows, gaps = search(self._frame, located.shape, radius_miles)
+        if not len(rows):
+            return self._nothing
+        return self._frame.iloc[rows].reset_index(drop=True).assign(distance_miles=gaps.miles)
 
 
 def cut(context: Context, topic: Topic, located: Located, radius_miles: float) -> Cut:
@@ -111,12 +125,12 @@ def cut(context: Context, topic: Topic, located: Located, radius_miles: float) -
         raise failure
     parts = [snapshot.frame for snapshot in gathered.snapshots.values()]
     name = "merged:" + ",".join(gathered.snapshots)
-    everything = context.cached(name, gathered.version, lambda: topic.merge(parts))
+    index = context.cached(name, gathered.version, lambda: _Index(topic.merge(parts)))
     read = [r for r in regions if any(feed.name in gathered.snapshots for feed in r.feeds)]
     return Cut(
         located,
         radius_miles,
-        within(everything, located, search_miles),
+        index.within(located, search_miles),
         credit=", ".join(dict.fromkeys(region.credit for region in read)),
         checked_at=gathered.checked_at,
         stale=gathered.stale,

@@ -33,7 +33,7 @@ def _frame(closures: list[Closure]) -> gpd.GeoDataFrame | None:
             "id": closure.id,
             "name": closure.name,
             "kind": "closure",
-            "extent": "route" if closure.stretch else _EXTENTS[shapely.get_dimensions(shape)],
+            "extent": "stretch" if closure.stretch else _EXTENTS[shapely.get_dimensions(shape)],
             "issuer": closure.issuer,
             "observed_at": pd.Timestamp(closure.created_at).tz_convert("UTC"),
             "ends_at": pd.Timestamp(closure.ends_at).tz_convert("UTC"),

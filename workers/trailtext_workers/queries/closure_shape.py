@@ -33,7 +33,9 @@ def answer(query: ShapeClosure, context: Context) -> ClosureShape:
     line = trail.between(low, high).geometry
     plane = Plane(line.centroid.x, line.centroid.y)
     flat = shapely.transform(line, plane.project).simplify(_HALF_WIDTH_MILES / 4)
-    strip = shapely.transform(flat.buffer(_HALF_WIDTH_MILES, quad_segs=2), plane.unproject)
+    strip = shapely.transform(
+        flat.buffer(_HALF_WIDTH_MILES, quad_segs=2, cap_style="flat"), plane.unproject
+    )
     closed = stretch.model_copy(update={"from_mile": low, "to_mile": high, "heading": None})
     return _finding(strip, closed)
 

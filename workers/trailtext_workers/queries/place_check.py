@@ -10,8 +10,14 @@ from trailtext.queries.hazard import Hazard
 from trailtext.queries.place_check import Check, CheckPlace, PlaceCheck
 from trailtext_workers.analysis import current
 from trailtext_workers.analysis.cut import Cut
-from trailtext_workers.analysis.hazards import describe, nearest_first
-from trailtext_workers.analysis.sightings import AHEAD_MILES, CORRIDOR_MILES, walker_at
+from trailtext_workers.analysis.hazards import describe, hazard_of, nearest_first
+from trailtext_workers.analysis.sightings import (
+    AHEAD_MILES,
+    CORRIDOR_MILES,
+    shortlist,
+    sight,
+    walker_at,
+)
 from trailtext_workers.context import Context
 from trailtext_workers.places.located import Located
 from trailtext_workers.places.resolve import rebuild
@@ -72,14 +78,16 @@ def _nearest(frame: gpd.GeoDataFrame, located: Located) -> tuple[list[Hazard], i
 
 def _most_urgent(frame: gpd.GeoDataFrame, located: Located) -> tuple[list[Hazard], int]:
     """Each level is shortlisted alone, so that many warnings cannot crowd out one order."""
-    levels = [_nearest(frame[frame["level"] == level], located) for level in _URGENCY]
-    ranked = [
-        ((hazard.miles > 0, urgency, hazard.miles), hazard)
-        for urgency, (hazards, _) in enumerate(levels)
-        for hazard in hazards
+    walker = walker_at(located, None)
+    sightings = sight(frame, located, RADIUS_MILES, walker)
+    levels = frame["level"].to_numpy()
+    by_level = [
+        sighting
+        for level in _URGENCY
+        for sighting in shortlist([s for s in sightings if levels[s.row] == level], LIMIT, walker)
     ]
-    ranked.sort(key=lambda pair: pair[0])
-    return [hazard for _, hazard in ranked[:LIMIT]], sum(count for _, count in levels)
+    covering_first = sorted(by_level, key=lambda sighting: sighting.miles > 0)
+    return [hazard_of(s, located, walker) for s in covering_first[:LIMIT]], len(sightings)
 
 
 def _nearest_and_newest(frame: gpd.GeoDataFrame, located: Located) -> tuple[list[Hazard], int]:

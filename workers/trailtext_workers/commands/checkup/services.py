@@ -14,7 +14,7 @@ from trailtext.queries.air_quality import AirQuality
 from trailtext.records.place import Place
 from trailtext_workers.commands.checkup.verdict import Probe, Verdict, age
 from trailtext_workers.context import Context
-from trailtext_workers.feeds import air, nws
+from trailtext_workers.feeds import air, geocoder, gnis, nws
 from trailtext_workers.feeds.feed import Feed
 from trailtext_workers.feeds.registry import feeds
 from trailtext_workers.render.basemap import Basemaps
@@ -29,18 +29,28 @@ _SEATTLE = Place(
     timezone="America/Los_Angeles",
 )
 _TILE_OF_SEATTLE = {"{z}": "10", "{x}": "164", "{y}": "357"}
+_NEAR_SEATTLE = {"latitude": str(_SEATTLE.lat), "longitude": str(_SEATTLE.lon)}
+_AFDC_URL = "https://developer.nlr.gov/api/alt-fuel-stations/v1/nearest.json"
+_OCM_URL = "https://api.openchargemap.io/v3/poi"
 _PCT_TAGS = "[out:json][timeout:25];rel(1225378);out tags;"
 
 
 def probes(context: Context) -> Iterator[Probe]:
     settings = context.settings
     for feed in feeds(settings).values():
-        yield Probe(feed.name, partial(_feed, context, feed))
+        attempt = partial(_names, context) if feed is gnis.GNIS else partial(_feed, context, feed)
+        yield Probe(feed.name, attempt)
     yield Probe("NWS forecast", partial(_forecast, context))
     if settings.airnow_key:
         yield Probe("AirNow", partial(_air, context, air.measured))
     if air.may_estimate(settings):
         yield Probe("Open-Meteo", partial(_air, context, air.estimated))
+    if settings.afdc_key:
+        yield Probe("AFDC", partial(_afdc, context))
+    if settings.ocm_key:
+        yield Probe("Open Charge Map", partial(_open_charge_map, context))
+    if settings.geocoder != "off":
+        yield Probe(settings.geocoder, partial(_geocoder, context))
     yield Probe("topo tiles", partial(_tiles, context, "topo"))
     yield Probe("imagery tiles", partial(_tiles, context, "satellite"))
     yield Probe("Overpass", partial(_overpass, context))
@@ -60,6 +70,14 @@ def _feed(context: Context, feed: Feed) -> Verdict:
     return Verdict("ok", f"{found}, newest {age(frame['observed_at'].max())}")
 
 
+def _names(context: Context) -> Verdict:
+    """Only the archive's first bytes: the whole is tens of megabytes, and may never be needed."""
+    response = context.http.request(gnis.URL, headers={"Range": "bytes=0-3"}, accept=(200, 206))
+    if not response.body.startswith(b"PK"):
+        raise Unavailable(f"{response.host} no longer sends a zip archive.")
+    return Verdict("ok", "the archive of place names is there")
+
+
 def _forecast(context: Context) -> Verdict:
     outlook = nws.outlook(context.http, nws.point(context.http, _SEATTLE))
     return Verdict("ok", f"{_count(len(outlook.periods), 'period')}, {age(outlook.issued_at)}")
@@ -68,6 +86,35 @@ def _forecast(context: Context) -> Verdict:
 def _air(context: Context, read: Callable[[Context, Place], AirQuality]) -> Verdict:
     reading = read(context, _SEATTLE)
     return Verdict("ok", f"AQI {reading.aqi} in Seattle, {age(reading.observed_at)}")
+
+
+def _afdc(context: Context) -> Verdict:
+    params = _NEAR_SEATTLE | {"api_key": context.settings.secret("afdc_key"), "limit": "1"}
+    response = context.http.request(_AFDC_URL, params, accept=(200, 403))
+    if response.status == 403:
+        raise Unavailable("AFDC refused the key in TRAILTEXT_AFDC_KEY.")
+    return Verdict("ok", _count(len(response.json()["fuel_stations"]), "record"))
+
+
+def _open_charge_map(context: Context) -> Verdict:
+    key = {"X-API-Key": context.settings.secret("ocm_key")}
+    params = _NEAR_SEATTLE | {"maxresults": "1"}
+    response = context.http.request(_OCM_URL, params, headers=key, accept=(200, 401, 403))
+    if response.status != 200:
+        raise Unavailable("Open Charge Map refused the key in TRAILTEXT_OCM_KEY.")
+    return Verdict("ok", _count(len([site["ID"] for site in response.json()]), "record"))
+
+
+def _geocoder(context: Context) -> Verdict:
+    service = context.settings.geocoder
+    root = (context.settings.geocoder_url or geocoder.URLS[service]).rstrip("/")
+    if service == "photon":
+        hits = context.http.request(f"{root}/api", {"q": "Seattle"}).json()["features"]
+    else:
+        hits = context.http.request(f"{root}/search", {"q": "Seattle", "format": "jsonv2"}).json()
+    if not isinstance(hits, list) or not hits:
+        return Verdict("FAIL", "It did not find Seattle.", "Check TRAILTEXT_GEOCODER_URL.")
+    return Verdict("ok", _count(len(hits), "record"))
 
 
 def _tiles(context: Context, kind: Literal["topo", "satellite"]) -> Verdict:
