@@ -1,0 +1,58 @@
+"""A dataset as a file behind an expiring link."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import AwareDatetime
+
+from trailtext.datasets import ANY_CASE, DatasetId
+from trailtext.queries.base import Finding, Query, present
+from trailtext.style import Words
+from trailtext.types import Json
+from trailtext.wording.clock import clock
+
+FileFormat: TypeAlias = Literal["csv", "geojson", "gpx", "geoparquet"]
+
+
+class Export(Finding):
+    link_id: str
+    url: str
+    format: FileFormat
+    row_count: int
+    size_bytes: int
+    expires_at: AwareDatetime
+    timezone: str
+    stale: bool = False
+    missing: list[Words] = []
+
+    def brief(self) -> Json:
+        return present(
+            url=self.url,
+            format=self.format,
+            rowCount=self.row_count,
+            bytes=self.size_bytes,
+            expires=clock(self.expires_at, self.timezone),
+            stale=self.stale,
+            couldNotCheck=[words["en"] for words in self.missing],
+        )
+
+
+class ExportDataset(Query):
+    """Make a link, good for a day, to a dataset or layer as a file."""
+
+    tool = "export_dataset"
+    finding = Export
+    waits = True
+
+    dataset_id: DatasetId
+    format: Annotated[Literal["csv", "geojson", "gpx"], ANY_CASE] = "csv"
+
+
+class ConvertLayer(Query):
+    """Write a layer as a file for the operator to download."""
+
+    tool = "convert_layer"
+    finding = Export
+    offered = False
+
+    dataset_id: DatasetId
+    format: FileFormat

@@ -1,0 +1,1 @@
+"""Operations on stored tables, whichever source they came from."""
