@@ -12,8 +12,10 @@ from trailtext.records.job import Job
 from trailtext.records.layer import Layer
 from trailtext.records.map import Link, Map
 from trailtext.records.message import Message
+from trailtext.records.notice import Notice
 from trailtext.records.trail import UploadedTrail
 from trailtext.records.turn import Turn
+from trailtext.records.watch import Watch, Watcher
 from trailtext.stores.table import Table
 
 
@@ -29,6 +31,9 @@ class Tables:
         self.feeds = Table(redis, "feed", FeedStatus)
         self.closures = Table(redis, "closure", Closure)
         self.trails = Table(redis, "trail", UploadedTrail)
+        self.watches = Table(redis, "watch", Watch, "state", "moving")
+        self.watchers = Table(redis, "watcher", Watcher)
+        self.notices = Table(redis, "notice", Notice)
 
     def __iter__(self) -> Iterator[Table[Any]]:
         return iter(vars(self).values())
