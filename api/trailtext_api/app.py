@@ -13,15 +13,21 @@ from trailtext.settings import Settings
 from trailtext.stores.inbox import WAKE_CHANNEL
 from trailtext_api.errors import DOCUMENTED, handle_errors
 from trailtext_api.guards import Guards
-from trailtext_api.routes import actions, closures, health, lists, maps, sms, trails
+from trailtext_api.routes import actions, closures, downloads, health, lists, maps, sms, trails
 from trailtext_api.routes.access import require_admin
 from trailtext_api.services import Services
 from trailtext_api.signals import listen_forever
 from trailtext_api.turns.consumer import Consumer
 from trailtext_api.turns.runner import TURN_ENDED_CHANNEL
 
-PUBLIC_ROUTERS = [sms.router, maps.router, health.router]
-ADMIN_ROUTERS = [actions.router, lists.router, trails.router, closures.router]
+PUBLIC_ROUTERS = [sms.router, maps.router, health.router, downloads.router]
+ADMIN_ROUTERS = [
+    actions.router,
+    lists.router,
+    trails.router,
+    closures.router,
+    downloads.admin_router,
+]
 
 
 def create_app(settings: Settings) -> FastAPI:

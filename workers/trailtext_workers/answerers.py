@@ -8,6 +8,7 @@ from trailtext_workers.context import Context
 from trailtext_workers.queries import (
     air_quality,
     closure_shape,
+    export,
     fire,
     forecast,
     place_check,
@@ -25,4 +26,6 @@ ANSWERERS: dict[str, Callable[[Any, Context], Finding]] = {
     "get_forecast": forecast.answer,
     "get_air_quality": air_quality.answer,
     "shape_closure": closure_shape.answer,
+    "export_dataset": export.answer,
+    "convert_layer": export.answer,
 }

@@ -3,6 +3,7 @@
 from trailtext.queries.air_quality import GetAirQuality
 from trailtext.queries.base import Query
 from trailtext.queries.closure_shape import ShapeClosure
+from trailtext.queries.export import ConvertLayer, ExportDataset
 from trailtext.queries.fire import DescribeFire
 from trailtext.queries.forecast import GetForecast
 from trailtext.queries.place_check import CheckPlace
@@ -19,5 +20,7 @@ _QUERIES: list[type[Query]] = [
     GetAirQuality,
     ShapeClosure,
     AddTrail,
+    ExportDataset,
+    ConvertLayer,
 ]
 QUERIES = {query.tool: query for query in _QUERIES}
