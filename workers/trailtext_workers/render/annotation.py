@@ -63,6 +63,7 @@ class Placer:
     def __init__(
         self, plots: Sequence[Plot], covered: Sequence[Mark], window: Box, tilt: Tilt | None
     ) -> None:
+        self._tilt = tilt
         self._move = tilt or (lambda xy: xy)
         self.placed: list[Placed] = []
         clutter = [(self._move(mark.shapes.densified(4).xy), _COVERED_COST) for mark in covered[:1]]
@@ -93,11 +94,12 @@ class Placer:
 
     def place_group(self, group: Group) -> None:
         wanted = len(self.placed) + group.limit
-        for flat in islice(group.labels, group.limit * _TRIES_EACH):
-            label = replace(flat, anchors=self._move(flat.anchors))
+        for label in islice(group.labels, group.limit * _TRIES_EACH):
+            if self._tilt:
+                label = replace(label, anchors=self._tilt(label.anchors))
             footprint = _footprint(label)
             hidden = label.pin and not self.layout.is_free(footprint)
-            if not hidden and self.layout.window.holds(label.anchors).any() and self.place(label):
+            if not hidden and self.layout.window.overlaps(footprint) and self.place(label):
                 self.layout.reserve(footprint)
                 if len(self.placed) == wanted:
                     return
@@ -134,10 +136,11 @@ class Placer:
 
 def _footprint(label: Label) -> Box:
     """The ground that a label's own symbol or feature keeps clear of later labels."""
-    box = Box.around(label.anchors)
+    xs, ys = label.anchors.T.tolist()
+    box = Box(min(xs), min(ys), max(xs), max(ys))
     if label.pin:
         return box.grown(reach(_PINS[label.pin][0]) - 3)
-    return Box.around(label.anchors[:1]) if max(box.width, box.height) > 90 else box
+    return Box(xs[0], ys[0], xs[0], ys[0]) if max(box.width, box.height) > 90 else box
 
 
 def draw(canvas: Canvas, own: Sequence[Label], placed: Sequence[Placed]) -> None:

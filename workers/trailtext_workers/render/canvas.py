@@ -69,10 +69,10 @@ class Canvas:
     """Transparent until drawn on."""
 
     def __init__(self, width: int = SIZE, height: int = SIZE) -> None:
-        self._agg: Any = RendererAgg(width, height, _DPI)
+        self._agg: Any = RendererAgg(width, height, _DPI)  # type: ignore[no-untyped-call]
         self._flip = Affine2D(np.array([[1.0, 0, 0], [0, -1, height], [0, 0, 1]]))
         self._height = height
-        self.pixels: Pixels = np.asarray(self._agg.buffer_rgba())
+        self.pixels: Pixels = np.asarray(self._agg.buffer_rgba())  # type: ignore[no-untyped-call]
         """Rows of RGBA, which may be written to."""
 
     def fill(self, path: Path, color: str, opacity: float = 1) -> None:

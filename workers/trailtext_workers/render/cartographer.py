@@ -55,9 +55,12 @@ class Cartographer:
             return self._draw(scene)
 
     def fingerprint(self, scene: Scene) -> str:
-        """Equal for scenes that give the same picture, whoever asked for them."""
+        """Equal for scenes that give the same picture, whoever asked for them.
+
+        It needs only the records: a layer's `data` may be left out if it has a digest.
+        """
         layers = _drawable(scene)
-        tallies = {i: Tally(1) for i, layer in enumerate(layers) if _has_data(layer)}
+        tallies = {i: Tally(1) for i, layer in enumerate(layers) if _has_data(layer.record)}
         facts = [
             _DESIGN,
             self._settings.renderer,
@@ -105,7 +108,7 @@ class Cartographer:
             bbox=sheet.camera.bbox,
             notes=[*(banner.text for banner in sheet.caption.banners), *notes, *margins.remarks],
             contents=contents(placed, sheet.marks, margins.window, ground.tilt),
-            complete=not lacking,
+            complete=not lacking and len(read) == sum(_has_data(each.record) for each in layers),
         )
 
     def _tilts(self, scene: Scene) -> bool:
@@ -116,7 +119,7 @@ class Cartographer:
 
     def _read(self, layer: SceneLayer) -> Features | None:
         """None for a layer with nothing to read, which the caption shows as a banner."""
-        if layer.data is None or not _has_data(layer):
+        if layer.data is None or not _has_data(layer.record):
             return None
         digest = _digest(layer)
         features = self._parsed.get(digest)
@@ -134,10 +137,8 @@ def _drawable(scene: Scene) -> list[SceneLayer]:
     return [layer for layer in scene.layers if layer.record.role != "data"]
 
 
-def _has_data(layer: SceneLayer) -> bool:
-    return (
-        layer.data is not None and layer.record.status == "queued" and layer.record.role != "base"
-    )
+def _has_data(record: Layer) -> bool:
+    return record.status == "queued" and record.role != "base"
 
 
 def _digest(layer: SceneLayer) -> str:

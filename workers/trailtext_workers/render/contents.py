@@ -16,7 +16,7 @@ _PARTS = [
     *("bottom left", "bottom", "bottom right"),
 ]
 _MOST_EACH = 6
-_SAMPLES = 400
+_SAMPLES = 200
 
 
 def contents(

@@ -49,7 +49,8 @@ def _cover(shapes: Shapes, a: Floats, b: Floats, density: Density, hit: Mask) ->
     """Set `hit` for each step from `a` to `b` that touches one of the polygons."""
     shells = np.flatnonzero(shapes.kinds == SHELL)
     near = density.under(shapes.boxes[shells] + np.array([-1, -1, 1, 1]) * _STEP_PX) > 0
-    for shell in shells[near]:
+    # The largest first: what they cover need not be tested again.
+    for shell in shells[near][np.argsort(-shapes.counts[shells[near]])].tolist():
         steps = np.flatnonzero(Box(*shapes.boxes[shell].tolist()).grown(_STEP_PX).holds(a) & ~hit)
         if len(steps):
             area = _area(shapes, shell)

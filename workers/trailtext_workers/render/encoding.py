@@ -19,7 +19,7 @@ _STEPS = [
 
 def encode(pixels: Pixels, budget_bytes: int) -> bytes:
     """Baseline JPEG, which every carrier passes, at the best quality that is under the budget."""
-    image = Image.frombuffer("RGBX", (SIZE, SIZE), pixels.data, "raw", "RGBX", 0, 1)
+    image = Image.frombuffer("RGBX", (SIZE, SIZE), pixels, "raw", "RGBX", 0, 1)
     tight = budget_bytes < BUDGET_BYTES
     while True:
         for quality, subsampling in _STEPS:

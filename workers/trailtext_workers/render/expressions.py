@@ -55,7 +55,7 @@ def evaluate(expression: Any, features: Features, shapes: Shapes) -> Any:
         case ["==", ["get", str(column)], str(text)]:
             return features.rows_with(column, text)[shapes.rows]
         case ["==", ["geometry-type"], str(name)]:
-            return (name == _GEOMETRY_TYPES)[shapes.kinds]
+            return _equal(_GEOMETRY_TYPES, name)[shapes.kinds]
         case ["==", left, right]:
             return _equal(value(left), value(right))
         case ["!=", left, right]:

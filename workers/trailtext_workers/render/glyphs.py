@@ -34,7 +34,7 @@ class Glyph(NamedTuple):
 def glyph(letter: str, weight: Weight, size: float, halo: float, shift: float) -> Glyph | None:
     """None for a space. `shift` moves it right by part of a pixel."""
     outlines, _ = _set(letter, weight)
-    vertices, codes = next(iter(outlines.values()), ((), ()))
+    vertices, codes = next(iter(outlines.values()))
     if not len(codes):
         return None
     xy = vertices * (size / _EM, -size / _EM) + (shift, 0)

@@ -1,5 +1,6 @@
 """What might be named on the map, most important first."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -16,7 +17,7 @@ from trailtext_workers.render.painter import reach
 from trailtext_workers.render.plot import Plot
 from trailtext_workers.render.scene import Town
 from trailtext_workers.render.shapes import LINE, POINT, Shapes, extents
-from trailtext_workers.render.view import Box, Floats, View
+from trailtext_workers.render.view import Box, Floats, Ints, View
 from trailtext_workers.render.words import area, say
 
 Pin = Literal["you", "place", "town", "mile"]
@@ -27,8 +28,9 @@ _TOWN = Face(25, "#333333", halo=3)
 _MILE = Face(24, "#0b2f6b", "Bold", 3.5)
 _YOU = Face(32, "#0047c2", "Bold", 4)
 _PLACE = Face(29, INK, "Bold", 4)
-_MILE_STEPS = (0.5, 1, 2, 5, 10, 20, 25, 50, 100, 200, 250, 500)
+_MILE_STEPS = np.array([0.5, 1, 2, 5, 10, 20, 25, 50, 100, 200, 250, 500])[:, None]
 _MILE_SPACING_PX = 95
+_TOWN_SPACING_PX = 85
 
 
 @dataclass(frozen=True)
@@ -130,37 +132,39 @@ def mile_labels(plot: Plot, request: MapRequest, window: Box) -> Iterator[Label]
     shown = np.flatnonzero(window.grown(-12).holds(points.xy) & np.isfinite(miles))
     shown = shown[np.argsort(miles[shown], kind="stable")]
     xy, miles = points.xy[shown], miles[shown]
-    chosen = np.arange(len(miles))[:1]
-    for step in _MILE_STEPS:
-        round_ones = np.flatnonzero(np.abs(miles - np.round(miles / step) * step) < 0.01)
-        if not len(round_ones):
-            break
-        chosen = round_ones
-        if (
-            len(chosen) == 1
-            or np.median(np.hypot(*np.diff(xy[chosen], axis=0).T)) >= _MILE_SPACING_PX
-        ):
-            break
-    if len(chosen) < 2:
-        chosen = np.arange(len(miles))  # Markers at odd miles: spacing alone picks them.
-    placed = np.empty((0, 2))
-    for index in chosen:
-        if (np.hypot(*(placed - xy[index]).T) > _MILE_SPACING_PX / 2).all():
-            placed = np.vstack([placed, xy[index]])
+    placed: list[list[float]] = []
+    for index in _round_miles(xy, miles).tolist():
+        at = xy[index].tolist()
+        if all(math.dist(at, other) > _MILE_SPACING_PX / 2 for other in placed):
+            placed.append(at)
             text = say("mile", request.language, f"{round(miles[index], 1):g}")
-            yield Label([(text, _MILE)], xy[[index]], 11, "mile", text)
+            yield Label([(text, _MILE)], xy[index : index + 1], 11, "mile", text)
+
+
+def _round_miles(xy: Floats, miles: Floats) -> Ints:
+    """Which markers to try. Where too few are round, all of them, and spacing alone decides."""
+    chosen = np.arange(len(miles))
+    for round_ones in np.abs(miles - np.round(miles / _MILE_STEPS) * _MILE_STEPS) < 0.01:
+        if np.count_nonzero(round_ones) < 2:
+            break
+        chosen = round_ones.nonzero()[0]
+        x, y = (xy[chosen[1:]] - xy[chosen[:-1]]).T
+        if 2 * np.count_nonzero(np.hypot(x, y) >= _MILE_SPACING_PX) > len(x):
+            break
+    return chosen
 
 
 def town_labels(towns: Sequence[Town], view: View, window: Box) -> Iterator[Label]:
     ranked = sorted(towns, key=lambda town: (town.rank, town.name))
     xy = view.locate(np.reshape([(town.lon, town.lat) for town in ranked], (-1, 2)))
+    x, y = xy.T
     open_ground = window.grown(-12).holds(xy)
     while open_ground.any():
         index = int(open_ground.argmax())
         # One name stands for a city and its suburbs.
-        open_ground &= np.hypot(*(xy - xy[index]).T) > 85
+        open_ground &= np.hypot(x - x[index], y - y[index]) > _TOWN_SPACING_PX
         if name := plain(ranked[index].name):
-            yield Label(_lines(name, _TOWN), xy[[index]], 9, "town", name)
+            yield Label(_lines(name, _TOWN), xy[index : index + 1], 9, "town", name)
 
 
 def _lines(name: str, face: Face) -> list[tuple[str, Face]]:

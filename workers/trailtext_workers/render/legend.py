@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -14,9 +15,11 @@ from trailtext_workers.render.lettering import plain
 from trailtext_workers.render.painter import paint, reach
 from trailtext_workers.render.plot import drawn_by
 from trailtext_workers.render.shapes import LINE, POINT, SHELL, Shapes
+from trailtext_workers.render.view import Pixels
 from trailtext_workers.render.words import pick
 
 _HALF_HEIGHT = 11
+_BLEED_PX = 8
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Entry:
     styles: list[StyleLayer]
 
     @property
-    def swatch_px(self) -> float:
+    def swatch_px(self) -> int:
         types = {style.type for style in self.styles}
         return 34 if "fill" in types else 44 if "line" in types else 26
 
@@ -59,17 +62,27 @@ def _telling(styles: list[StyleLayer]) -> list[StyleLayer]:
 
 
 def draw_swatch(canvas: Canvas, entry: Entry, left: float, y: float) -> None:
-    right, top, bottom = left + entry.swatch_px, y - _HALF_HEIGHT, y + _HALF_HEIGHT
-    types = {style.type for style in entry.styles}
+    styles = tuple(_fitted(style).model_dump_json() for style in entry.styles)
+    canvas.paste(_swatch(styles, entry.swatch_px), left - _BLEED_PX, y - _HALF_HEIGHT - _BLEED_PX)
+
+
+@lru_cache(maxsize=200)
+def _swatch(styles_json: tuple[str, ...], wide: int) -> Pixels:
+    styles = [StyleLayer.model_validate_json(style) for style in styles_json]
+    canvas = Canvas(wide + 2 * _BLEED_PX, 2 * (_HALF_HEIGHT + _BLEED_PX))
+    left, top, y = _BLEED_PX, _BLEED_PX, _BLEED_PX + _HALF_HEIGHT
+    right, bottom = left + wide, y + _HALF_HEIGHT
+    types = {style.type for style in styles}
     if "fill" in types:
         kind, xy = SHELL, [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
     elif "line" in types:
         kind, xy = LINE, [(left + 4, y), (right - 4, y)]
     else:
-        kind, xy = POINT, [((left + right) / 2, y + 1)]
-    shapes = Shapes(np.array(xy), np.array([len(xy)]), np.array([kind]), np.array([0]))
-    for style in entry.styles:
-        paint(canvas, _fitted(style), shapes)
+        kind, xy = POINT, [((left + right) // 2, y + 1)]
+    shapes = Shapes(np.array(xy, float), np.array([len(xy)]), np.array([kind]), np.array([0]))
+    for style in styles:
+        paint(canvas, style, shapes)
+    return canvas.pixels.copy()
 
 
 def _fitted(style: StyleLayer) -> StyleLayer:

@@ -30,7 +30,7 @@ def pack(shapes: Shapes, row_count: int) -> list[bytes]:
             lines.xy, indices=np.repeat(np.arange(len(lines)), lines.counts)
         )
         simple = shapely.simplify(whole, _TOLERANCE, preserve_topology=False)
-        simple = np.where(shapely.is_empty(simple), whole, simple)
+        simple = np.where(shapely.is_empty(simple), np.asarray(whole), simple)
         counts = shapely.get_num_coordinates(simple).astype(np.intp)
         lines = Shapes(shapely.get_coordinates(simple), counts, lines.kinds, lines.rows)
         order = np.argsort(np.concatenate([np.flatnonzero(long), np.flatnonzero(~long)]))

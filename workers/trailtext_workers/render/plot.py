@@ -15,7 +15,8 @@ from trailtext_workers.render.view import Mask, View
 TINY_PX = 12
 """A hazard smaller than this could be missed on a phone, so it is drawn as a point."""
 _SPECK_PX = 2
-_CELL_PX = 2
+_CELL_PX = 2.5
+"""One vertex is kept for each cell that a line enters: about the width of an outline."""
 _CROWD = 40
 """With more icons than this in view, they shrink."""
 
@@ -60,7 +61,7 @@ def plot(record: Layer, features: Features, view: View) -> Plot:
     marks: list[Mark] = []
     unmarked = np.zeros(features.count, dtype=bool)
     unmarked[rows] = True
-    crowding = (_CROWD / max(_CROWD, np.count_nonzero(shapes.kinds == POINT))) ** 0.25
+    crowding = (_CROWD / max(_CROWD, int(np.sum(shapes.kinds == POINT)))) ** 0.25
     for style in record.style:
         chosen = shapes.where(drawn_by(style, features, shapes))
         if len(chosen):

@@ -55,7 +55,7 @@ def _shading(view: View) -> Pixels:
         (SIZE, tall), Image.Resampling.BICUBIC, box
     )
     rows = np.round((ys - ys[0]) / (ys[-1] - ys[0]) * (tall - 1)).astype(np.intp)
-    return np.asarray(image.convert("RGBA")).take(rows, axis=0)
+    return np.take(np.asarray(image.convert("RGBA"), np.uint8), rows.tolist(), axis=0)
 
 
 def _toned(crop: Pixels, zoom: float) -> Pixels:
@@ -125,7 +125,7 @@ def _read(name: str, detail: str) -> Shapes:
         cross = xy[:, 0] * np.roll(xy[:, 1], -1) - np.roll(xy[:, 0], -1) * xy[:, 1]
         cross[shapes.starts + counts - 1] = 0
         clockwise = np.add.reduceat(cross, shapes.starts) > 0
-        for part in np.flatnonzero(clockwise == (levels % 2 == 1)):
+        for part in np.flatnonzero(clockwise == (levels % 2 == 1)).tolist():
             ring = shapes.part(part)
             ring[:] = ring[::-1].copy()
     return shapes

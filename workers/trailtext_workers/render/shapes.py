@@ -20,7 +20,7 @@ _OFFSTAGE = PICTURE.grown(40)
 def runs(starts: Ints, counts: Ints) -> Ints:
     """The indices of several runs, one after another."""
     before = np.cumsum(counts) - counts
-    return np.repeat(starts - before, counts) + np.arange(counts.sum())
+    return np.asarray((starts - before).repeat(counts) + np.arange(counts.sum()))
 
 
 @dataclass(frozen=True)

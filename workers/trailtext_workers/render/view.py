@@ -72,6 +72,10 @@ class Box(NamedTuple):
     def union(self, other: "Box") -> "Box":
         return Box.around(np.reshape([self, other], (4, 2)))
 
+    def overlaps(self, other: "Box") -> bool:
+        across = other.right >= self.left and other.left <= self.right
+        return across and other.bottom >= self.top and other.top <= self.bottom
+
     def holds(self, xy: Floats) -> Mask:
         x, y = xy[:, 0], xy[:, 1]
         return (x >= self.left) & (x <= self.right) & (y >= self.top) & (y <= self.bottom)
@@ -123,9 +127,8 @@ class View:
         return self.pixels(world)
 
     def world(self, pixels: ArrayLike) -> Floats:
-        return (np.asarray(pixels, dtype=float) - SIZE / 2) / self.scale + np.array(
-            [self.x, self.y]
-        )
+        offsets = np.asarray(pixels, dtype=float) - SIZE / 2
+        return np.asarray(offsets / self.scale + np.array([self.x, self.y]))
 
     def lonlat(self, pixels: ArrayLike) -> Floats:
         return to_lonlat(self.world(pixels))
