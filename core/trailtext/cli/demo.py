@@ -83,20 +83,18 @@ def _print_exchange(console: Console, exchange: Exchange) -> None:
         console.print(f"  {call.name} {_compact(call.arguments)}", style="cyan", soft_wrap=True)
         console.print(f"    -> {_compact(call.result)}", style="dim", soft_wrap=True)
     console.print()
-    for reply in exchange.replies:
-        _say(console, "Trailtext", f"[map] {reply.body}" if reply.map_url else reply.body)
+    lines = [f"[map] {reply.body}" if reply.map_url else reply.body for reply in exchange.replies]
+    _say(console, "Trailtext", "\n".join(lines))
 
 
 def _geojson_bytes(client: AdminClient) -> dict[str, int]:
     """The size as GeoJSON of each layer that holds data, by ID."""
     sizes = {}
     for layer in client.request("GET", "/admin/layers").json()["items"]:
-        path = f"/admin/conversations/{layer['scope']}/layers/{layer['id']}/download"
-        try:
+        if layer.get("blob"):
+            path = f"/admin/conversations/{layer['scope']}/layers/{layer['id']}/download"
             download = client.request("GET", path, params={"format": "geojson"})
-        except BadInput:
-            continue  # a basemap, or the marker of a failed retrieve
-        sizes[layer["id"]] = len(download.content)
+            sizes[layer["id"]] = len(download.content)
     return sizes
 
 
