@@ -133,3 +133,12 @@ def test_the_recorded_pioneer_fire_keeps_its_main_body(desk, mirror):
     serve_fires(mirror, [f for f in recorded if b"PIONEER" in orjson.dumps(f["properties"])])
     _, rows = desk.retrieve(TOOL, location="48.3093, -120.6565")
     assert rows["mapped_acres"].max() == pytest.approx(4634, rel=0.01)
+
+
+def test_a_bc_fire_drawn_in_two_records_keeps_both_even_with_no_point(desk, mirror):
+    parts = [h.bc_perimeter("K60001", lon, 49.2) for lon in (-120.8, -120.5)]
+    h.serve_bc_fires(mirror, perimeters=parts)
+    layer, rows = desk.retrieve(TOOL, location="49.2000, -120.5000")
+    assert (layer.feature_count, rows["distance_miles"][0]) == (1, 0)
+    assert rows["name"][0].endswith("K60001")
+    assert desk.retrieve(TOOL, location="49.2000, -120.8000")[1]["distance_miles"][0] == 0

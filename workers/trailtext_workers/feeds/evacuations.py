@@ -50,12 +50,12 @@ def fetch_california(context: Context) -> gpd.GeoDataFrame:
 
 
 def fetch_oregon(context: Context) -> gpd.GeoDataFrame:
-    optional = ("Evac_Area_Name", "Fire_Name", "County", "last_edited_date", "OBJECTID")
+    optional = ("Evac_Area_Name", "Fire_Name", "County", "last_edited_date")
     raw = _read(context, OREGON_URL, ("Fire_Evacuation_Level",), optional)
     level = raw["Fire_Evacuation_Level"]
     return _zones(
         raw,
-        key="OR-" + labels(raw["OBJECTID"]),
+        key="OR-" + _corners(raw),  # its only ID is a row number, which a reload may change
         name=labels(raw["Evac_Area_Name"]).fillna(labels(raw["Fire_Name"])),
         status=numbers(level).map(_OREGON_LEVELS).astype("str").fillna("Level " + labels(level)),
         issuer=_county(raw["County"]).fillna("Oregon OEM"),
@@ -109,10 +109,9 @@ def _zones(
     observed_at: "pd.Series[pd.Timestamp]",
 ) -> gpd.GeoDataFrame:
     level = status.map(level_of).astype("str")
-    corner = pd.Series([f"{x:.4f},{y:.4f}" for x, y, *_ in raw.bounds.to_numpy()], dtype="str")
     columns = {
         # A zone that goes from warning to order is news, and may be listed as both at once.
-        "id": key.fillna(corner) + ":" + level,
+        "id": key.fillna(_corners(raw)) + ":" + level,
         "name": name.fillna("Evacuation zone"),
         "kind": "order",
         "level": level,
@@ -122,6 +121,10 @@ def _zones(
         "held": False,
     }
     return gpd.GeoDataFrame(columns, geometry=raw.geometry)
+
+
+def _corners(raw: gpd.GeoDataFrame) -> "pd.Series[str]":
+    return pd.Series([f"{x:.4f},{y:.4f}" for x, y, *_ in raw.bounds.to_numpy()], dtype="str")
 
 
 def _county(column: "pd.Series[str]") -> "pd.Series[str]":
