@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 import geopandas as gpd
 import numpy as np
+import shapely
 from PIL import Image
 
 from trailtext.records.layer import Layer
@@ -98,3 +99,25 @@ def colour(picture, lon, lat):
 
 def redness(rgb):
     return rgb[..., 0] - (rgb[..., 1] + rgb[..., 2]) / 2
+
+
+def fixed(*layers, zoom=9, **request):
+    """Always the same view, so that few tiles are fetched."""
+    return scene(*layers, center=HERE, zoom=zoom, **request)
+
+
+def at(east_px, south_px, zoom=9):
+    """The longitude and latitude at an offset from the middle of the `fixed` view."""
+    scale = 256 * 2**zoom
+    northing = math.asinh(math.tan(math.radians(HERE.lat))) - south_px / scale * math.tau
+    return HERE.lon + east_px / scale * 360, math.degrees(math.atan(math.sinh(northing)))
+
+
+def square(east_px, south_px, half_px, *, clockwise=False, zoom=9):
+    west, south = at(east_px - half_px, south_px + half_px, zoom)
+    east, north = at(east_px + half_px, south_px - half_px, zoom)
+    return shapely.box(west, south, east, north, ccw=not clockwise)
+
+
+def is_red(picture, lon, lat):
+    return redness(colour(picture, lon, lat)) > 60

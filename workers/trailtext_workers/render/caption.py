@@ -119,9 +119,10 @@ def _time(record: Layer, tally: Tally, request: MapRequest) -> str:
     timezone = place.timezone if place else "UTC"
     observed, checked = record.observed_at, record.checked_at
     parts = _reach(record, request) if record.role == "hazard" else []
+    # Last year's observation must not pass for this year's.
+    old = observed and checked and (checked - observed).days > 180
     if observed:
-        # Last year's observation must not pass for this year's.
-        year = f" {observed.year}" if checked and (checked - observed).days > 180 else ""
+        year = f" ({observed.year})" if old else ""
         parts.append(say("observed", language, clock(observed, timezone, language) + year))
     if checked:
         parts.append(say("checked", language, clock(checked, timezone, language, now=observed)))

@@ -35,6 +35,9 @@ async function draw({ size, style, images, camera, terrain }) {
   const bitmaps = await Promise.all(
     images.map(async (name) => createImageBitmap(await (await fetch(name)).blob())),
   );
+  // MapLibre paints again as each piece arrives. In software that takes most of a second
+  // each time, so it paints nothing until all is there.
+  map.painter.render = () => {};
   if (map.getTerrain()) map.setTerrain(null);
   const loaded = until("style.load", true);
   map.setStyle(style, { diff: false });
@@ -44,6 +47,9 @@ async function draw({ size, style, images, camera, terrain }) {
   if (terrain) map.setTerrain(terrain);
   // A missing elevation tile is an error too, and no reason to give up the map.
   await until("idle", !terrain);
+  delete map.painter.render;
+  map.redraw();
+  map.painter.render = () => {};
   return map.getCanvas().toDataURL("image/png").split(",")[1];
 }
 

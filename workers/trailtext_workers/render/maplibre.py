@@ -109,17 +109,14 @@ class MapLibreRenderer:
     def _elevation(self, view: View) -> Json | None:
         """Fetch the heights under a view together, and describe them as a source."""
         z = max(0, min(math.floor(view.zoom), self._terrain.max_zoom))
-        (left, top), (right, bottom) = (
-            (view.world([[0, 0], [SIZE, SIZE]]) * 2**z // 1).astype(int).tolist()
-        )
-        rows = range(max(0, top), min(2**z, bottom + 1))
-        tiles = [Tile(z, x % 2**z, y) for x in range(left, right + 1) for y in rows]
+        # Shading uses the tiles of this zoom, and the ground's shape those of the one above.
+        tiles = list(dict.fromkeys(_under(view, z) + _under(view, max(0, z - 1))))
         self._deadline = time.monotonic() + self._deadline_s
-        if len(self._tiles.load(self._terrain, tiles, self._deadline)) < len(set(tiles)):
+        if len(self._tiles.load(self._terrain, tiles, self._deadline)) < len(tiles):
             return None
         self._deadline = time.monotonic() + self._deadline_s
         source = {"type": "raster-dem", "encoding": "terrarium", "tileSize": TILE}
-        return {**source, "tiles": [ORIGIN + "heights/{z}/{x}/{y}"], "minzoom": z, "maxzoom": z}
+        return {**source, "tiles": [ORIGIN + "heights/{z}/{x}/{y}"], "maxzoom": z}
 
     def _file(self, path: str) -> bytes | None:
         if not path.startswith("heights/"):
@@ -132,6 +129,12 @@ class MapLibreRenderer:
             return pixels
         points = json.dumps(view.lonlat(pixels).tolist())
         return np.array(json.loads(self._browser.call("project", points)), dtype=float)
+
+
+def _under(view: View, z: int) -> list[Tile]:
+    left, top, right, bottom = map(math.floor, view.world([[0, 0], [SIZE, SIZE]]).ravel() * 2**z)
+    rows = range(max(0, top), min(2**z, bottom + 1))
+    return [Tile(z, x % 2**z, y) for x in range(left, right + 1) for y in rows]
 
 
 def _geojson(shapes: Shapes, view: View) -> bytes:

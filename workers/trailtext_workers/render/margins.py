@@ -62,7 +62,7 @@ class Margins:
     ) -> None:
         self.remarks = remarks
         # However much there is to say, the map keeps its room: the type shrinks instead.
-        for scale in (1, 0.85, 0.7, 0.55):
+        for scale in (1, 0.85, 0.7, 0.55, 0.45):
             self._head, self._foot = _Band(scale), _Band(scale)
             _title(self._head, caption.title, stamp)
             _legend(self._head, legend)

@@ -46,4 +46,4 @@ class Picture:
     notes: list[str]
     contents: dict[str, list[str]]
     complete: bool
-    """False when tiles fell back or a layer was unreadable, so the same scene deserves another try."""
+    """False when tiles fell back or a layer was unreadable, so the scene deserves another try."""

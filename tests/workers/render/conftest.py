@@ -1,0 +1,54 @@
+"""The renderer needs no Redis or MinIO, so these tests start neither."""
+
+import pytest
+
+from tests.standins.mirror import Mirror
+from tests.standins.tiles import serve_tiles
+from trailtext.settings import Settings
+from trailtext_workers.render import cartographer as cartographer_module
+from trailtext_workers.render.cartographer import Cartographer
+
+
+@pytest.fixture(scope="session")
+def drawing_settings(tmp_path_factory):
+    with Mirror() as mirror:
+        serve_tiles(mirror)
+        yield Settings(
+            data_dir=tmp_path_factory.mktemp("maps"), feed_mirror=mirror.url, tile_deadline_s=60
+        )
+
+
+@pytest.fixture(scope="session")
+def cartographer(drawing_settings):
+    """Over flat tiles that always load."""
+    cartographer = Cartographer(drawing_settings)
+    yield cartographer
+    cartographer.close()
+
+
+@pytest.fixture
+def configured(mirror, tmp_path):
+    """Makes cartographers with their own settings, which share this test's mirror and cache."""
+    made = []
+
+    def make(**settings):
+        defaults = {"data_dir": tmp_path, "feed_mirror": mirror.url, "tile_deadline_s": 60}
+        made.append(Cartographer(Settings(**defaults | settings)))
+        return made[-1]
+
+    yield make
+    for cartographer in made:
+        cartographer.close()
+
+
+@pytest.fixture
+def inspect(cartographer, monkeypatch):
+    """Draws a scene, and gives the picture with the sheet and the labels that went into it."""
+    letter, seen = cartographer_module.letter, []
+
+    def watched(scene, sheet, *rest):
+        seen[:] = sheet, letter(scene, sheet, *rest)
+        return seen[1]
+
+    monkeypatch.setattr(cartographer_module, "letter", watched)
+    return lambda scene: (cartographer.draw(scene), *seen)
