@@ -14,6 +14,7 @@ from redis import Redis, RedisError
 
 from trailtext.broker import ROUTES, task_name
 from trailtext.errors import Conflict, Pending, TrailtextError
+from trailtext.monitoring import tallies
 from trailtext.records.base import SYSTEM_SCOPE, Value, now
 from trailtext.records.job import Failure, Job
 from trailtext.stores.table import Table
@@ -132,6 +133,7 @@ class Jobs:
         if ended is None:
             return job
         self._redis.publish(ENDED_CHANNEL, f"{job.id} {ended.model_dump_json()}")
+        tallies.job_ended(self._redis, ended)
         for waiting in self._table.scan(waiting_for=job.id):
             self._requeue(waiting)
         seconds = round((now() - (job.started_at or job.sent_at)).total_seconds(), 3)

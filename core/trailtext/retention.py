@@ -41,6 +41,8 @@ def _trim(conversation: Conversation, cutoff: datetime) -> None:
     conversation.history = [exchange for exchange in conversation.history if exchange.at > cutoff]
     if conversation.position and conversation.position.at < cutoff:
         conversation.position = None
+    if conversation.place_at and conversation.place_at < cutoff:
+        conversation.place = conversation.place_at = None
 
 
 def _sweep_files(runtime: Runtime, cutoff: datetime) -> None:

@@ -9,6 +9,7 @@ from redis import RedisError
 
 from trailtext.erasure import rewrite_if_wanted
 from trailtext.logs import configure_logs
+from trailtext.monitoring import pager
 from trailtext.records.base import now
 from trailtext.refreshes import request_refresh
 from trailtext.runtime import Runtime
@@ -41,6 +42,7 @@ def tick(runtime: Runtime) -> None:
             runtime.jobs.revive(job)
     rewrite_if_wanted(runtime.redis)
     heartbeats.beat(runtime.redis, "scheduler", process_name())
+    pager.check_if_due(runtime)
 
 
 def _submit_if_due(runtime: Runtime, kind: str, interval_s: float) -> None:

@@ -103,6 +103,7 @@ async def _create(session: Session, run: Transcript, max_tokens: int) -> Json:
     except TimeoutError:
         raise ModelFailed("The deadline passed.") from None
     except anthropic.APIStatusError as error:
+        run.http_status = error.status_code
         raise ModelFailed(f"Anthropic answered HTTP {error.status_code}.") from None
     except (anthropic.AnthropicError, ValueError) as error:
         raise ModelFailed(f"Anthropic gave no reply ({type(error).__name__}).") from None
@@ -128,6 +129,7 @@ async def _answer_calls(session: Session, run: Transcript, calls: list[Call]) ->
         call.result, call.is_error = {"status": "error", "note": note}, True
     blocks = [await _result_block(session, call) for call in await session.run(calls)]
     run.messages.append({"role": "user", "content": blocks})
+    session.after_model_batch()
 
 
 async def _result_block(session: Session, call: Call) -> Json:

@@ -10,6 +10,7 @@ from starlette.concurrency import run_in_threadpool
 
 from trailtext.erasure import erase
 from trailtext.errors import Pending
+from trailtext.monitoring import tallies
 from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
 from trailtext.records.message import Message
@@ -165,6 +166,7 @@ async def _finish(session: Session) -> None:
     if turn.via is None:
         announcement = f"{turn.id} {turn.model_dump_json()}"
         await asyncio.to_thread(runtime.redis.publish, TURN_ENDED_CHANNEL, announcement)
+    await asyncio.to_thread(tallies.turn_ended, runtime.redis, turn)
     log.info(
         f"turn {turn.state}",
         author=turn.reply and turn.reply.author,

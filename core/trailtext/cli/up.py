@@ -12,6 +12,7 @@ from trailtext.cli.stack.launcher import FLOWER_USER, Stack
 from trailtext.cli.stack.ports import HOST
 from trailtext.cli.stack.signals import interruptible
 from trailtext.settings import load_settings
+from trailtext.sources.registry import sources
 
 DataDir = Annotated[
     Path | None,
@@ -35,6 +36,7 @@ def up(
     settings = load_settings()
     for field in sorted({"redis_url", "s3_url"} & settings.model_fields_set):
         _warn(f"Ignoring {settings.variable(field)}: this command runs its own stores.")
+    sources(settings)  # a fault in the operator's file is told once, before anything starts
     stack = Stack(data_dir or settings.data_dir, port=port, sample=sample, report=_warn)
     typer.echo(f"Starting Trailtext in {stack.home.path}")
     with contextlib.suppress(KeyboardInterrupt), interruptible(), stack:
@@ -52,6 +54,7 @@ def _summary(stack: Stack) -> str:
     settings = stack.settings
     planner = "the keyword planner (ANTHROPIC_API_KEY is not set)"
     rows = {
+        "Console": f"{stack.url}/console",
         "API": stack.url,
         "API docs": f"{stack.url}/docs",
         "Flower": f"{stack.flower_url} (user {FLOWER_USER}, password {FLOWER_PASSWORD})",

@@ -58,6 +58,8 @@ class Transcript(Value):
     """The model's reply, before it is checked."""
     failure: str | None = None
     """Why the model gave no reply."""
+    http_status: int | None = None
+    """Anthropic's status, if that was why."""
 
 
 class Verdict(Value):

@@ -7,10 +7,12 @@ import structlog
 
 from trailtext.errors import Pending
 from trailtext.jobs import job_id_for
+from trailtext.monitoring import tallies
 from trailtext.records.base import Value, now
 from trailtext.records.job import Job
 from trailtext.records.message import Message, MessageState
 from trailtext.runtime import Runtime
+from trailtext.settings import Settings
 from trailtext.sms import gsm
 from trailtext.sms.provider import Provider, Refused, Throttled, Unsure
 from trailtext.stores import spend
@@ -90,13 +92,17 @@ def record(
     note: str | None = None,
 ) -> None:
     """Note what Twilio says of a message. Its reports come in any order, so only move forward."""
+    moved = False
 
     def advance(message: Message) -> None:
+        nonlocal moved
         message.sid = message.sid or sid
-        if _PROGRESS[state] > _PROGRESS[message.state]:
+        if moved := _PROGRESS[state] > _PROGRESS[message.state]:
             message.state, message.error_code, message.note = state, error_code, note
 
     message = runtime.tables.messages.update(message_id, advance)
+    if message and moved:
+        tallies.delivery_moved(runtime.redis, message)
     if message and state == "failed":
         log.error("delivery failed", code=error_code, turn=message.turn_id)
         if error_code == _OPTED_OUT:
@@ -141,9 +147,13 @@ def _recover(runtime: Runtime, provider: Provider, message: Message) -> Message:
 
 def _accepted(runtime: Runtime, message: Message, sid: str) -> None:
     record(runtime, message.id, "queued", sid=sid)
-    prices = runtime.settings
-    usd = prices.mms_usd if message.map_id else prices.sms_segment_usd * gsm.segments(message.body)
-    spend.add(runtime.redis, "sms", usd)
+    spend.add(runtime.redis, "sms", price_usd(runtime.settings, message))
+
+
+def price_usd(settings: Settings, message: Message) -> float:
+    if message.map_id:
+        return settings.mms_usd
+    return settings.sms_segment_usd * gsm.segments(message.body)
 
 
 def _move(

@@ -9,6 +9,7 @@ from redis import Redis
 
 from trailtext.errors import BadInput
 from trailtext.settings import Settings
+from trailtext.stores import hashkey
 
 Standing: TypeAlias = Literal["opted_out", "blocked"]
 
@@ -32,7 +33,7 @@ class Senders:
 
     def scope(self, address: str) -> str:
         """The conversation ID for a number. Without the key it cannot be traced back."""
-        key = self._settings.secret("secret_key").encode()
+        key = hashkey.read(self._redis, self._settings)
         return hmac.new(key, address.encode(), hashlib.sha256).hexdigest()[:24]
 
     def standing(self, scope: str) -> Standing | None:

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Generic, TypeVar, cast
 
 from redis import Redis
+from redis.client import Pipeline
 
 from trailtext.errors import BadInput, Misconfigured, NotFound
 from trailtext.records.base import FORMAT_VERSION, Record, Value
@@ -43,7 +44,7 @@ class Table(Generic[R]):
 
     def get(self, key: str) -> R | None:
         text = self._text(key)
-        return self._parse(text) if text else None
+        return self.parse(text) if text else None
 
     def require(self, key: str) -> R:
         record = self.get(key)
@@ -56,7 +57,7 @@ class Table(Generic[R]):
         pipeline = self._redis.pipeline(transaction=False)
         for key in keys:
             pipeline.hget(self._row(key), "json")
-        return [self._parse(text) for text in pipeline.execute() if text]
+        return [self.parse(text) for text in pipeline.execute() if text]
 
     def create(self, record: R) -> bool:
         """Write a record unless its key is taken. True if it was written."""
@@ -71,7 +72,7 @@ class Table(Generic[R]):
         None if the record is gone, or if `change` declined by returning False.
         """
         while text := self._text(key):
-            record = self._parse(text)
+            record = self.parse(text)
             if change(record) is False:
                 return None
             if self._write("swap", record, expected=text):
@@ -106,6 +107,14 @@ class Table(Generic[R]):
         keys = self.keys(None, **match)
         for start in range(0, len(keys), _BATCH):
             yield from self.many(keys[start : start + _BATCH])
+
+    def dump(self, transaction: Pipeline) -> None:
+        """Queue one command that gives every record's JSON, for `parse`."""
+        transaction.sort(self._index(), by="nosort", get=self._row("*->json"))
+
+    def watch(self, transaction: Pipeline) -> None:
+        """Have a transaction fail if any record is written before it runs."""
+        transaction.watch(self._index())
 
     def page(self, limit: int = 50, cursor: str | None = None, **filters: str | None) -> Page[R]:
         """Newest first. The first filter given picks the index, so put the narrowest first."""
@@ -145,7 +154,7 @@ class Table(Generic[R]):
     def _text(self, key: str) -> str | None:
         return cast(str | None, self._redis.hget(self._row(key), "json"))
 
-    def _parse(self, text: str) -> R:
+    def parse(self, text: str) -> R:
         record = self.model.model_validate_json(text)
         if record.format_version > FORMAT_VERSION:
             raise Misconfigured(f"A {self.name} was stored by a newer Trailtext. Upgrade this one.")
