@@ -1,0 +1,106 @@
+"""Whatever the model does, the sender gets a true answer."""
+
+import signal
+
+import pytest
+
+from tests.standins.anthropic import call, error, say, tool_results, use
+from tests.standins.arcgis import perimeter
+from tests.standins.waiting import wait_for
+from trailtext.cli.sample.server import Response
+
+QUESTION = "fires near stehekin"
+LOOK_UP = use(
+    call("retrieve_wildfire_layer", location="Stehekin"),
+    call("measure_proximity", location="Stehekin"),
+)
+OFFER = "I can look up wildfires. Send me a place."
+
+
+@pytest.fixture
+def ask(stack, sender, runtime):
+    stack.serve_fires([perimeter("Alder", -120.6, 48.25)])
+    return lambda text=QUESTION: runtime.tables.turns.require(stack.ask(sender, text)["turnId"])
+
+
+def test_a_model_that_gives_no_usable_reply_leaves_the_planner_to_answer(ask, anthropic):
+    cut_off = use(call("generate_map"), stop_reason="max_tokens")
+    failures = {
+        "refusal": [say("I will not", stop_reason="refusal")],
+        "model_context_window_exceeded": [say("", stop_reason="model_context_window_exceeded")],
+        "None": [say("Hm", stop_reason=None)],
+        "max_tokens": [cut_off, cut_off],
+        "empty": [LOOK_UP, say("")],
+        "401": [error(401)],
+        "529": [error(529)] * 3,
+        "no reply": [Response(b"<html></html>", 200, "text/html")],
+        "not a message": [Response.json({"type": "message"})],
+    }
+    for reason, replies in failures.items():
+        anthropic.script(*replies)
+        turn = ask()
+        assert reason in turn.transcript.failure
+        assert (turn.reply.author, "Alder" in turn.reply.body) == ("template", True)
+        assert all(made.name != "generate_map" or made.by != "model" for made in turn.calls)
+
+
+def test_a_stumble_is_retried_and_a_pause_is_resumed(ask, anthropic):
+    for first in ("max_tokens", "schema_enforcement_failed", "pause_turn"):
+        anthropic.script(say("Half a", stop_reason=first), say(OFFER, stop_reason="stop_sequence"))
+        assert ask("what can you do").transcript.draft == OFFER
+    assert anthropic.requests[1]["max_tokens"] > anthropic.requests[0]["max_tokens"]
+
+
+def test_the_last_step_forbids_tools(ask, anthropic, settings):
+    anthropic.respond = lambda request: LOOK_UP
+    turn = ask()
+    assert len(anthropic.requests) == settings.model_steps
+    assert [r.get("tool_choice") for r in anthropic.requests[-2:]] == [None, {"type": "none"}]
+    assert "Alder" in turn.reply.body
+
+
+def test_bad_calls_are_told_what_to_do_next(ask, anthropic):
+    wrong = [call("retrieve_logs"), call("check_place"), call("retrieve_wildfire_layer")]
+    anthropic.script(use(*wrong, call("generate_map")), say(OFFER))
+    ask("hello")
+    unoffered, hidden, incomplete, early = (r["note"] for r in tool_results(anthropic.requests[1]))
+    assert "no such tool" in unoffered
+    assert "no such tool" in hidden
+    assert "location" in incomplete
+    assert "retrieve" in early
+    assert all(block["is_error"] for block in anthropic.requests[1]["messages"][-1]["content"])
+
+
+def test_the_cached_prefix_is_the_same_for_everyone(stack, anthropic, new_sender):
+    anthropic.respond = lambda request: say(OFFER)
+    for text in ("hello", "hola, que puedes hacer?"):
+        stack.ask(new_sender(), text)
+    one, other = anthropic.requests
+    assert (one["system"], one["tools"]) == (other["system"], other["tools"])
+    assert one["system"][-1]["cache_control"] == {"type": "ephemeral"}
+
+
+def test_view_map_shows_the_model_a_small_picture(ask, anthropic):
+    ask("map of fires near stehekin")
+    anthropic.script(use(call("view_map")), say(OFFER))
+    ask("whats that top left")
+    (result,) = anthropic.requests[-1]["messages"][-1]["content"]
+    assert [part["type"] for part in result["content"]] == ["text", "image"]
+
+
+def test_the_model_can_raise_an_emergency_that_the_keywords_missed(ask, anthropic):
+    anthropic.script(use(call("report_emergency")))
+    assert "911" in ask("the situation here has become rather dire").reply.body
+
+
+def test_a_turn_resumes_from_its_last_step_after_the_api_is_killed(
+    stack, anthropic, twilio, sender, runtime
+):
+    stack.serve_fires([perimeter("Alder", -120.6, 48.25)])
+    anthropic.script(LOOK_UP, say("Lost", delay_s=60), say(""))
+    twilio.text(sender, QUESTION)
+    wait_for(lambda: len(anthropic.requests) == 2)
+    stack.processes["api"].signal_group(signal.SIGKILL)
+    assert "Alder" in twilio.wait_for(sender, timeout_s=90)[0].body
+    assert anthropic.requests[2]["messages"] == anthropic.requests[1]["messages"]
+    assert runtime.tables.layers.count(scope=runtime.senders.scope(sender)) == 1
