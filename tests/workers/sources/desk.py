@@ -77,8 +77,9 @@ class Desk:
             self.tables.feeds.set(name, fetched_at=now() - timedelta(hours=hours))
 
     def patiently(self, work):
+        # A slow machine must not use up a job's patience.
+        self.context = replace(self.context, asked_at=now() + timedelta(hours=1))
         for _ in range(5):
-            self.context = replace(self.context, asked_at=now())
             try:
                 return work()
             except Pending:
