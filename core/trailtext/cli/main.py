@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from trailtext.cli import ask, demo, locate, up
+from trailtext.cli import ask, backup, demo, locate, up
 from trailtext.errors import TrailtextError
 
 # These need geometry or the model, which core may not import, so each is a program of its own.
@@ -64,6 +64,8 @@ app.command()(demo.demo)
 app.command()(up.up)
 app.command(context_settings=ask.CONTEXT_SETTINGS)(ask.ask)
 app.command(context_settings=locate.CONTEXT_SETTINGS)(locate.locate)
+app.command()(backup.backup)
+app.command()(backup.restore)
 for name, (_, summary) in FORWARDED.items():
     app.command(
         name,
