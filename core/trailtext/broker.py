@@ -12,11 +12,14 @@ QUEUES: tuple[Queue, ...] = get_args(Queue)
 ROUTES: dict[str, Queue] = {
     "retrieve": "fetch",
     "query": "fetch",
+    "illustrate": "fetch",
     "render": "render",
     "send": "send",
     "enrol": "refresh",
     "refresh": "refresh",
     "expire": "refresh",
+    "watch": "refresh",
+    "announce": "refresh",
 }
 
 

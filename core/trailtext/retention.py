@@ -18,14 +18,21 @@ def sweep(runtime: Runtime) -> None:
     tables = runtime.tables
     cutoff = now() - timedelta(seconds=runtime.settings.retention_s)
     delete_owed_objects(runtime)
-    if idle := tables.conversations.keys(cutoff):
-        erase(runtime, *idle)
+    watching = {watch.scope for watch in tables.watches.scan(state="active")}
+    idle = tables.conversations.keys(cutoff)
+    if unwatched := [scope for scope in idle if scope not in watching]:
+        erase(runtime, *unwatched)
+    for scope in watching.intersection(idle):
+        # A watch needs its owner's number, device and language, and nothing that they asked.
+        tables.conversations.set(scope, place=None, place_at=None, last_map_id=None)
+    old_watches = tables.watches.many(tables.watches.keys(cutoff))
+    tables.watches.delete(*(watch.key for watch in old_watches if watch.state != "active"))
 
     # Every conversation that has grown an old exchange has an old turn.
     old_turns = tables.turns.many(tables.turns.keys(cutoff))
     for scope in {turn.scope for turn in old_turns}:
         tables.conversations.update(scope, lambda conversation: _trim(conversation, cutoff))
-    for table in (tables.turns, tables.messages, tables.jobs, tables.closures):
+    for table in (tables.turns, tables.messages, tables.jobs, tables.closures, tables.notices):
         table.delete(*table.keys(cutoff))
     tables.jobs.delete(*tables.jobs.keys(now() - _SYSTEM_JOB_LIFE, scope=SYSTEM_SCOPE))
 

@@ -26,6 +26,7 @@ def intervals_s(settings: Settings) -> dict[str, float]:
     """Each kind of timed job, and how often it runs."""
     return {
         "expire": min(600, settings.retention_s / 4),
+        "watch": settings.watch_interval_s,
     }
 
 

@@ -4,6 +4,7 @@ from trailtext.erasure import erase
 from trailtext.records.turn import Reply, Turn
 from trailtext.runtime import Runtime
 from trailtext.sms import outbox
+from trailtext.stores.watches import end_watches
 from trailtext.wording import fixed
 from trailtext_api.tools.caller import recent_position
 from trailtext_api.turns.session import Session
@@ -15,6 +16,7 @@ def respond(session: Session) -> Reply | None:
     match session.inbound.keyword:
         case "stop":
             runtime.senders.mark(turn.scope, "opted_out")
+            end_watches(runtime.tables, turn.scope, "opted_out")
             _cancel_pending(runtime, turn)
             body = fixed.say("stopped", conversation)
         case "start" | "yes":

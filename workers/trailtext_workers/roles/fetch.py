@@ -5,6 +5,7 @@ from trailtext.runtime import Runtime
 from trailtext_workers import layers
 from trailtext_workers.context import Context
 from trailtext_workers.places import gazetteer
+from trailtext_workers.watches.picture import illustrate
 
 
 def prepare() -> None:
@@ -16,4 +17,5 @@ def handlers(runtime: Runtime) -> dict[str, Handler]:
     return {
         "retrieve": lambda job: layers.run_source(context.of(job), job),
         "query": lambda job: layers.run_query(context.of(job), job),
+        "illustrate": lambda job: illustrate(context.of(job), job),
     }

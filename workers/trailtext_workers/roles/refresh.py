@@ -8,6 +8,8 @@ from trailtext.runtime import Runtime
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import snapshots
 from trailtext_workers.feeds.registry import feeds
+from trailtext_workers.watches.notices import announce
+from trailtext_workers.watches.sweep import sweep
 
 
 def prepare() -> None:
@@ -27,4 +29,6 @@ def handlers(runtime: Runtime) -> dict[str, Handler]:
         "enrol": lambda _: snapshots.enrol(runtime, known.values()),
         "refresh": refresh,
         "expire": lambda _: retention.sweep(runtime),
+        "watch": lambda job: sweep(context.of(job)),
+        "announce": lambda job: announce(runtime, job),
     }

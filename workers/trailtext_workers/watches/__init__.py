@@ -1,0 +1,1 @@
+"""Watches: comparing each snapshot with what people have been told, and telling them."""

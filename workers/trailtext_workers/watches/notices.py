@@ -1,0 +1,70 @@
+"""Who a notice goes to, and sending it."""
+
+import contextlib
+from datetime import timedelta
+
+import numpy as np
+
+from trailtext.errors import NotFound
+from trailtext.queries.watches import Audience, FindAudience
+from trailtext.records.job import Job
+from trailtext.records.place import Place
+from trailtext.runtime import Runtime
+from trailtext.sms import outbox
+from trailtext_workers.analysis.ruler import ruler_for
+from trailtext_workers.context import Context
+from trailtext_workers.places.resolve import rebuild, resolve
+from trailtext_workers.watches.alerts import unasked
+
+NOTICE_LIFE = timedelta(hours=4)
+"""Long enough for a large audience to pass through a carrier's rate limit."""
+
+
+def find_audience(query: FindAudience, context: Context) -> Audience:
+    """Those whose watch reaches the area, and those who were answered about a place in it."""
+    tables, area = context.runtime.tables, resolve(context, query.location)
+    live = (watch for watch in tables.watches.scan(state="active") if watch.is_live)
+    interests = [(watch.scope, watch.place, watch.radius_miles) for watch in live]
+    earlier = set(tables.layers.keys(query.since))
+    for layer in tables.layers.many([k for k in tables.layers.keys(None) if k not in earlier]):
+        interests += [(layer.scope, layer.place, 0.0)] if layer.place and layer.turn_id else []
+    reachable = set()
+    for reader in tables.conversations.scan():
+        reachable |= {reader.id} if reader.address and reader.via else set()
+        if reader.place and reader.place_at and reader.place_at >= query.since:
+            interests.append((reader.id, reader.place, 0))
+    for standing in ("opted_out", "blocked"):
+        reachable -= set(context.runtime.senders.marked(standing))
+
+    places = {_name(place): place for scope, place, _ in interests if scope in reachable}
+    shapes = {}
+    for name, place in places.items():
+        # A place that was one of its sender's layers cannot be rebuilt outside their scope.
+        with contextlib.suppress(NotFound):
+            shapes[name] = rebuild(context, place).shape
+    miles: dict[tuple[object, ...], float] = {}
+    if shapes:
+        gaps = ruler_for(area.shape).measure(np.array(list(shapes.values()), dtype=object))
+        miles = dict(zip(shapes, gaps.miles.tolist(), strict=True))
+    scopes = {
+        scope
+        for scope, place, reach_miles in interests
+        if miles.get(_name(place), np.inf) <= query.radius_miles + reach_miles
+    }
+    return Audience(place=area.place, scopes=sorted(scopes & reachable))
+
+
+def announce(runtime: Runtime, job: Job) -> None:
+    """Queue each reader's message. Their IDs come from the notice, so none can go twice."""
+    tables = runtime.tables
+    notice = tables.notices.require(job.payload["notice"])
+    for reader in tables.conversations.many(notice.audience):
+        body = notice.bodies[reader.language][reader.device]
+        message_id = f"notice-{notice.id}-{reader.id}"
+        message = unasked(reader, message_id, body, "notice", job.created_at + NOTICE_LIFE)
+        outbox.post(runtime, [message])
+    tables.notices.set(notice.id, audience=[])
+
+
+def _name(place: Place) -> tuple[object, ...]:
+    return place.name, place.bbox
