@@ -4,6 +4,7 @@ Texts, numbers, positions and keys stay out. An exception's message may quote an
 its type and where it was raised are written, whichever library logged it.
 """
 
+import functools
 import logging
 import sys
 import traceback
@@ -12,8 +13,20 @@ from pathlib import Path
 import structlog
 from structlog.typing import EventDict, Processor, WrappedLogger
 
+from trailtext.errors import Misconfigured
+from trailtext.log_shipping import Shipper
+from trailtext.settings import load_settings
+
 
 def configure_logs(process: str) -> None:
+    """Lines go to standard error, and to the store that `retrieve_logs` reads."""
+    shipper = _shipper()
+
+    def ship(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
+        if shipper:
+            shipper.add(event)
+        return event
+
     def name_process(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
         return {"process": process} | {k: v for k, v in event.items() if v is not None}
 
@@ -23,6 +36,7 @@ def configure_logs(process: str) -> None:
         structlog.processors.TimeStamper(fmt="iso", key="time"),
         _scrub_exception,
         name_process,
+        ship,
     ]
     structlog.configure(
         processors=[*shared, structlog.processors.JSONRenderer()],
@@ -38,6 +52,14 @@ def configure_logs(process: str) -> None:
     logging.basicConfig(handlers=[libraries], level=logging.WARNING, force=True)
     # Its warnings quote whole URLs.
     logging.getLogger("urllib3").setLevel(logging.ERROR)
+
+
+@functools.cache
+def _shipper() -> Shipper | None:
+    try:
+        return Shipper(load_settings())
+    except Misconfigured:
+        return None  # the process is about to say which setting is wrong, and stop
 
 
 def _scrub_exception(_: WrappedLogger, __: str, event: EventDict) -> EventDict:

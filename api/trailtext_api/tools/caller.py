@@ -23,6 +23,8 @@ class Caller:
     """The only scope whose layers and maps the caller can name."""
     operator: bool = False
     turn_id: str | None = None
+    has_number: bool = True
+    """False for another agent, which cannot be texted later."""
 
 
 def open_conversation(

@@ -5,17 +5,22 @@ from typing import Any
 
 from trailtext.arguments import Arguments
 from trailtext.queries.registry import QUERIES
+from trailtext.queries.watches import ListWatches, StartWatch, StopWatch
 from trailtext.settings import Settings
 from trailtext.sources.registry import sources
 from trailtext.types import Json
 from trailtext_api.tools.map_tools import GenerateMap, ViewMap
+
+_NEED_A_NUMBER = (StartWatch, ListWatches, StopWatch)
 
 
 def all_tools(settings: Settings) -> dict[str, type[Arguments]]:
     return {**sources(settings), **QUERIES, GenerateMap.tool: GenerateMap, ViewMap.tool: ViewMap}
 
 
-def is_offered(tool: type[Arguments], operator: bool) -> bool:
+def is_offered(tool: type[Arguments], operator: bool, has_number: bool) -> bool:
+    if tool in _NEED_A_NUMBER and not has_number:
+        return False
     return getattr(tool, "offered", True) and (operator or not tool.operator_only)
 
 

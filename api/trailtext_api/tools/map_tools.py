@@ -13,7 +13,7 @@ from trailtext.records.map import Map, MapRequest, MapStyle, map_url
 from trailtext.records.place import Position
 from trailtext.types import Json
 from trailtext_api.tools.caller import recent_position
-from trailtext_api.tools.view import View, focus
+from trailtext_api.tools.view import View, final_dataset, focus
 
 _ZOOM_STEPS = {"in": 1, "out": -1}
 _MIN_ZOOM, _MAX_ZOOM = 2, 18
@@ -33,6 +33,7 @@ def _style_name(given: Any) -> Any:
 class GenerateMap(Arguments):
     """Draw the stack as a map and attach it to the reply. It takes no data. The last map's layers
     are kept unless the place has changed, so a follow-up such as "zoom in" needs no retrieve.
+    Of the datasets, only the newest with geometry is drawn.
     """
 
     tool = "generate_map"
@@ -50,6 +51,8 @@ class GenerateMap(Arguments):
         """`named` are the caller's layers among `layer_ids`."""
         layers = self._layers(view, named)
         place = focus(layers)
+        if all(layer.role in ("data", "base") for layer in layers):
+            place = next((layer.place for layer in reversed(layers) if layer.place), None)
         last = view.last_map
         carried = last and {layer.id for layer in layers} & set(last.request.layer_ids)
         if last is None or not carried:
@@ -90,7 +93,8 @@ class GenerateMap(Arguments):
             if plain := [layer.id for layer in layers if not layer.style]:
                 raise BadInput(f"{plain[0]} has no geometry, so it cannot be drawn.")
         else:
-            layers = [layer for layer in layers if layer.role != "data"]
+            result = final_dataset(layers)
+            layers = [layer for layer in layers if layer.role != "data" or layer is result]
         drawable = any(layer.place or (layer.blob and layer.feature_count) for layer in layers)
         if not layers or not (drawable or self.center):
             raise BadInput("There is nothing to draw yet. Call a retrieve tool for a place first.")

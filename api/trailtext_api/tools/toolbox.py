@@ -43,14 +43,15 @@ class Toolbox:
         self._runtime = runtime
         self._endings = endings
         self._tools = all_tools(runtime.settings)
-        self._definitions = {
-            operator: [definition(t) for t in self._tools.values() if is_offered(t, operator)]
-            for operator in (False, True)
-        }
+        self._definitions = {tool: definition(tool) for tool in self._tools.values()}
 
-    def definitions(self, operator: bool = False) -> list[Json]:
+    def definitions(self, operator: bool = False, has_number: bool = True) -> list[Json]:
         """The tools on offer, each with its name, description and input schema."""
-        return self._definitions[operator]
+        return [
+            described
+            for tool, described in self._definitions.items()
+            if is_offered(tool, operator, has_number)
+        ]
 
     async def run(
         self,
@@ -93,8 +94,9 @@ class Toolbox:
     def _parse(self, caller: Caller, call: Call) -> Arguments | None:
         """The call's arguments, or None with its error filled in."""
         tool = self._tools.get(call.name)
-        if tool is None or not (call.by == "code" or is_offered(tool, caller.operator)):
-            names = ", ".join(offered["name"] for offered in self.definitions(caller.operator))
+        rights = caller.operator, caller.has_number
+        if tool is None or not (call.by == "code" or is_offered(tool, *rights)):
+            names = ", ".join(offered["name"] for offered in self.definitions(*rights))
             note = f"There is no such tool. Use one of: {names}."
         else:
             try:
@@ -117,7 +119,8 @@ class Toolbox:
             tool=arguments.tool,
             arguments=arguments.model_dump(mode="json", exclude_unset=True),
             hints=_hints(view, arguments, locations),
-            layer_ids=view.ids,
+            # A call that is run again after a crash is already on the stack.
+            layer_ids=[layer.id for layer in view.layers if layer.task_id != job_id],
         )
         if isinstance(arguments, Query):
             return self._query(caller, call, job_id, arguments, task)

@@ -66,6 +66,16 @@ def focus(layers: Sequence[Layer]) -> Place | None:
     return smallest if together else None
 
 
+def final_dataset(layers: Sequence[Layer]) -> Layer | None:
+    """The newest dataset that can be drawn. Those that led up to it would only clutter a map."""
+    for layer in sorted(layers, key=lambda layer: -layer.order):
+        if layer.role == "data" and layer.status != "queued":
+            return None  # an earlier step is not what was asked for
+        if layer.role == "data" and layer.style:
+            return layer
+    return None
+
+
 def _repeats(earlier: Layer, later: Layer) -> bool:
     if earlier.source != later.source or earlier.role == "data":
         return False

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import AwareDatetime
 
-from trailtext.datasets import ANY_CASE, DatasetId
+from trailtext.datasets import ANY_CASE, LAST, DatasetId
 from trailtext.queries.base import Finding, Query, present
 from trailtext.style import Words
 from trailtext.types import Json
@@ -43,7 +43,7 @@ class ExportDataset(Query):
     finding = Export
     waits = True
 
-    dataset_id: DatasetId
+    dataset_id: DatasetId = LAST
     format: Annotated[Literal["csv", "geojson", "gpx"], ANY_CASE] = "csv"
 
 
@@ -54,5 +54,5 @@ class ConvertLayer(Query):
     finding = Export
     offered = False
 
-    dataset_id: DatasetId
+    dataset_id: DatasetId = LAST
     format: FileFormat

@@ -1,0 +1,79 @@
+"""Two passes over one dataset of log lines."""
+
+from typing import Annotated, Literal
+
+from pydantic import AwareDatetime, Field
+
+from trailtext.datasets import ANY_CASE, DatasetId
+from trailtext.queries.base import Finding, Query, present
+from trailtext.records.base import Value
+from trailtext.sources.log import Logs
+from trailtext.style import Words
+from trailtext.types import Json
+from trailtext.wording.clock import clock
+
+
+class LogCount(Finding):
+    minutes: float | None
+    lines: int
+    errors: int
+    """Lines at the level of error or above."""
+    failures: int
+    """The same, counting all the lines of one job once."""
+    warnings: int
+    missing: list[Words] = []
+
+    def brief(self) -> Json:
+        counts = self.model_dump(exclude={"missing"})
+        return present(**counts, couldNotCheck=[words["en"] for words in self.missing])
+
+
+class Cause(Value):
+    message: str
+    """The latest of the similar messages."""
+    lines: int
+    failures: int
+    last_at: AwareDatetime
+
+
+class LogCauses(Finding):
+    level: Literal["error", "warning"]
+    causes: list[Cause]
+    other_causes: int
+    other_lines: int
+    missing: list[Words] = []
+
+    def brief(self) -> Json:
+        causes = [c.model_dump() | {"lastAt": clock(c.last_at, "UTC")} for c in self.causes]
+        return {"causes": causes} | present(
+            otherCauses=self.other_causes or None,
+            otherLines=self.other_lines or None,
+            couldNotCheck=[words["en"] for words in self.missing],
+        )
+
+
+class CountLogs(Query):
+    """Count the errors and warnings in a dataset of logs.
+
+    One failure may log several lines: errors counts lines, and failures counts each job once.
+    """
+
+    tool = "count_logs"
+    finding = LogCount
+    operator_only = True
+    waits = True
+
+    dataset_id: DatasetId = Logs.name
+
+
+class TopLogCauses(Query):
+    """List the commonest causes in a dataset of logs, with similar messages grouped."""
+
+    tool = "top_log_causes"
+    finding = LogCauses
+    operator_only = True
+    waits = True
+
+    dataset_id: DatasetId = Logs.name
+    level: Annotated[Literal["error", "warning"], ANY_CASE] = "error"
+    limit: int = Field(5, ge=1, le=20)

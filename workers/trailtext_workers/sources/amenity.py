@@ -1,0 +1,22 @@
+"""Amenities near a place."""
+
+from trailtext.sources.amenity import Amenities
+from trailtext_workers.context import Context
+from trailtext_workers.feeds import amenities
+from trailtext_workers.feeds.spots import Circle, spots
+from trailtext_workers.places.resolve import resolve
+from trailtext_workers.retrieved import Retrieved
+
+
+def retrieve(source: Amenities, context: Context) -> Retrieved:
+    located = resolve(context, source.location)
+    circle = Circle.around(located, source.radius_miles, amenities.MOST_MILES)
+    return spots(
+        context,
+        f"amenities {circle} {source.kind}",
+        lambda: amenities.amenities(context, circle, source.kind),
+        amenities.COLUMNS,
+        located,
+        source.radius_miles,
+        if_cut={"en": "some amenities", "es": "algunos servicios"},
+    )

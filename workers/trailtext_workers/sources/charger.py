@@ -1,0 +1,27 @@
+"""Charging stations near a place."""
+
+from trailtext.errors import NotCovered
+from trailtext.sources.charger import NOT_LIVE, Chargers
+from trailtext_workers.context import Context
+from trailtext_workers.feeds import afdc
+from trailtext_workers.feeds.spots import Circle, spots
+from trailtext_workers.places.coverage import US, covered
+from trailtext_workers.places.resolve import resolve
+from trailtext_workers.retrieved import Retrieved
+
+
+def retrieve(source: Chargers, context: Context) -> Retrieved:
+    located = resolve(context, source.location)
+    if covered(located, US | {"BC"}) == "none":
+        raise NotCovered("Chargers are listed only for the US and British Columbia.")
+    circle = Circle.around(located, source.radius_miles, afdc.MOST_MILES)
+    return spots(
+        context,
+        f"afdc {circle} {source.fast_only}",
+        lambda: afdc.stations(context, circle, source.fast_only),
+        afdc.COLUMNS,
+        located,
+        source.radius_miles,
+        if_cut={"en": "the farthest chargers", "es": "los cargadores más lejanos"},
+        note=NOT_LIVE,
+    )
