@@ -15,7 +15,9 @@ from trailtext_workers.queries import (
     proximity,
     towns,
     trail_upload,
+    watches,
 )
+from trailtext_workers.watches import notices
 
 ANSWERERS: dict[str, Callable[[Any, Context], Finding]] = {
     "measure_proximity": proximity.answer,
@@ -28,4 +30,8 @@ ANSWERERS: dict[str, Callable[[Any, Context], Finding]] = {
     "shape_closure": closure_shape.answer,
     "export_dataset": export.answer,
     "convert_layer": export.answer,
+    "start_watch": watches.start,
+    "list_watches": watches.listing,
+    "stop_watch": watches.stop,
+    "find_audience": notices.find_audience,
 }

@@ -10,6 +10,7 @@ from trailtext.queries.place_check import CheckPlace
 from trailtext.queries.proximity import MeasureProximity
 from trailtext.queries.towns import NearestTowns
 from trailtext.queries.trail_upload import AddTrail
+from trailtext.queries.watches import FindAudience, ListWatches, StartWatch, StopWatch
 
 _QUERIES: list[type[Query]] = [
     MeasureProximity,
@@ -22,5 +23,9 @@ _QUERIES: list[type[Query]] = [
     AddTrail,
     ExportDataset,
     ConvertLayer,
+    StartWatch,
+    ListWatches,
+    StopWatch,
+    FindAudience,
 ]
 QUERIES = {query.tool: query for query in _QUERIES}

@@ -31,7 +31,7 @@ class Tables:
         self.feeds = Table(redis, "feed", FeedStatus)
         self.closures = Table(redis, "closure", Closure)
         self.trails = Table(redis, "trail", UploadedTrail)
-        self.watches = Table(redis, "watch", Watch, "state", "moving")
+        self.watches = Table(redis, "watch", Watch, "state")
         self.watchers = Table(redis, "watcher", Watcher)
         self.notices = Table(redis, "notice", Notice)
 
