@@ -12,22 +12,51 @@ from trailtext.jobs import ENDED_CHANNEL
 from trailtext.settings import Settings
 from trailtext.stores.inbox import WAKE_CHANNEL
 from trailtext_api.errors import DOCUMENTED, handle_errors
-from trailtext_api.guards import Guards
-from trailtext_api.routes import actions, closures, downloads, health, lists, maps, sms, trails
+from trailtext_api.guards import Guards, storable_json
+from trailtext_api.routes import (
+    actions,
+    closures,
+    console,
+    downloads,
+    health,
+    lists,
+    maps,
+    monitoring,
+    notices,
+    people,
+    records,
+    retries,
+    sms,
+    trails,
+    watches,
+)
 from trailtext_api.routes.access import require_admin
 from trailtext_api.services import Services
 from trailtext_api.signals import listen_forever
 from trailtext_api.turns.consumer import Consumer
 from trailtext_api.turns.runner import TURN_ENDED_CHANNEL
 
-PUBLIC_ROUTERS = [sms.router, maps.router, health.router, downloads.router]
+PUBLIC_ROUTERS = [sms.router, maps.router, health.router, console.router, downloads.router]
 ADMIN_ROUTERS = [
     actions.router,
+    retries.router,
     lists.router,
+    records.router,
+    people.router,
+    monitoring.admin_router,
     trails.router,
     closures.router,
+    watches.router,
+    notices.router,
     downloads.admin_router,
 ]
+
+_DESCRIPTION = """\
+Routes under `/admin`, and `/metrics`, need `Authorization: Bearer TOKEN` with the admin token.
+
+Every error is `{"error": {"code": "not_found", "message": "..."}}`. A list is
+`{"items": [...], "nextCursor": "..."}`: pass `nextCursor` as `cursor` for the next page.
+"""
 
 
 def create_app(settings: Settings) -> FastAPI:
@@ -35,18 +64,26 @@ def create_app(settings: Settings) -> FastAPI:
         title="Trailtext",
         version=version("trailtext"),
         summary="Wildfire answers and maps by text message.",
+        description=_DESCRIPTION,
         lifespan=_running,
         redirect_slashes=False,
+        docs_url=None,
         redoc_url=None,
     )
     app.state.services = Services.open(settings)
-    admin = APIRouter(prefix="/admin", dependencies=[Depends(require_admin)])
+    admin = APIRouter(
+        prefix="/admin", dependencies=[Depends(require_admin), Depends(storable_json)]
+    )
     for router in ADMIN_ROUTERS:
         admin.include_router(router)
-    for router in (*PUBLIC_ROUTERS, admin):
+    for router in (admin, monitoring.router, *PUBLIC_ROUTERS):
         app.include_router(router, responses=DOCUMENTED)
     handle_errors(app)
-    app.add_middleware(Guards, requests_per_s=settings.admin_requests_per_s)
+    app.add_middleware(
+        Guards,
+        requests_per_s=settings.admin_requests_per_s,
+        admin_token=settings.secret("admin_token"),
+    )
     return app
 
 

@@ -1,17 +1,24 @@
-"""Limits on a request's size and rate, applied before any route reads it."""
+"""Limits on a request's size, rate and JSON, applied before any route reads it."""
 
+import math
+import re
+import secrets
 import time
+from collections import defaultdict
 
-from fastapi import HTTPException
+from fastapi import HTTPException, Request
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from trailtext.errors import BadInput
 from trailtext_api.errors import refusal
 
 BODY_LIMITS = {"/sms": 64 << 10, "/admin/trails": 41 << 20, "/": 2 << 20}
 """Bytes, by the first prefix that fits."""
-_RATED = ("/admin", "/mcp")
+_RATED = ("/admin", "/mcp", "/metrics")
 """Never the webhooks or maps: a refused text would be lost."""
+MAX_JSON_DEPTH = 32
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Bucket:
@@ -32,22 +39,23 @@ class Bucket:
 
 
 class Guards:
-    def __init__(self, app: ASGIApp, requests_per_s: int) -> None:
+    def __init__(self, app: ASGIApp, requests_per_s: int, admin_token: str) -> None:
         self._app = app
         self._per_s = requests_per_s
-        self._buckets = {prefix: Bucket(requests_per_s) for prefix in _RATED}
+        self._credentials = f"Bearer {admin_token}".encode()
+        self._buckets: dict[tuple[str, bool], Bucket] = defaultdict(lambda: Bucket(requests_per_s))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        path = scope["path"]
-        if any(path.startswith(p) and not bucket.take() for p, bucket in self._buckets.items()):
+        path, headers = scope["path"], Headers(scope=scope)
+        if not self._admits(path, headers):
             message = f"More than {self._per_s} requests a second. Slow down."
             return await refusal(429, message, {"Retry-After": "1"})(scope, receive, send)
 
         limit = next((size for p, size in BODY_LIMITS.items() if path.startswith(p)), 0)
         too_large = f"The request is over {limit >> 10:,} kB."
-        declared = Headers(scope=scope).get("content-length", "")
+        declared = headers.get("content-length", "")
         if declared.isdecimal() and int(declared) > limit:
             return await refusal(413, too_large)(scope, receive, send)
         received = 0
@@ -61,3 +69,41 @@ class Guards:
             return message
 
         return await self._app(scope, receive_within_limit, send)
+
+    def _admits(self, path: str, headers: Headers) -> bool:
+        """The operator has a bucket apart, so that a stranger's flood cannot lock them out."""
+        prefix = next((prefix for prefix in _RATED if path.startswith(prefix)), None)
+        if prefix is None:
+            return True
+        given = headers.get("authorization", "").encode()
+        return self._buckets[prefix, secrets.compare_digest(given, self._credentials)].take()
+
+
+async def storable_json(request: Request) -> None:
+    """Refuse what Python's parser takes but no record could hold or give back."""
+    media_type = request.headers.get("content-type", "").partition(";")[0]
+    if media_type and "json" not in media_type.lower():
+        return
+    try:
+        level = [await request.json()] if await request.body() else []
+    except (ValueError, RecursionError):
+        raise BadInput("body: is not valid JSON.") from None
+    for _ in range(MAX_JSON_DEPTH):
+        level = [part for value in level for part in _parts(value)]
+    if level:
+        raise BadInput(f"body: is nested more than {MAX_JSON_DEPTH} deep.")
+
+
+def _parts(value: object) -> list[object]:
+    match value:
+        case dict():
+            return [*value, *value.values()]
+        case list():
+            return value
+        case str() if _SURROGATE.search(value):
+            raise BadInput("body: has half of a surrogate pair, which is not a character.")
+        case float() if not math.isfinite(value):
+            raise BadInput("body: has a number that is not finite.")
+        case int() if abs(value) >= 1 << 63:
+            raise BadInput("body: has a whole number that is too large.")
+    return []

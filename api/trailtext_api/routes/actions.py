@@ -6,12 +6,11 @@ import uuid
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Query
-from pydantic import AliasChoices, Field
+from pydantic import AliasChoices, ConfigDict, Field
 
 from trailtext.errors import NotFound, Unavailable
+from trailtext.monitoring.vitals import FeedView
 from trailtext.records.base import Value
-from trailtext.records.feed import FeedStatus
-from trailtext.records.job import Job
 from trailtext.records.map import map_url
 from trailtext.records.turn import Call, Turn
 from trailtext.refreshes import request_refresh
@@ -28,6 +27,10 @@ REFRESH_WAIT_S = 300
 
 
 class Text(Value):
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"from": "+12025550199", "text": "fires near Bend?"}]}
+    )
+
     sender: str = Field(
         "+12025550199",
         max_length=60,
@@ -98,7 +101,7 @@ async def run_tool(
 
 
 @router.post("/feeds/{name}/refresh")
-async def refresh_feed(name: str, services: Using) -> FeedStatus:
+async def refresh_feed(name: str, services: Using) -> FeedView:
     """Fetch a feed now, and answer with its status once that has succeeded or failed."""
     runtime = services.runtime
     status = await asyncio.to_thread(runtime.tables.feeds.require, name)
@@ -108,10 +111,4 @@ async def refresh_feed(name: str, services: Using) -> FeedStatus:
         status = await asyncio.to_thread(runtime.tables.feeds.require, name)
     job = await asyncio.to_thread(request_refresh, runtime, status)
     await services.jobs.wait(job.id, REFRESH_WAIT_S)
-    return await asyncio.to_thread(runtime.tables.feeds.require, name)
-
-
-@router.post("/jobs/{job_id}/retry")
-def retry_job(job_id: str, services: Using) -> Job:
-    """Run a failed job again."""
-    return services.runtime.jobs.retry(job_id)
+    return FeedView.of(await asyncio.to_thread(runtime.tables.feeds.require, name))

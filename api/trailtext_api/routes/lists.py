@@ -1,18 +1,19 @@
-"""Admin lists: newest first, paged by cursor."""
+"""Admin lists: newest first, paged by cursor. Each filter has an index, the narrowest first."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Query
 
+from trailtext.monitoring.vitals import FeedView
 from trailtext.records.conversation import Conversation
-from trailtext.records.feed import FeedStatus
 from trailtext.records.job import Job, JobState
 from trailtext.records.layer import Layer, Status
 from trailtext.records.map import Map
 from trailtext.records.message import Message, MessageState
 from trailtext.records.turn import Turn
 from trailtext.stores.table import Page
+from trailtext.types import Device
 from trailtext_api.services import Using
 
 router = APIRouter(tags=["lists"])
@@ -21,21 +22,30 @@ router = APIRouter(tags=["lists"])
 @dataclass
 class _Paging:
     limit: Annotated[int, Query(ge=1, le=200)] = 50
-    cursor: str | None = None
+    cursor: Annotated[str | None, Query(description="The last page's `nextCursor`.")] = None
 
 
 Paging = Annotated[_Paging, Depends()]
+Scope = Annotated[str | None, Query(description="A conversation's ID, or `system`.")]
+TurnId = Annotated[str | None, Query(alias="turnId")]
 
 
 @router.get("/conversations")
-def conversations(services: Using, page: Paging, device: str | None = None) -> Page[Conversation]:
+def conversations(
+    services: Using, page: Paging, device: Device | None = None
+) -> Page[Conversation]:
+    """Most recently active first. To find one by number, use `POST /admin/people/find`."""
     return services.runtime.tables.conversations.page(page.limit, page.cursor, device=device)
 
 
 @router.get("/turns")
 def turns(
-    services: Using, page: Paging, scope: str | None = None, state: str | None = None
+    services: Using,
+    page: Paging,
+    scope: Scope = None,
+    state: Literal["queued", "running", "answered", "silent"] | None = None,
 ) -> Page[Turn]:
+    """Inbound texts, each with what was done to answer it."""
     return services.runtime.tables.turns.page(page.limit, page.cursor, scope=scope, state=state)
 
 
@@ -43,17 +53,18 @@ def turns(
 def layers(
     services: Using,
     page: Paging,
-    scope: str | None = None,
-    source: str | None = None,
+    scope: Scope = None,
+    source: Annotated[str | None, Query(description="Such as `wildfires`.")] = None,
     status: Status | None = None,
 ) -> Page[Layer]:
     """A layer's `taskId` is the Celery task that Flower shows."""
     table = services.runtime.tables.layers
-    return table.page(page.limit, page.cursor, scope=scope, source=source, status=status)
+    return table.page(page.limit, page.cursor, scope=scope, status=status, source=source)
 
 
 @router.get("/maps")
-def maps(services: Using, page: Paging, scope: str | None = None) -> Page[Map]:
+def maps(services: Using, page: Paging, scope: Scope = None) -> Page[Map]:
+    """A map's picture is at `/m/{id}.jpg`."""
     return services.runtime.tables.maps.page(page.limit, page.cursor, scope=scope)
 
 
@@ -61,21 +72,31 @@ def maps(services: Using, page: Paging, scope: str | None = None) -> Page[Map]:
 def jobs(
     services: Using,
     page: Paging,
-    scope: str | None = None,
+    turn_id: TurnId = None,
+    scope: Scope = None,
     state: JobState | None = None,
-    kind: str | None = None,
+    kind: Annotated[str | None, Query(description="Such as `retrieve` or `send`.")] = None,
 ) -> Page[Job]:
+    """A job's `id` is the Celery task that Flower shows."""
     table = services.runtime.tables.jobs
-    return table.page(page.limit, page.cursor, scope=scope, state=state, kind=kind)
+    return table.page(page.limit, page.cursor, turn_id=turn_id, scope=scope, state=state, kind=kind)
 
 
 @router.get("/deliveries")
 def deliveries(
-    services: Using, page: Paging, scope: str | None = None, state: MessageState | None = None
+    services: Using,
+    page: Paging,
+    turn_id: TurnId = None,
+    scope: Scope = None,
+    state: MessageState | None = None,
 ) -> Page[Message]:
-    return services.runtime.tables.messages.page(page.limit, page.cursor, scope=scope, state=state)
+    """Outbound messages, each with the last that Twilio has said of it."""
+    table = services.runtime.tables.messages
+    return table.page(page.limit, page.cursor, turn_id=turn_id, scope=scope, state=state)
 
 
 @router.get("/feeds")
-def feeds(services: Using, page: Paging) -> Page[FeedStatus]:
-    return services.runtime.tables.feeds.page(page.limit, page.cursor)
+def feeds(services: Using, page: Paging) -> Page[FeedView]:
+    """Each snapshot feed, with its age and health."""
+    found = services.runtime.tables.feeds.page(page.limit, page.cursor)
+    return Page(items=[FeedView.of(feed) for feed in found.items], next_cursor=found.next_cursor)

@@ -1,0 +1,35 @@
+// Figures and times as people read them.
+
+import { h } from "./dom.js";
+
+const CLOCK = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+  timeZoneName: "short",
+});
+
+export function span(seconds) {
+  if (seconds < 90) return `${Math.max(0, Math.round(seconds))} s`;
+  if (seconds < 90 * 60) return `${Math.round(seconds / 60)} min`;
+  if (seconds < 48 * 3600) return `${Math.round(seconds / 3600)} h`;
+  return `${Math.round(seconds / 86400)} days`;
+}
+
+export const seconds = (value) => (value == null ? "–" : `${value.toFixed(value < 10 ? 2 : 0)} s`);
+
+export const usd = (value, digits = 2) => `$${value.toFixed(digits)}`;
+
+export const count = (n, one, many = `${one}s`) => `${n.toLocaleString()} ${n === 1 ? one : many}`;
+
+export const words = (name) => name.replaceAll("_", " ");
+
+export function when(iso) {
+  const at = new Date(iso);
+  const thisYear = at.getFullYear() === new Date().getFullYear();
+  return h("time", { datetime: iso }, thisYear ? CLOCK.format(at) : at.toLocaleDateString(undefined, { dateStyle: "medium" }));
+}
+
+export const miles = (stretch) =>
+  `${stretch.trailName}, miles ${+stretch.fromMile.toFixed(1)} to ${+stretch.toMile.toFixed(1)}`;

@@ -1,0 +1,32 @@
+// What every view may need to know of the service, and links to its records.
+
+import { get, path } from "./api.js";
+import { h } from "./dom.js";
+
+let flowerUrl = null;
+
+export async function overview() {
+  const state = await get("/overview");
+  flowerUrl = state.flowerUrl;
+  document.querySelector("#sample").hidden = !state.sample;
+  Object.assign(document.querySelector("#flower"), { href: flowerUrl, hidden: !flowerUrl });
+  return state;
+}
+
+export function flowerLink(jobId) {
+  if (!flowerUrl || !jobId) return null;
+  return h("a.outside", { href: flowerUrl + path`/task/${jobId}`, target: "_blank", rel: "noreferrer" }, "Flower");
+}
+
+export const traceLink = (turnId, label = "Trace") => turnId && h("a", { href: path`#/turns/${turnId}` }, label);
+
+export const conversationLink = (scope, label) => h("a", { href: path`#/conversations/${scope}` }, label);
+
+/** From this origin, whatever public address the map's link has. */
+export function mapPicture(mapUrl) {
+  const src = `/m/${mapUrl.split("/").pop()}`;
+  const onerror = () => link.replaceWith(h("p.empty", "The map has expired, or cannot be read now."));
+  const picture = h("img", { src, alt: "The map that goes with the reply", onerror });
+  const link = h("a.map", { href: src, target: "_blank", rel: "noreferrer" }, picture);
+  return link;
+}

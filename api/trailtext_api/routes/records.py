@@ -1,0 +1,104 @@
+"""Single records, and a turn's whole trace."""
+
+from datetime import datetime
+
+from fastapi import APIRouter
+
+from trailtext.records.base import Value
+from trailtext.records.conversation import Conversation
+from trailtext.records.job import Job
+from trailtext.records.layer import Layer, layer_key
+from trailtext.records.map import map_url
+from trailtext.records.message import Message
+from trailtext.records.turn import Turn
+from trailtext.sms import outbox
+from trailtext.stores.senders import Standing
+from trailtext_api.services import Using
+
+router = APIRouter(tags=["records"])
+
+
+class Person(Conversation):
+    """A conversation, and whether its sender may be texted."""
+
+    standing: Standing | None
+
+
+class Timings(Value):
+    """In seconds. None until that step is over."""
+
+    inbox_s: float | None
+    """From the text's arrival until a process took it up."""
+    model_s: float
+    total_s: float | None
+    """From the text's arrival until Twilio had the answer."""
+
+
+class Cost(Value):
+    """At the configured prices."""
+
+    model_usd: float
+    sms_usd: float
+    """Of the outbound messages that Twilio took."""
+    total_usd: float
+
+
+class Trace(Turn):
+    """A turn, with the jobs, layers and messages that it gave rise to."""
+
+    jobs: list[Job]
+    layers: list[Layer]
+    deliveries: list[Message]
+    map_url: str | None
+    timings: Timings
+    cost: Cost
+
+
+@router.get("/turns/{turn_id}")
+def trace(turn_id: str, services: Using) -> Trace:
+    """All that was done for one text.
+
+    `calls` are the tool calls, `usage` the tokens, `transcript.draft` what the model wrote, and
+    `reply.verdict` what the reply check made of it.
+    """
+    runtime, settings = services.runtime, services.settings
+    turn = runtime.tables.turns.require(turn_id)
+    deliveries = list(runtime.tables.messages.scan(turn_id=turn.id))
+    sms_usd = sum(outbox.price_usd(settings, message) for message in deliveries if message.sid)
+    map_id = turn.reply.map_id if turn.reply else None
+
+    def since_arrival(at: datetime | None) -> float | None:
+        return (at - turn.created_at).total_seconds() if at else None
+
+    return Trace(
+        **dict(turn),
+        jobs=list(runtime.tables.jobs.scan(turn_id=turn.id)),
+        layers=runtime.stacks.named(turn.scope, [c.layer_id for c in turn.calls if c.layer_id]),
+        deliveries=sorted(deliveries, key=lambda sent: (sent.created_at, bool(sent.map_id))),
+        map_url=map_id and map_url(settings.public_url, map_id),
+        timings=Timings(
+            inbox_s=since_arrival(turn.started_at),
+            model_s=turn.usage.seconds,
+            total_s=since_arrival(turn.finished_at),
+        ),
+        cost=Cost(model_usd=turn.usage.usd, sms_usd=sms_usd, total_usd=turn.usage.usd + sms_usd),
+    )
+
+
+@router.get("/conversations/{scope}")
+def conversation(scope: str, services: Using) -> Person:
+    """What is remembered of one sender. `/admin/turns?scope=` lists their texts."""
+    found = services.runtime.tables.conversations.require(scope)
+    return Person(**dict(found), standing=services.runtime.senders.standing(scope))
+
+
+@router.get("/conversations/{scope}/layers/{layer_id}")
+def layer(scope: str, layer_id: str, services: Using) -> Layer:
+    """One layer's record. Its ID is unique only within its conversation."""
+    return services.runtime.tables.layers.require(layer_key(scope, layer_id))
+
+
+@router.get("/jobs/{job_id}")
+def job(job_id: str, services: Using) -> Job:
+    """One job, with its payload and its result or failure."""
+    return services.runtime.tables.jobs.require(job_id)

@@ -1,0 +1,1 @@
+"""What the service counts, what it takes to be wrong, and telling the operator."""

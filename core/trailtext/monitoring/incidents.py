@@ -1,0 +1,151 @@
+"""What is wrong right now. Worked out afresh from the stores, so that every process agrees."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from trailtext.broker import QUEUES
+from trailtext.monitoring import tallies
+from trailtext.records.message import Message
+from trailtext.runtime import Runtime
+from trailtext.stores import heartbeats, spend
+
+_GRAVE_CODES = {
+    11200: "Twilio cannot fetch maps from TRAILTEXT_PUBLIC_URL",
+    20003: "Twilio refuses the account's credentials",
+    30002: "the Twilio account is suspended",
+    30032: "the toll-free number is not verified",
+    30034: "the number is not registered for 10DLC",
+}
+"""One of these means that every message like it will fail."""
+_RECIPIENT_CODES = {21211, 21610, 21614, 30003, 30005, 30006, 30008, 30011}
+"""Out of range, opted out, a landline: normal, until it is most people."""
+_MODEL_REFUSALS = {
+    401: "refuses the API key",
+    402: "wants payment",
+    403: "does not allow this key the model",
+    404: "does not know the model's name",
+}
+_MODEL_FAILURES = 5
+_LATEST = 10
+"""How many of the newest deliveries with an outcome are judged."""
+_REPORT_WAIT = timedelta(minutes=2)
+"""A message that has not failed by then has arrived: `sent` may be Twilio's last word."""
+_LINGER = timedelta(minutes=15)
+_STUCK = timedelta(minutes=5)
+
+
+@dataclass(frozen=True)
+class Incident:
+    key: str
+    """The same for as long as the fault is."""
+    subject: str
+    """A few words that name it, also once it is over."""
+    detail: str
+    patience_s: float = 0
+    """How long it must last to be worth a text."""
+
+
+def current(runtime: Runtime, at: datetime) -> list[Incident]:
+    """Gravest first."""
+    return [
+        *_deliveries(runtime, at),
+        *_workers(runtime),
+        *_budgets(runtime),
+        *_model(runtime),
+        *_feeds(runtime, at),
+    ]
+
+
+def _feeds(runtime: Runtime, at: datetime) -> Iterator[Incident]:
+    for feed in runtime.tables.feeds.scan():
+        age_s = feed.age_s(at)
+        if not feed.scheduled or feed.health(at) == "fresh" or (age_s is None and not feed.error):
+            continue
+        age = "has no data" if age_s is None else f"is {_span(age_s)} old"
+        # A failed refresh is tried again within a minute, and most are mended by that.
+        blip = age_s is not None and age_s <= feed.stale_after_s
+        yield Incident(
+            f"feed:{feed.id}",
+            f"feed {feed.id}",
+            f"Feed {feed.id} ({feed.title}) {age}. {feed.error or 'It is not being refreshed.'}",
+            patience_s=3 * min(feed.refresh_s, 300) if blip else min(feed.refresh_s, 60),
+        )
+
+
+def _deliveries(runtime: Runtime, at: datetime) -> Iterator[Incident]:
+    table = runtime.tables.messages
+
+    def newest(state: str, before: datetime | None = None) -> list[Message]:
+        cursor = before and f"{before.timestamp()}~"
+        page = table.page(5 * _LATEST, cursor, state=state)
+        # Were the operator's own texts counted, one that failed would prompt the next.
+        return [message for message in page.items if message.purpose != "operator"]
+
+    failed = newest("failed")
+    settled = at - _REPORT_WAIT
+    arrived = newest("delivered") + newest("sent", settled) + newest("queued", settled)
+
+    def stands(failure: Message) -> bool:
+        """Silence mends nothing. Only a later message of the same kind shows that it works."""
+        alike = (m for m in arrived if m.map_id or not failure.map_id)
+        mended = any(message.created_at > failure.created_at for message in alike)
+        return at - failure.created_at < _LINGER or not mended
+
+    grave = {m.error_code for m in failed if m.error_code in _GRAVE_CODES and stands(m)}
+    for code, cause in _GRAVE_CODES.items():
+        if code in grave:
+            detail = f"Deliveries are failing: {cause} (error {code})."
+            yield Incident(f"deliveries:{code}", f"deliveries (error {code})", detail)
+
+    latest = sorted(failed + arrived, key=lambda message: message.created_at)[-_LATEST:]
+    lost = [m for m in latest if m.state == "failed" and m.error_code not in _GRAVE_CODES]
+    ours = [message for message in lost if message.error_code not in _RECIPIENT_CODES]
+    if len(ours) >= 3 or len({message.scope for message in lost}) >= _LATEST // 2:
+        ((usual, _),) = Counter(message.error_code for message in lost).most_common(1)
+        why = f", most with error {usual}" if usual else ""
+        detail = f"Deliveries are failing: {len(lost)} of the last {len(latest)}{why}."
+        yield Incident("deliveries", "deliveries", detail)
+
+    if stuck := newest("pending", at - _STUCK) + newest("sending", at - _STUCK):
+        waited_s = (at - min(message.created_at for message in stuck)).total_seconds()
+        detail = f"Messages have waited {_span(waited_s)} for Twilio to take them."
+        yield Incident("deliveries:stuck", "unsent messages", detail)
+
+
+def _workers(runtime: Runtime) -> Iterator[Incident]:
+    for queue in QUEUES:
+        if not heartbeats.alive(runtime.redis, queue):
+            detail = f"No {queue} worker is running."
+            yield Incident(f"workers:{queue}", f"{queue} worker", detail, patience_s=180)
+
+
+def _budgets(runtime: Runtime) -> Iterator[Incident]:
+    sms_usd, model_usd = runtime.settings.daily_sms_usd, runtime.settings.daily_model_usd
+    if spend.today(runtime.redis, "sms") >= sms_usd:
+        detail = f"Today's SMS budget (${sms_usd:g}) is spent. Questions go unanswered."
+        yield Incident("budget:sms", "SMS budget", detail)
+    # A budget of nothing is a way to turn the model off.
+    if 0 < model_usd <= spend.today(runtime.redis, "model"):
+        detail = f"Today's model budget (${model_usd:g}) is spent. The keyword planner answers."
+        yield Incident("budget:model", "model budget", detail)
+
+
+def _model(runtime: Runtime) -> Iterator[Incident]:
+    health = tallies.model_health(runtime.redis)
+    if runtime.settings.anthropic_api_key is None:
+        return
+    if health.refusal:
+        cause = f"Anthropic {_MODEL_REFUSALS[health.refusal]} (HTTP {health.refusal})."
+    elif health.failures >= _MODEL_FAILURES:
+        cause = f"The model has failed {health.failures} turns in a row."
+    else:
+        return
+    yield Incident("model", "the model", f"{cause} The keyword planner answers.")
+
+
+def _span(seconds: float) -> str:
+    if seconds < 2 * 3600:
+        return f"{seconds / 60:.0f} min"
+    return f"{seconds / 3600:.0f} h" if seconds < 2 * 86400 else f"{seconds / 86400:.0f} days"
