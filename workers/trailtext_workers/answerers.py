@@ -11,6 +11,7 @@ from trailtext_workers.queries import (
     export,
     fire,
     forecast,
+    logs,
     place_check,
     proximity,
     towns,
@@ -34,4 +35,6 @@ ANSWERERS: dict[str, Callable[[Any, Context], Finding]] = {
     "list_watches": watches.listing,
     "stop_watch": watches.stop,
     "find_audience": notices.find_audience,
+    "count_logs": logs.count,
+    "top_log_causes": logs.top_causes,
 }

@@ -9,13 +9,19 @@ from trailtext_workers.context import Context
 from trailtext_workers.retrieved import Retrieved
 from trailtext_workers.sources import (
     alert,
+    amenity,
+    charger,
+    charger_report,
     closure,
     evacuation,
     heatmap,
     hotspot,
+    join,
     listed,
+    log,
     satellite,
     smoke,
+    summary,
     trail,
     wildfire,
 )
@@ -32,6 +38,12 @@ RETRIEVERS: dict[str, Retriever] = {
     "alerts": alert.retrieve,
     "evacuations": evacuation.retrieve,
     "closures": closure.retrieve,
+    "chargers": charger.retrieve,
+    "reports": charger_report.retrieve,
+    "amenities": amenity.retrieve,
+    "logs": log.retrieve,
+    "joined": join.retrieve,
+    "summary": summary.retrieve,
 }
 
 

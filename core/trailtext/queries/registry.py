@@ -6,6 +6,7 @@ from trailtext.queries.closure_shape import ShapeClosure
 from trailtext.queries.export import ConvertLayer, ExportDataset
 from trailtext.queries.fire import DescribeFire
 from trailtext.queries.forecast import GetForecast
+from trailtext.queries.logs import CountLogs, TopLogCauses
 from trailtext.queries.place_check import CheckPlace
 from trailtext.queries.proximity import MeasureProximity
 from trailtext.queries.towns import NearestTowns
@@ -27,5 +28,7 @@ _QUERIES: list[type[Query]] = [
     ListWatches,
     StopWatch,
     FindAudience,
+    CountLogs,
+    TopLogCauses,
 ]
 QUERIES = {query.tool: query for query in _QUERIES}

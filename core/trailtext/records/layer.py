@@ -13,7 +13,8 @@ Status: TypeAlias = Literal[
     "fetching", "queued", "unavailable", "not_covered", "ambiguous", "not_found", "error"
 ]
 Role: TypeAlias = Literal["base", "hazard", "trail", "context", "data"]
-"""A base lies under everything, hazards are measured and framed, and data is not drawn."""
+"""A base lies under everything, hazards are measured and framed, and data is drawn only
+as the result of a join or summary."""
 
 
 def layer_key(scope: str, layer_id: str) -> str:

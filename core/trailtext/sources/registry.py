@@ -2,14 +2,20 @@
 
 from trailtext.settings import Settings
 from trailtext.sources.alert import Alerts
+from trailtext.sources.amenity import Amenities
 from trailtext.sources.base import Source
+from trailtext.sources.charger import Chargers
+from trailtext.sources.charger_report import ChargerReports
 from trailtext.sources.closure import Closures
 from trailtext.sources.evacuation import Evacuations
 from trailtext.sources.heatmap import Heatmap
 from trailtext.sources.hotspot import Hotspots
+from trailtext.sources.join import Join
 from trailtext.sources.listed import listed_sources
+from trailtext.sources.log import Logs
 from trailtext.sources.satellite import SatelliteBase
 from trailtext.sources.smoke import Smoke
+from trailtext.sources.summary import Summary
 from trailtext.sources.trail import Trail
 from trailtext.sources.wildfire import Wildfires
 
@@ -23,6 +29,12 @@ BUILT_IN: list[type[Source]] = [
     Alerts,
     Evacuations,
     Closures,
+    Chargers,
+    ChargerReports,
+    Amenities,
+    Logs,
+    Join,
+    Summary,
 ]
 
 
