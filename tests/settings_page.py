@@ -1,0 +1,45 @@
+"""Writes docs/settings.md: `python -m tests.settings_page`."""
+
+from pathlib import Path
+
+from pydantic import SecretStr
+
+from trailtext.settings import Settings
+
+PAGE = Path(__file__).parents[1] / "docs" / "settings.md"
+SECTIONS = {
+    "public_url": "The service",
+    "redis_url": "Stores",
+    "anthropic_api_key": "The model",
+    "twilio_account_sid": "SMS",
+    "tool_wait_s": "Limits",
+    "feed_mirror": "Feeds",
+    "renderer": "Maps",
+    "watch_interval_s": "Watches",
+}
+HEAD = """# Settings
+
+Settings are environment variables, and an empty one counts as unset. Names that end in `_S` are
+seconds, and prices are US dollars. No secret has a default. `trailtext doctor` checks them.
+
+This page is generated from `settings.py` by `python -m tests.settings_page`.
+"""
+
+
+def page():
+    lines = [HEAD.rstrip()]
+    for name, field in Settings.model_fields.items():
+        if name in SECTIONS:
+            lines += ["", f"## {SECTIONS[name]}", "", "| Variable | Default | Meaning |"]
+            lines += ["|---|---|---|"]
+        default = field.default
+        default = default.get_secret_value() if isinstance(default, SecretStr) else default
+        default = str(default).lower() if isinstance(default, bool) else default
+        shown = "" if default is None else f"`{default}`"
+        meaning = " ".join(field.description.split())
+        lines.append(f"| `{Settings.variable(name)}` | {shown} | {meaning} |")
+    return "\n".join(lines) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page())
