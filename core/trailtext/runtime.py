@@ -14,14 +14,16 @@ from trailtext.stores.senders import Senders
 from trailtext.stores.stacks import Stacks
 from trailtext.stores.tables import Tables
 
+_TIMEOUT_S = 3
 
-def open_redis(settings: Settings) -> Redis:
+
+def open_redis(settings: Settings, timeout_s: float = _TIMEOUT_S) -> Redis:
     """A client that fails within seconds, and queues for a connection rather than refusing."""
     pool = BlockingConnectionPool.from_url(
         settings.redis_url.get_secret_value(),
         max_connections=64,
         timeout=3,
-        socket_timeout=3,
+        socket_timeout=timeout_s,
         socket_connect_timeout=2,
         decode_responses=True,
     )
@@ -40,9 +42,9 @@ class Runtime:
     jobs: Jobs
 
     @classmethod
-    def open(cls, settings: Settings) -> Self:
+    def open(cls, settings: Settings, redis_timeout_s: float = _TIMEOUT_S) -> Self:
         """Nothing connects until it is used, so a process may start before its stores."""
-        redis = open_redis(settings)
+        redis = open_redis(settings, redis_timeout_s)
         tables = Tables(redis)
         celery = make_celery(settings)
         stacks = Stacks(redis, tables.layers)
