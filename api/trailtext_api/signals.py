@@ -2,9 +2,10 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Generic, TypeVar
 
+import structlog
 from redis import RedisError
 from redis.asyncio import Redis
 
@@ -15,6 +16,8 @@ from trailtext.stores.table import Table
 
 R = TypeVar("R", Job, Turn)
 POLL_S = 0.5
+
+log = structlog.get_logger()
 
 
 class Endings(Generic[R]):
@@ -41,8 +44,11 @@ class Endings(Generic[R]):
             deadline = asyncio.get_running_loop().time() + timeout_s
             while not future.done() and (left_s := deadline - future.get_loop().time()) > 0:
                 await asyncio.wait([future], timeout=min(left_s, 5))
-                if not future.done() and not await asyncio.to_thread(self._table.get, key):
-                    break
+                if not future.done():
+                    # The time may have run out only because this process was frozen.
+                    record = await asyncio.to_thread(self._table.get, key)
+                    if record is None or record.ended:
+                        return record
             return future.result() if future.done() else None
         finally:
             self._waiting[key].remove(future)
@@ -58,7 +64,7 @@ class Endings(Generic[R]):
         """Pub/sub keeps nothing, and a lost job announces nothing."""
         while True:
             await asyncio.sleep(POLL_S)
-            with contextlib.suppress(RedisError):
+            with _outliving_errors():
                 for record in await asyncio.to_thread(self._look, list(self._waiting)):
                     self._deliver(record)
 
@@ -79,7 +85,7 @@ async def listen_forever(settings: Settings, hearers: Mapping[str, Callable[[str
     """Pass each channel's messages to its hearer, through any number of Redis restarts."""
     url = settings.redis_url.get_secret_value()
     while True:
-        with contextlib.suppress(RedisError, OSError):
+        with _outliving_errors():
             async with (
                 Redis.from_url(url, decode_responses=True, health_check_interval=5) as redis,
                 redis.pubsub(ignore_subscribe_messages=True) as pubsub,
@@ -89,3 +95,14 @@ async def listen_forever(settings: Settings, hearers: Mapping[str, Callable[[str
                     if message := await pubsub.get_message(timeout=1):
                         hearers[message["channel"]](message["data"])
         await asyncio.sleep(POLL_S)
+
+
+@contextlib.contextmanager
+def _outliving_errors() -> Iterator[None]:
+    """If one of these loops ended, the process would look healthy and wait for ever."""
+    try:
+        yield
+    except (RedisError, OSError):
+        pass
+    except Exception:
+        log.exception("listening failed")

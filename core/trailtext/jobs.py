@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+import time
 import uuid
 from collections.abc import Callable, Iterator
 from datetime import timedelta
@@ -16,7 +17,8 @@ from trailtext.broker import ROUTES, task_name
 from trailtext.errors import Conflict, Pending, TrailtextError
 from trailtext.monitoring import tallies
 from trailtext.records.base import SYSTEM_SCOPE, Value, now
-from trailtext.records.job import Failure, Job
+from trailtext.records.job import Failure, Job, Queue
+from trailtext.stores import heartbeats
 from trailtext.stores.table import Table
 from trailtext.types import Json
 
@@ -26,6 +28,9 @@ LEASE = timedelta(seconds=5)
 MAX_STARTS = 3
 _PICKUP = timedelta(seconds=2)
 """How long an idle worker may take to start a job before it counts as lost."""
+_UNSTAFFED_S: dict[Queue, float] = {"render": heartbeats.INTERVAL_S + 1, "fetch": 20}
+"""How long a queue may have no worker before its jobs fail. Words can go without a map, but fire
+data is worth waiting out a restart for. Jobs on the other queues wait for as long as it takes."""
 
 Handler: TypeAlias = Callable[[Job], Json | None]
 
@@ -42,6 +47,7 @@ class Jobs:
         self._redis = redis
         self._table = table
         self._celery = celery
+        self._staffed_until: dict[Queue, float] = {}
 
     def submit(
         self,
@@ -70,9 +76,15 @@ class Jobs:
         return job
 
     def revive(self, job: Job) -> None:
-        """Send a job again if it was lost, its worker died or its wait is over."""
+        """Send a job again if it was lost, its worker died or its wait is over.
+
+        One that no worker is there to take fails, so that whoever waits for it can go on.
+        """
         if self._is_due(job):
             self._requeue(job)
+        elif job.state == "queued" and now() - job.sent_at > _PICKUP and self._is_unstaffed(job):
+            note = f"No {job.queue} worker is running."
+            self._end(job, failure=Failure(status="unavailable", note=note))
 
     def retry(self, job_id: str) -> Job:
         """Give a failed job a fresh set of starts."""
@@ -89,7 +101,10 @@ class Jobs:
             job = self._table.update(job_id, _start) if leased else None
             if job is None:
                 return None
-            self._redis.set(f"jobs:reached:{job.queue}", job.sent_at.timestamp())
+            pipeline = self._redis.pipeline(transaction=False)
+            pipeline.set(f"jobs:reached:{job.queue}", job.sent_at.timestamp())
+            pipeline.delete(_unstaffed_key(job.queue))
+            pipeline.execute()
             with structlog.contextvars.bound_contextvars(job=job.id, turn=job.turn_id):
                 return self._attempt(job, handler)
 
@@ -103,27 +118,34 @@ class Jobs:
         try:
             result = handler(job)
         except Pending as pending:
-            return self._table.set(
-                job.id,
-                state="waiting",
-                attempts=job.attempts - 1,
-                waiting_for=pending.job_id,
-                wait_until=now() + timedelta(seconds=pending.patience_s),
-            )
+            return self._defer(job, pending)
         except TrailtextError as error:
             return self._end(job, failure=Failure.of(error))
         except RedisError:
             # Nothing can be recorded now. The lease will lapse, and the job will be sent again.
             raise
         except Exception as error:
-            log.exception("job crashed", kind=job.kind)
+            log.exception("job crashed", kind=job.kind, tool=job.payload.get("tool"))
             note = f"An internal error ({type(error).__name__}) stopped the job."
             return self._end(job, failure=Failure(status="unavailable", note=note))
         return self._end(job, result=result)
 
+    def _defer(self, job: Job, pending: Pending) -> Job | None:
+        def wait(stored: Job) -> bool:
+            if stored.ended or stored.started_at != job.started_at:
+                return False
+            stored.state, stored.attempts = "waiting", stored.attempts - 1
+            stored.waiting_for = pending.job_id
+            stored.wait_until = now() + timedelta(seconds=pending.patience_s)
+            return True
+
+        return self._table.update(job.id, wait)
+
     def _end(self, job: Job, result: Json | None = None, failure: Failure | None = None) -> Job:
         def record(stored: Job) -> bool:
-            if stored.ended:
+            # A worker that wakes from a freeze to find its calls timed out must not fail a job
+            # that another has started since. A result is good from either.
+            if stored.ended or (failure and stored.started_at != job.started_at):
                 return False
             stored.state = "failed" if failure else "done"
             stored.result, stored.failure, stored.finished_at = result, failure, now()
@@ -139,7 +161,9 @@ class Jobs:
         seconds = round((now() - (job.started_at or job.sent_at)).total_seconds(), 3)
         status = failure.status if failure else "done"
         emit = log.error if status == "unavailable" else log.info
-        emit(f"job {ended.state}", kind=job.kind, status=status, seconds=seconds)
+        reason = failure.note if failure and status == "unavailable" else None
+        about = {"kind": job.kind, "tool": job.payload.get("tool"), "reason": reason}
+        emit(f"job {ended.state}", status=status, seconds=seconds, **about)
         return ended
 
     def _is_due(self, job: Job) -> bool:
@@ -156,6 +180,19 @@ class Jobs:
                 overtaken = float(reached or 0) > (job.sent_at + _PICKUP).timestamp()
                 return overtaken or not self.backlog(job.queue)
         return False
+
+    def _is_unstaffed(self, job: Job) -> bool:
+        """Timed from when it was first noticed: after Redis stalls, every heartbeat looks old."""
+        queue, key = job.queue, _unstaffed_key(job.queue)
+        if queue not in _UNSTAFFED_S or time.monotonic() < self._staffed_until.get(queue, 0):
+            return False
+        if heartbeats.alive(self._redis, queue):
+            # Every job in a backlog would otherwise ask again.
+            self._staffed_until[queue] = time.monotonic() + 1
+            self._redis.delete(key)
+            return False
+        since = cast(str | None, self._redis.set(key, time.time(), nx=True, get=True))
+        return since is not None and time.time() - float(since) > _UNSTAFFED_S[queue]
 
     def _requeue(self, seen: Job, **fields: object) -> Job | None:
         """Of all who saw the job in this state, one sends it again."""
@@ -204,6 +241,10 @@ class Jobs:
 
 def _lease_key(job_id: str) -> str:
     return f"jobs:lease:{job_id}"
+
+
+def _unstaffed_key(queue: Queue) -> str:
+    return f"jobs:unstaffed:{queue}"
 
 
 def _start(job: Job) -> bool:

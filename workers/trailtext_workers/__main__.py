@@ -4,13 +4,15 @@ import argparse
 import gc
 import os
 import threading
+import time
 
 from celery import signals
+from redis import RedisError
 
 from trailtext.broker import QUEUES
 from trailtext.logs import configure_logs
 from trailtext.runtime import Runtime
-from trailtext.settings import load_settings
+from trailtext.settings import Settings, load_settings
 from trailtext_workers.app import app
 from trailtext_workers.health import beat_forever, process_name
 from trailtext_workers.tasks import role
@@ -27,11 +29,15 @@ def main() -> None:
     options = parser.parse_args()
     queue, settings = options.queue, load_settings()
 
-    def on_ready(**_: object) -> None:
+    def announce() -> None:
         if queue == "refresh":
-            Runtime.open(settings).jobs.submit("enrol")
-        threading.Thread(target=beat_forever, args=(settings, queue), daemon=True).start()
+            _enrol(settings)
+        beat_forever(settings, queue)
 
+    def on_ready(**_: object) -> None:
+        threading.Thread(target=announce, daemon=True).start()
+
+    app.conf.worker_consumer = "trailtext_workers.reconnect:PromptConsumer"
     signals.setup_logging.connect(lambda **_: configure_logs(queue), weak=False)
     signals.worker_ready.connect(on_ready, weak=False)
     role(queue).prepare()
@@ -48,6 +54,18 @@ def main() -> None:
             "--without-mingle",
         ]
     )
+
+
+def _enrol(settings: Settings) -> None:
+    """No feed is refreshed until this has run, so it outlasts a Redis that is still starting."""
+    jobs = Runtime.open(settings).jobs
+    while True:
+        try:
+            jobs.submit("enrol")
+        except RedisError:
+            time.sleep(1)
+        else:
+            return
 
 
 if __name__ == "__main__":

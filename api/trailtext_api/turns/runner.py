@@ -2,23 +2,19 @@
 
 import asyncio
 import contextlib
-import functools
 
 import structlog
 from redis import RedisError
-from starlette.concurrency import run_in_threadpool
 
 from trailtext.erasure import erase
-from trailtext.errors import Pending
 from trailtext.monitoring import tallies
 from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
-from trailtext.records.message import Message
 from trailtext.records.place import Fix
 from trailtext.records.turn import Reply, Turn
-from trailtext.sms import gsm, outbox
+from trailtext.sms import gsm
 from trailtext.sms.inbound import read_text
-from trailtext.stores.inbox import Claim
+from trailtext.stores.inbox import Claim, Inbox
 from trailtext.wording import fixed
 from trailtext.wording.refusals import REFUSALS
 from trailtext_api.services import Services
@@ -26,6 +22,7 @@ from trailtext_api.tools.caller import open_conversation
 from trailtext_api.turns import quotas, urgent
 from trailtext_api.turns.answer import answer
 from trailtext_api.turns.attachments import attached_pin
+from trailtext_api.turns.delivery import deliver, with_twilio
 from trailtext_api.turns.session import Session, Superseded
 
 TURN_ENDED_CHANNEL = "turns:ended"
@@ -35,9 +32,11 @@ MAX_STARTS = 8
 log = structlog.get_logger()
 
 
-async def run_turn(services: Services, claim: Claim) -> None:
+async def run_turn(services: Services, inbox: Inbox, claim: Claim) -> None:
     def start(turn: Turn) -> bool:
-        if turn.ended:
+        # A claim can lapse before it is used. Taking the turn back from its new owner would have
+        # that one drop it from the inbox, unanswered.
+        if turn.ended or (turn.owner and not inbox.owns(claim)):
             return False
         turn.state, turn.owner, turn.started_at = "running", claim.owner, turn.started_at or now()
         turn.attempts += 1
@@ -48,16 +47,16 @@ async def run_turn(services: Services, claim: Claim) -> None:
         with contextlib.suppress(Superseded):
             session = await _open(services, turn)
             if turn.reply is None:
-                turn.reply = await _reply(session)
+                turn.reply = await _reply_or_apologise(session)
                 await session.save()
-            await _deliver(session)
+            await deliver(services, turn)
             await _finish(session)
 
 
 async def _open(services: Services, turn: Turn) -> Session:
     """Read the text, and note what it shows of its sender."""
-    if turn.attachments and turn.pin is None:
-        turn.pin = await asyncio.to_thread(attached_pin, services.settings, turn.attachments)
+    if turn.attachments and turn.pin is None and turn.attempts < MAX_STARTS:
+        turn.pin = await with_twilio(attached_pin, services.settings, turn.attachments)
     inbound = read_text(turn.text, pin=turn.pin)
 
     def note(conversation: Conversation) -> None:
@@ -65,7 +64,9 @@ async def _open(services: Services, turn: Turn) -> Session:
         conversation.via = turn.via or conversation.via
         conversation.device = inbound.device or conversation.device
         conversation.language = inbound.language or conversation.language
-        if position := inbound.sender or inbound.typed:
+        # An emergency that overtook this text has the newer position.
+        is_latest = not conversation.position or conversation.position.at <= turn.created_at
+        if is_latest and (position := inbound.sender or inbound.typed):
             conversation.position = Fix(lat=position.lat, lon=position.lon, at=turn.created_at)
 
     conversation = await asyncio.to_thread(open_conversation, services.runtime, turn.scope, note)
@@ -91,66 +92,25 @@ async def _reply(session: Session) -> Reply | None:
             Reply(body=gsm.plain(words, satellite=True), author="fixed") if allowed.tell else None
         )
     session.economy = not allowed.model
-    reply = await _answer_or_apologise(session)
+    reply = await answer(session) if turn.attempts <= MAX_STARTS else _apology(session)
     if reply and not allowed.pictures:
         reply.map_id, turn.note = None, "No map: the SMS budget is nearly spent."
     return reply
 
 
-async def _answer_or_apologise(session: Session) -> Reply | None:
-    if session.turn.attempts <= MAX_STARTS:
-        try:
-            return await answer(session)
-        except (Superseded, RedisError):
-            raise
-        except Exception:
-            log.exception("answering failed")
+async def _reply_or_apologise(session: Session) -> Reply | None:
+    try:
+        return await _reply(session)
+    except (Superseded, RedisError):
+        raise
+    except Exception:
+        log.exception("answering failed")
+        return _apology(session)
+
+
+def _apology(session: Session) -> Reply:
     session.turn.note = "Answering failed."
     return Reply(body=fixed.say("apology", session.conversation), author="fixed")
-
-
-async def _deliver(session: Session) -> None:
-    """Return once Twilio has the messages, so that the sender's next answer cannot overtake."""
-    messages = _messages(session.turn)
-    if not messages:
-        return
-    services = session.services
-    if session.turn.urgent:
-        await _send_at_once(services, messages)
-    else:
-        post = functools.partial(outbox.post, services.runtime, messages)
-        job_id = outbox.send_job_id(messages[0])
-        await services.jobs.wait(job_id, outbox.MESSAGE_LIFE.total_seconds(), post)
-
-
-async def _send_at_once(services: Services, messages: list[Message]) -> None:
-    """An urgent reply waits behind no queue, and needs no worker."""
-    batch = await run_in_threadpool(outbox.save, services.runtime, messages)
-    while True:
-        try:
-            return await run_in_threadpool(
-                outbox.deliver, services.runtime, services.provider, batch
-            )
-        except Pending as pending:
-            await asyncio.sleep(pending.patience_s)
-
-
-def _messages(turn: Turn) -> list[Message]:
-    """The words first and complete in themselves, then the map."""
-    if turn.reply is None or turn.via is None:
-        return []
-    words = Message(
-        id=f"{turn.id}-text",
-        scope=turn.scope,
-        turn_id=turn.id,
-        address=turn.address,
-        via=turn.via,
-        body=turn.reply.body,
-        purpose="urgent" if turn.urgent else "answer",
-        expires_at=now() + outbox.MESSAGE_LIFE,
-    )
-    picture = {"id": f"{turn.id}-map", "body": "", "map_id": turn.reply.map_id}
-    return [words, words.model_copy(update=picture)] if turn.reply.map_id else [words]
 
 
 async def _finish(session: Session) -> None:

@@ -52,8 +52,18 @@ class Session:
 
     async def remember(self, change: Callable[[Conversation], None]) -> None:
         """Change the conversation. A turn may run twice, so a change must be safe to repeat."""
-        conversations = self.runtime.tables.conversations
-        changed = await asyncio.to_thread(conversations.update, self.turn.scope, change)
+        tables = self.runtime.tables
+
+        def change_if_ours(conversation: Conversation) -> bool:
+            # A process that wakes from a freeze must not write over what later turns have learnt.
+            stored = tables.turns.get(self.turn.id)
+            if stored is None or stored.owner != self.turn.owner:
+                return False
+            change(conversation)
+            return True
+
+        update = tables.conversations.update
+        changed = await asyncio.to_thread(update, self.turn.scope, change_if_ours)
         if changed is None:
             raise Superseded
         self.conversation = changed

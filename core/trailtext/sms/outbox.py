@@ -13,7 +13,7 @@ from trailtext.records.job import Job
 from trailtext.records.message import Message, MessageState
 from trailtext.runtime import Runtime
 from trailtext.settings import Settings
-from trailtext.sms import gsm
+from trailtext.sms import gsm, resends
 from trailtext.sms.provider import Provider, Refused, Throttled, Unsure
 from trailtext.stores import spend
 
@@ -22,8 +22,11 @@ MESSAGE_LIFE = timedelta(hours=1)
 
 _SETTLE = timedelta(seconds=3)
 """How long an interrupted request may take to show in Twilio's list."""
+_STALL = timedelta(seconds=1)
+"""A sender that has stalled for longer may have been taken for dead, so it asks before going on."""
 _OPTED_OUT = 21610
 _NO_MMS = (21621, 30011)
+_UNSENT = ("pending", "sending")
 _PROGRESS: dict[MessageState, int] = {
     "pending": 0,
     "cancelled": 1,
@@ -68,18 +71,10 @@ def send_job_id(first: Message) -> str:
 
 def deliver(runtime: Runtime, provider: Provider, batch: Batch) -> None:
     """Send what is unsent. Raises `Pending` when it should be called again later."""
-    for message in runtime.tables.messages.many(batch.message_ids):
-        try:
-            if message.state == "sending":
-                message = _recover(runtime, provider, message)
-            if message.state == "pending":
-                _send(runtime, provider, message)
-        except Refused as refusal:
-            record(runtime, message.id, "failed", error_code=refusal.code, note=str(refusal))
-        except (Throttled, Unsure) as trouble:
-            log.warning("send postponed", reason=str(trouble))
-            waited_s = (now() - message.created_at).total_seconds()
-            raise Pending(None, min(60, max(1, waited_s / 4))) from None
+    for message_id in batch.message_ids:
+        # Another process may be at the same batch, so the next waits until this is seen to be gone.
+        while (message := runtime.tables.messages.get(message_id)) and message.state in _UNSENT:
+            _try(runtime, provider, message)
 
 
 def record(
@@ -99,22 +94,46 @@ def record(
         message.sid = message.sid or sid
         if moved := _PROGRESS[state] > _PROGRESS[message.state]:
             message.state, message.error_code, message.note = state, error_code, note
+        elif message.state == state == "failed":
+            message.error_code = message.error_code or error_code
 
     message = runtime.tables.messages.update(message_id, advance)
     if message and moved:
         tallies.delivery_moved(runtime.redis, message)
-    if message and state == "failed":
+    # A failure that is reported after the delivery changes nothing.
+    if message and message.state == state == "failed":
         log.error("delivery failed", code=error_code, turn=message.turn_id)
-        if error_code == _OPTED_OUT:
-            runtime.senders.mark(message.scope, "opted_out")
-        elif error_code in _NO_MMS:
-            runtime.tables.conversations.set(message.scope, text_only=True)
+        _act_on_failure(runtime, message)
 
 
 def cancel_pending(runtime: Runtime, scope: str) -> None:
     for message in runtime.tables.messages.scan(scope=scope):
         if message.purpose != "urgent":
             _move(runtime, message, "pending", "cancelled", "The sender opted out.")
+
+
+def _act_on_failure(runtime: Runtime, failed: Message) -> None:
+    """Safe to repeat. With any other code, sending again would not help."""
+    if failed.error_code == _OPTED_OUT:
+        runtime.senders.mark(failed.scope, "opted_out")
+    elif failed.error_code in _NO_MMS:
+        runtime.tables.conversations.set(failed.scope, text_only=True)
+    elif again := resends.replacements(runtime.tables.messages, failed):
+        post(runtime, again)
+
+
+def _try(runtime: Runtime, provider: Provider, message: Message) -> None:
+    try:
+        if message.state == "sending":
+            _recover(runtime, provider, message)
+        else:
+            _send(runtime, provider, message)
+    except Refused as refusal:
+        record(runtime, message.id, "failed", error_code=refusal.code, note=str(refusal))
+    except (Throttled, Unsure) as trouble:
+        log.warning("send postponed", reason=str(trouble))
+        waited_s = (now() - message.created_at).total_seconds()
+        raise Pending(None, min(60, max(1, waited_s / 4))) from None
 
 
 def _send(runtime: Runtime, provider: Provider, message: Message) -> None:
@@ -124,25 +143,36 @@ def _send(runtime: Runtime, provider: Provider, message: Message) -> None:
     elif now() > message.expires_at:
         record(runtime, message.id, "failed", note="It grew too old to send.")
     elif sending := _move(runtime, message, "pending", "sending"):
-        try:
-            sid = provider.send(sending)
-        except Throttled:
-            _move(runtime, sending, "sending", "pending")
-            raise
-        _accepted(runtime, sending, sid)
+        _hand_over(runtime, provider, sending)
 
 
-def _recover(runtime: Runtime, provider: Provider, message: Message) -> Message:
+def _hand_over(runtime: Runtime, provider: Provider, sending: Message) -> None:
+    def last_look() -> None:
+        nonlocal sending
+        while sending.attempted_at and now() - sending.attempted_at > _STALL:
+            if not (still := _move(runtime, sending, "sending", "sending")):
+                raise Unsure("Another process has taken the message over.")
+            sending = still
+
+    try:
+        sid = provider.send(sending, last_look)
+    except Throttled:
+        _move(runtime, sending, "sending", "pending")
+        raise
+    _accepted(runtime, sending, sid)
+
+
+def _recover(runtime: Runtime, provider: Provider, message: Message) -> None:
     """Twilio's create has no idempotency key, so ask it before sending a second time."""
     if now() > message.expires_at:
         raise Refused("Twilio never confirmed it.")
-    if message.attempted_at and now() - message.attempted_at < _SETTLE:
-        raise Unsure("An interrupted request may still be on its way.")
+    if message.attempted_at and (left := message.attempted_at + _SETTLE - now()) > timedelta(0):
+        raise Pending(None, left.total_seconds())
     for sid in provider.lookalikes(message):
         if not runtime.tables.messages.count(sid=sid):
             _accepted(runtime, message, sid)
-            return message
-    return _move(runtime, message, "sending", "pending") or message
+            return
+    _move(runtime, message, "sending", "pending")
 
 
 def _accepted(runtime: Runtime, message: Message, sid: str) -> None:
@@ -162,11 +192,11 @@ def _move(
     """Of all who saw this attempt in the old state, one moves it."""
 
     def change(message: Message) -> bool:
-        if (message.state, message.attempts) != (old, seen.attempts):
+        if (message.state, message.attempted_at) != (old, seen.attempted_at):
             return False
         message.state, message.note = new, note
         if new == "sending":
-            message.attempts, message.attempted_at = message.attempts + 1, now()
+            message.attempts, message.attempted_at = message.attempts + (old != new), now()
         return True
 
     return runtime.tables.messages.update(seen.id, change)

@@ -1,11 +1,13 @@
 """Twilio's REST API, with each failure sorted by what may be done about it."""
 
 import threading
+from collections.abc import Callable, Iterator
 from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
 
 import requests
+from requests.adapters import HTTPAdapter
 from twilio.base.exceptions import TwilioException, TwilioRestException
 from twilio.http.http_client import TwilioHttpClient
 from twilio.rest import Client
@@ -36,14 +38,29 @@ class Unsure(TrailtextError):
     """Twilio gave no clear answer, so the message may have gone."""
 
 
+class _LastLook(HTTPAdapter):
+    """Calls `look` after connecting, just before the body leaves. If it raises, nothing is sent."""
+
+    look: Callable[[], None]
+
+    def send(self, request: Any, *args: Any, **kwargs: Any) -> requests.Response:
+        def looked_at(body: str) -> Iterator[bytes]:
+            self.look()
+            yield body.encode()
+
+        if request.body:
+            request.body = looked_at(request.body)
+        return super().send(request, *args, **kwargs)
+
+
 class Provider:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         # The SDK passes each response through an attribute of its client.
         self._per_thread = threading.local()
 
-    def send(self, message: Message) -> str:
-        """Hand a message over, and return Twilio's ID for it."""
+    def send(self, message: Message, last_look: Callable[[], None]) -> str:
+        """Hand a message over, and return Twilio's ID for it. `last_look` may raise to stop it."""
         settings = self._settings
         fields: dict[str, Any] = {
             "to": message.address,
@@ -58,8 +75,10 @@ class Provider:
             fields["body"] = message.body
         if message.map_id:
             fields["media_url"] = [map_url(settings.public_url, message.map_id)]
+        client = self._client()
+        self._per_thread.adapter.look = last_look
         try:
-            return str(self._client().messages.create(**fields).sid)
+            return str(client.messages.create(**fields).sid)
         except TwilioRestException as error:
             if error.status == 429:
                 raise Throttled("Twilio asked us to slow down.") from None
@@ -95,10 +114,12 @@ class Provider:
         if settings.sample and host.rstrip(".").endswith("twilio.com"):
             raise Refused("Sample mode never sends through real Twilio.")
         if not hasattr(self._per_thread, "client"):
+            http = TwilioHttpClient(timeout=10)
+            self._per_thread.adapter = _LastLook()
+            for scheme in ("https://", "http://"):
+                http.session.mount(scheme, self._per_thread.adapter)
             client = Client(
-                settings.twilio_account_sid,
-                settings.secret("twilio_auth_token"),
-                http_client=TwilioHttpClient(timeout=10),
+                settings.twilio_account_sid, settings.secret("twilio_auth_token"), http_client=http
             )
             if settings.twilio_url:
                 # A region or edge from the environment would rewrite even this host.

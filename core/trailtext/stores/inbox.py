@@ -94,6 +94,9 @@ class Inbox:
         rows = cast(list[list[str]], self._claim(self._keys, [owner, limit]))
         return [Claim(lane, turn_id, owner) for lane, turn_id in rows]
 
+    def owns(self, claim: Claim) -> bool:
+        return self._redis.hget(self._keys[1], claim.lane) == claim.owner
+
     def renew(self, claims: Sequence[Claim]) -> list[Claim]:
         """Extend leases. Returns the claims that have passed to someone else."""
         kept = self._renew(self._keys, [part for c in claims for part in (c.lane, c.owner)])

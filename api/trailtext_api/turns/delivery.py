@@ -1,0 +1,77 @@
+"""Getting a turn's reply to Twilio."""
+
+import asyncio
+import functools
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from trailtext.errors import Pending
+from trailtext.records.base import now
+from trailtext.records.message import Message
+from trailtext.records.turn import Turn
+from trailtext.sms import outbox
+from trailtext.stores import heartbeats
+from trailtext_api.services import Services
+
+T = TypeVar("T")
+
+_LOOK_S = 3
+_TWILIO_THREADS = ThreadPoolExecutor(32, "twilio")
+"""Apart from the others, so that a slow Twilio holds up neither the webhook nor other turns."""
+
+
+async def with_twilio(call: Callable[..., T], *arguments: object) -> T:
+    return await asyncio.get_running_loop().run_in_executor(_TWILIO_THREADS, call, *arguments)
+
+
+async def deliver(services: Services, turn: Turn) -> None:
+    """Return once Twilio has the messages, so that the sender's next answer cannot overtake.
+
+    This process sends them itself if they are urgent, or if the send workers cannot.
+    """
+    messages = _messages(turn)
+    if not messages:
+        return None
+    if turn.urgent:
+        await with_twilio(outbox.save, services.runtime, messages)
+    elif await _by_a_worker(services, messages):
+        return None
+    batch = outbox.Batch(message_ids=[message.id for message in messages])
+    while True:
+        try:
+            return await with_twilio(outbox.deliver, services.runtime, services.provider, batch)
+        except Pending as pending:
+            await asyncio.sleep(pending.patience_s)
+
+
+async def _by_a_worker(services: Services, messages: list[Message]) -> bool:
+    runtime, job_id = services.runtime, outbox.send_job_id(messages[0])
+
+    def is_in_hand() -> bool:
+        return bool(runtime.tables.jobs.get(job_id) and heartbeats.alive(runtime.redis, "send"))
+
+    job = await services.jobs.wait(
+        job_id, _LOOK_S, functools.partial(outbox.post, runtime, messages)
+    )
+    while job is None and await asyncio.to_thread(is_in_hand):
+        job = await services.jobs.wait(job_id, _LOOK_S)
+    return job is not None and job.state == "done"
+
+
+def _messages(turn: Turn) -> list[Message]:
+    """The words first and complete in themselves, then the map."""
+    if turn.reply is None or turn.via is None:
+        return []
+    words = Message(
+        id=f"{turn.id}-text",
+        scope=turn.scope,
+        turn_id=turn.id,
+        address=turn.address,
+        via=turn.via,
+        body=turn.reply.body,
+        purpose="urgent" if turn.urgent else "answer",
+        expires_at=now() + outbox.MESSAGE_LIFE,
+    )
+    picture = {"id": f"{turn.id}-map", "body": "", "map_id": turn.reply.map_id}
+    return [words, words.model_copy(update=picture)] if turn.reply.map_id else [words]

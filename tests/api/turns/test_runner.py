@@ -1,0 +1,85 @@
+"""Turns whose process wakes after being replaced, or whose helpers fail."""
+
+import asyncio
+from datetime import timedelta
+
+import pytest
+
+from trailtext.records.base import now
+from trailtext.records.conversation import Conversation
+from trailtext.records.turn import Reply, Turn
+from trailtext.sms import outbox
+from trailtext.sms.inbound import read_text
+from trailtext.stores import heartbeats
+from trailtext_api.services import Services
+from trailtext_api.turns import intake, quotas
+from trailtext_api.turns.delivery import deliver
+from trailtext_api.turns.runner import run_turn
+from trailtext_api.turns.session import Session, Superseded
+
+
+@pytest.fixture
+def services(settings, twilio):
+    services = Services.open(settings)
+    yield services
+    asyncio.run(services.close())
+
+
+def turn(name="t", text="?", **fields):
+    return Turn(id=name, scope="hiker", text=text, address="+12025550101", **fields)
+
+
+def answer_next(services, inbox):
+    asyncio.run(run_turn(services, inbox, *inbox.claim(1)))
+
+
+def test_a_lapsed_claim_cannot_take_a_turn_back(services):
+    turns, inbox = services.runtime.tables.turns, services.inbox
+    intake.accept(services, turn())
+    (old,) = inbox.claim(1)
+    services.runtime.redis.zadd("inbox:normal:due", {old.lane: 0})
+    (new,) = inbox.claim(1)
+    turns.set("t", state="running", owner=new.owner)
+    asyncio.run(run_turn(services, inbox, old))
+    assert turns.require("t").owner == new.owner
+    asyncio.run(run_turn(services, inbox, new))
+    assert turns.require("t").state == "answered"
+
+
+def test_a_replaced_process_cannot_change_the_conversation(services):
+    tables, conversation = services.runtime.tables, Conversation(id="hiker", scope="hiker")
+    tables.conversations.put(conversation)
+    tables.turns.put(turn(owner="new"))
+    session = Session(services, turn(owner="old"), conversation, read_text("?"))
+    with pytest.raises(Superseded):
+        asyncio.run(session.remember(lambda stored: setattr(stored, "units", "km")))
+    assert tables.conversations.require("hiker").units == "mi"
+
+
+def test_an_overtaken_text_does_not_bring_back_an_older_position(services):
+    intake.accept(services, turn("1", "44.1000, -121.5000", created_at=now() - timedelta(hours=1)))
+    services.runtime.tables.turns.set("1", reply=Reply(body="Saved.", author="fixed"))
+    intake.accept(services, turn("2", "trapped by fire 44.2000, -121.5000"))
+    answer_next(services, services.urgent_inbox)
+    answer_next(services, services.inbox)
+    assert services.runtime.tables.conversations.require("hiker").position.lat == 44.2
+
+
+def test_a_bug_before_the_answer_still_gets_the_sender_words(services, monkeypatch):
+    monkeypatch.setattr(quotas, "allowance", lambda *_: 1 / 0)
+    intake.accept(services, turn())
+    answer_next(services, services.inbox)
+    assert "NOT an all-clear" in services.runtime.tables.turns.require("t").reply.body
+
+
+@pytest.mark.parametrize("trouble", ["no worker", "a failed job"])
+def test_the_api_sends_what_the_send_workers_cannot(services, twilio, monkeypatch, trouble):
+    runtime, post = services.runtime, outbox.post
+    monkeypatch.setattr("trailtext_api.turns.delivery._LOOK_S", 0.01)
+    if trouble == "a failed job":
+        heartbeats.beat(runtime.redis, "send", "worker")
+        fail = lambda *given: runtime.tables.jobs.set(post(*given).id, state="failed")  # noqa: E731
+        monkeypatch.setattr(outbox, "post", fail)
+    answered = turn(via="+12025550100", reply=Reply(body="Alder Fire", author="fixed"))
+    asyncio.run(deliver(services, answered))
+    assert [message.body for message in twilio.sent()] == ["Alder Fire"]
