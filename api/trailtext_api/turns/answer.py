@@ -3,62 +3,50 @@
 import asyncio
 
 from trailtext.records.base import now
-from trailtext.records.conversation import Conversation, Exchange, Question
+from trailtext.records.conversation import Question
 from trailtext.records.turn import Reply, Transcript, Verdict
 from trailtext.sms import gsm
 from trailtext_api.tools.view import look
-from trailtext_api.turns import loop, prompt, urgent
-from trailtext_api.turns.assurance import assure
+from trailtext_api.turns import loop, prompt, urgent, watching
+from trailtext_api.turns.assurance import assure, check_early
+from trailtext_api.turns.check.verdict import judge
 from trailtext_api.turns.facts import Facts
+from trailtext_api.turns.memory import remember
 from trailtext_api.turns.planner.intents import plan
+from trailtext_api.turns.planner.locating import is_garbled
 from trailtext_api.turns.planner.outcome import Outcome, saying
 from trailtext_api.turns.planner.request import read
 from trailtext_api.turns.preferences import wishes
 from trailtext_api.turns.session import Session
-from trailtext_api.turns.templates.compose import completed, template
-from trailtext_api.turns.templates.questions import unresolved
+from trailtext_api.turns.templates.compose import completed, has_template, template
 
 MODEL_ATTEMPTS = 3
+"""A turn that has been started more often may be dying in the model loop."""
 OPERATOR_LIMIT = 1500
-KEPT_EXCHANGES = 8
+
+_TOO_LONG = Verdict(passed=False, reasons=["It is too long, with what it must not lack."])
 
 
-async def answer(session: Session) -> Reply | None:
-    """The reply, or None with the reason in the turn's note."""
+async def answer(session: Session) -> Reply:
     for wish in wishes(session.inbound.text):
         await session.remember(wish.apply)
-    outcome, verdict = _unreadable(session), None
-    if outcome is None and (run := await _ask_model(session)):
-        if run.emergency:
-            return urgent.emergency(session)
-        if run.draft:
-            facts = await assure(session)
-            if body := completed(run.draft, facts, _limit(session)):
-                reply = Reply(body=body, map_id=facts.map_id, author="model")
-                return await _remembered(session, reply, facts, None)
-            verdict = Verdict(passed=False, reasons=["Too long."])
-    outcome = outcome or await plan(session)
-    reader = session.conversation
-    has_pictures = reader.device == "phone" and not reader.text_only
-    facts = await assure(session, outcome.drawing if has_pictures else None)
-    body = template(facts, _limit(session), outcome.lines)
-    reply = Reply(body=body, map_id=facts.map_id, author="template", verdict=verdict)
-    return await _remembered(session, reply, facts, outcome.question)
-
-
-def _limit(session: Session) -> int:
-    if session.conversation.device == "satellite":
-        return gsm.SATELLITE_LIMIT
-    return OPERATOR_LIMIT if session.turn.operator else gsm.PHONE_LIMIT
+    if outcome := _unreadable(session):
+        return await _templated(session, outcome)
+    run = None if watching.is_command(session.inbound.text) else await _ask_model(session)
+    if run and run.emergency:
+        return urgent.emergency(session)
+    if watching.settles(session.turn.calls):
+        return await _templated(session, Outcome())
+    if run and run.draft:
+        return await _checked(session, run.draft)
+    return await _templated(session, await plan(session))
 
 
 def _unreadable(session: Session) -> Outcome | None:
     """A fixed reply for a text that leaves nothing to look up."""
     inbound, reader = session.inbound, session.conversation
-    if inbound.unclear:
-        request = read(inbound.text, now().date())
-        if not any(phrase.marked for phrase in request.places):
-            return saying("unclear", reader, Question(text=inbound.text))
+    if is_garbled(inbound) and not any(p.marked for p in read(inbound.text, now().date()).places):
+        return saying("unclear", reader, Question(text=inbound.text))
     if inbound.position or any(character.isalnum() for character in inbound.text):
         return None
     return saying("wordless" if session.turn.attachments else "abilities", reader)
@@ -72,30 +60,46 @@ async def _ask_model(session: Session) -> Transcript | None:
     opening = prompt.opening(
         turn, session.conversation, session.inbound, view.layers, _limit(session), now()
     )
-    return await loop.run_model(session, prompt.SYSTEM, opening)
+    checks: list[asyncio.Task[None]] = []
+    session.after_model_batch = lambda: checks.append(asyncio.create_task(check_early(session)))
+    try:
+        return await loop.run_model(session, prompt.SYSTEM, opening)
+    finally:
+        # One that failed is made again, and fails where that can be handled.
+        await asyncio.gather(*checks, return_exceptions=True)
 
 
-async def _remembered(
-    session: Session, reply: Reply, facts: Facts, question: Question | None
+async def _checked(session: Session, draft: str) -> Reply:
+    """The draft if the results bear it out, and otherwise the template for the same results."""
+    facts = await assure(session)
+    verdict = judge(draft, facts)
+    if verdict.passed and (body := completed(draft, facts, _limit(session))):
+        await remember(session, body, facts, None)
+        return Reply(body=body, map_id=facts.map_id, author="model", verdict=verdict)
+    verdict = _TOO_LONG if verdict.passed else verdict
+    if has_template(facts):
+        return await _reply(session, facts, Outcome(), verdict)
+    return await _templated(session, await plan(session), verdict)
+
+
+async def _templated(session: Session, outcome: Outcome, verdict: Verdict | None = None) -> Reply:
+    reader = session.conversation
+    is_drawn = any(call.map_id for call in session.turn.calls)
+    is_wanted = reader.device == "phone" and not reader.text_only and not is_drawn
+    facts = await assure(session, outcome.drawing if is_wanted else None)
+    return await _reply(session, facts, outcome, verdict)
+
+
+async def _reply(
+    session: Session, facts: Facts, outcome: Outcome, verdict: Verdict | None
 ) -> Reply:
-    turn = session.turn
-    if question is None and (stopped := unresolved(facts)) and stopped.result:
-        question = Question(text=session.inbound.text, choices=stopped.result.get("choices", []))
-    names = {fire.name for site in facts.sites for fire in site.fires if fire.name in reply.body}
-    exchange = Exchange(
-        text=session.inbound.text,
-        reply=reply.body,
-        at=turn.created_at,
-        turn_id=turn.id,
-        question=question,
-        fires=sorted(names, key=reply.body.index),
-        tools=list(dict.fromkeys(call.name for call in turn.calls)),
-    )
+    limit = _limit(session)
+    body = watching.confirmation(facts, limit) or template(facts, limit, outcome.lines)
+    await remember(session, body, facts, outcome.question)
+    return Reply(body=body, map_id=facts.map_id, author="template", verdict=verdict)
 
-    def note(conversation: Conversation) -> None:
-        conversation.history = [*conversation.before(turn.id), exchange][-KEPT_EXCHANGES:]
-        if facts.sites:
-            conversation.place, conversation.place_at = facts.sites[0].place, turn.created_at
 
-    await session.remember(note)
-    return reply
+def _limit(session: Session) -> int:
+    if session.conversation.device == "satellite":
+        return gsm.SATELLITE_LIMIT
+    return OPERATOR_LIMIT if session.turn.operator else gsm.PHONE_LIMIT

@@ -6,13 +6,14 @@ from typing import TypeVar
 
 from trailtext.queries.air_quality import AirQuality, GetAirQuality
 from trailtext.queries.base import Finding
+from trailtext.queries.fire import DescribeFire, FireDetails
 from trailtext.queries.forecast import Forecast, GetForecast
 from trailtext.queries.hazard import FIRE_KINDS, Hazard
 from trailtext.queries.place_check import CheckPlace, PlaceCheck
 from trailtext.queries.proximity import MeasureProximity, Proximity
 from trailtext.records.conversation import Conversation
 from trailtext.records.layer import Layer
-from trailtext.records.place import Place
+from trailtext.records.place import Place, Position
 from trailtext.records.turn import Call
 from trailtext.sms.inbound import Inbound
 from trailtext.sources.wildfire import Wildfires
@@ -22,6 +23,7 @@ FindingT = TypeVar("FindingT", bound=Finding)
 
 MOST_SITES = 3
 UNRESOLVED = ("ambiguous", "not_found")
+_SAME_DEGREES = 0.001
 
 
 @dataclass
@@ -87,6 +89,11 @@ class Facts:
     def fire_layers(self) -> list[Layer]:
         return self.layers_of(Wildfires.name)
 
+    @property
+    def fire_names(self) -> list[str]:
+        described = [found.fire for found in self.findings(DescribeFire.tool, FireDetails)]
+        return [fire.name for fire in described + [f for site in self.sites for f in site.fires]]
+
     def is_stale(self, found: Layer | Proximity) -> bool:
         """A layer that was fresh when it was fetched goes stale while a follow-up reuses it."""
         is_old = found.checked_at is not None and self.now - found.checked_at > self.stale_after
@@ -116,6 +123,12 @@ def status_of(call: Call) -> str | None:
     if call.finding or call.map_id:
         return None
     return "unavailable" if call.result is None else call.result.get("status")
+
+
+def is_at(place: Place, position: Position | None) -> bool:
+    if position is None or place.kind != "point":
+        return False
+    return max(abs(place.lat - position.lat), abs(place.lon - position.lon)) < _SAME_DEGREES
 
 
 def _headed(place: Place, measurement: Call) -> Place:

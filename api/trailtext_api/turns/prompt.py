@@ -10,7 +10,7 @@ from trailtext.sms.inbound import Inbound
 from trailtext.types import Json
 from trailtext.wording.clock import clock
 from trailtext.wording.voice import Voice
-from trailtext_api.tools.caller import recent_position
+from trailtext_api.tools.caller import POSITION_LIFE, recent_position
 from trailtext_api.tools.results import dumps, receipt
 
 HISTORY_CHARACTERS = 3000
@@ -78,7 +78,9 @@ def opening(
 ) -> list[Json]:
     """Earlier exchanges as plain words, then this text with what is known of its sender."""
     messages: list[Json] = []
-    for exchange in _recent(reader.before(turn.id)):
+    # What was said of where they were is no better than a position of the same age.
+    since = now - POSITION_LIFE[reader.device]
+    for exchange in _recent([each for each in reader.before(turn.id) if each.at > since]):
         messages.append({"role": "user", "content": _quoted(exchange.text)})
         messages.append({"role": "assistant", "content": exchange.reply})
     zone = reader.place.timezone if reader.place else "UTC"
@@ -90,7 +92,7 @@ def opening(
         f"Language: {'Spanish' if reader.language == 'es' else 'English'}. Units: {reader.units}.",
         _position(reader, inbound, now),
     ]
-    if reader.place and reader.place_at:
+    if reader.place and reader.place_at and reader.place_at > since:
         notes.append(
             f"Last place: {reader.place.name}, named {Voice(now).age(reader.place_at)} ago"
         )

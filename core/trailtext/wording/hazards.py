@@ -1,7 +1,6 @@
 """One hazard in a sentence. Each function gives its forms from shortest to fullest."""
 
 import re
-from typing import Literal
 
 from trailtext.queries.hazard import FIRE_KINDS, Crossing, Hazard
 from trailtext.records.place import Place
@@ -23,12 +22,6 @@ def describe(hazard: Hazard, place: Place, voice: Voice, of: str | None = None) 
         return _fire(hazard, place, voice, of)
     words = {"heat": _heat, "order": _order, "closure": _closure, "alert": _alert}
     return words.get(hazard.kind, _other)(hazard, place, voice, of)
-
-
-def level(order: Hazard) -> Literal["order", "warning", "other"]:
-    """How urgent an evacuation notice is. Its ID ends with that."""
-    ending = order.id.rpartition(":")[2]
-    return "order" if ending == "order" else "warning" if ending == "warning" else "other"
 
 
 def title(fire: Hazard, voice: Voice) -> str:
@@ -80,9 +73,11 @@ def road(crossing: Crossing, voice: Voice) -> list[str]:
 
 
 def _ahead(hazard: Hazard, place: Place, voice: Voice) -> str:
-    # On a stretch that someone may have reached, nobody knows what is ahead of them.
-    if not hazard.miles_ahead or place.kind != "point":
+    if not hazard.miles_ahead:
         return ""
+    if place.kind != "point":
+        # Someone could be anywhere on a stretch, so only what precedes it is surely behind them.
+        return voice.say(", back down the trail", ", más atrás") if hazard.miles_ahead < 0 else ""
     if hazard.miles_ahead < 0:
         return voice.say(", behind you", ", detrás de usted")
     far = voice.distance(hazard.miles_ahead)
@@ -139,7 +134,7 @@ def _order(order: Hazard, place: Place, voice: Voice, of: str | None) -> list[st
         "order": ("Evacuation order", "Orden de evacuación"),
         "warning": ("Evacuation warning", "Aviso de evacuación"),
         "other": ("Evacuation notice", "Notificación de evacuación"),
-    }[level(order)]
+    }[order.level or "other"]
     status = harmless(order.status, 32) or english
     if "evac" not in status.lower():
         status = f"Evacuation {status}"
@@ -153,7 +148,7 @@ def _order(order: Hazard, place: Place, voice: Voice, of: str | None) -> list[st
     if place.kind != "point":
         name = voice.say(f"part of {name}", f"parte de {name}")
         name += f", {voice.mile(*order.crosses_miles)}" if order.crosses_miles else ""
-    elif level(order) == "order":
+    elif order.level == "order":
         advice = voice.say(": leave now", ": salga ahora")
     head = f"{status.upper()} {voice.say('for', 'para')} {name}"
     return [f"{head}{source}{advice}." for source in sources]
@@ -179,6 +174,8 @@ def _alert(alert: Hazard, place: Place, voice: Voice, of: str | None) -> list[st
     name = voice.say(name, _SPANISH_ALERTS.get(name.lower(), name))
     if alert.miles > 0:
         name += f" {where(alert, place, voice, of)}"
+    if alert.starts_at and alert.starts_at > voice.now:
+        name += f" {voice.say('from', 'desde')} {voice.time(alert.starts_at)}"
     if alert.ends_at:
         name += f" {voice.say('until', 'hasta')} {voice.time(alert.ends_at)}"
     return [sentence(name)]

@@ -17,8 +17,8 @@ class Rank(IntEnum):
     SAMPLE = 0
     ORDER = 1
     OUTAGE = 2
-    PREFACE = 3
-    PLACE = 4
+    PLACE = 3
+    PREFACE = 4
     HEAT = 5
     URGENT = 6
     CLOSURE = 7
@@ -36,10 +36,13 @@ class Line:
     rank: Rank
     forms: Sequence[str]
     """Ways to say it, shortest first."""
-    need: Literal["always", "vital", "spare"] = "spare"
-    """A vital line gives way only to one that is always sent, or is vital and more urgent."""
+    need: Literal["always", "vital", "spare", "implied"] = "spare"
+    """A vital line gives way only to one that is always sent, or is vital and more urgent. An
+    implied one is part of another line, so it is only ever added to a draft."""
     said_in: Callable[[str], object] | None = None
     """Whether a model's draft already says it. With none, it is never added to a draft."""
+    placed: Sequence[str] = ()
+    """Forms that also name the place, for when it opens the reply."""
     names_fire: bool = False
     tally: int | None = None
     """How many fires there are, for the line that counts those left out."""
@@ -54,9 +57,9 @@ def fit(lines: Sequence[Line], limit: int, *, satellite: bool) -> str:
 
 
 def fit_whole(lines: Sequence[Line], limit: int, *, satellite: bool) -> str | None:
-    """As `fit`, but None unless every line that is not spare has room."""
+    """As `fit`, but None if a line that is always sent would have to be cut."""
     page = _Page(lines, limit, satellite)
-    return page.filled() if page.fits() and page.add_vital() else None
+    return page.filled() if page.fits() else None
 
 
 class _Page:
@@ -80,20 +83,23 @@ class _Page:
             facts = [
                 number
                 for number, line in enumerate(self._lines)
-                if Rank.PLACE <= line.rank <= Rank.MORE and self._chosen[number].count(" ") > 3
+                if Rank.ORDER <= line.rank <= Rank.MORE
+                and line.rank != Rank.OUTAGE
+                and self._chosen[number].count(" ") > 3
             ]
             longest = max(facts or range(len(self._lines)), key=lambda n: len(self._chosen[n]))
             kept = self._chosen[longest].rpartition(" ")[0].rstrip(",:;(.")
             self._chosen[longest] = kept and f"{kept}."
 
-    def add_vital(self) -> bool:
-        vital = [number for number, line in enumerate(self._lines) if line.need == "vital"]
-        added = [self._try(number, self._forms[number][0]) for number in vital]
-        return all(added)
+    def add_vital(self) -> None:
+        for number, line in enumerate(self._lines):
+            if line.need == "vital":
+                self._try(number, self._forms[number][0])
 
     def filled(self) -> str:
-        for number, forms in enumerate(self._forms):
-            any(self._try(number, form) for form in reversed(forms))
+        """What must be said is said in full before anything spare gets room."""
+        for number in sorted(range(len(self._lines)), key=lambda n: self._lines[n].need == "spare"):
+            any(self._try(number, form) for form in reversed(self._forms[number]))
         return self._text()
 
     def _try(self, number: int, form: str) -> bool:

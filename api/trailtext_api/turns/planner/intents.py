@@ -10,6 +10,7 @@ from trailtext.queries.fire import DescribeFire
 from trailtext.records.conversation import Question
 from trailtext.wording.lines import Line, Rank
 from trailtext.wording.voice import Voice
+from trailtext_api.turns import watching
 from trailtext_api.turns.planner import followups, replies
 from trailtext_api.turns.planner.locating import call_once
 from trailtext_api.turns.planner.outcome import Outcome, saying
@@ -90,6 +91,9 @@ _FIRE = cue(
 _DETAIL = cue(r"how (?:big|large)|contain\w+|acres|size|grow\w+|second|third|1st|2nd|3rd|primer\w?")
 
 INTENTS = [
+    Intent(watching.STOP, watching.stop, watching.STOP_WORDS),
+    Intent(watching.LIST, watching.listing, watching.LIST),
+    Intent(watching.START, watching.start, watching.START_WORDS),
     Intent(PHONE_NUMBER, _refuse),
     Intent(cue(r"where (?:did|was|is|has)\b.*\b(?:text|texted|message|messaged)"), _refuse),
     Intent(re.compile(""), _confirm),
@@ -120,8 +124,6 @@ async def plan(session: Session) -> Outcome:
             outcome = await intent.plan(session, read(text, today, intent.words))
             if outcome is not None:
                 return outcome
-    if session.inbound.unclear:
-        return saying("unclear", session.conversation)
     return saying("abilities", session.conversation)
 
 

@@ -7,11 +7,13 @@ from trailtext.positions import write_position
 from trailtext.records.base import now
 from trailtext.records.conversation import Question
 from trailtext.records.turn import Call
+from trailtext.sms.inbound import Inbound
+from trailtext.sms.keywords import words_of
 from trailtext.types import Json
 from trailtext.wording.lines import Line, Rank
 from trailtext.wording.voice import Voice
 from trailtext_api.tools.caller import POSITION_LIFE, recent_position
-from trailtext_api.turns.facts import status_of
+from trailtext_api.turns.facts import UNRESOLVED, status_of
 from trailtext_api.turns.planner.outcome import Outcome, saying
 from trailtext_api.turns.planner.phrases import Phrase
 from trailtext_api.turns.planner.request import Request
@@ -52,7 +54,7 @@ async def locate(
     if is_sure:
         return Outcome(question=Question(text=request.text))
     return saying(
-        "unclear" if session.inbound.unclear else "where", reader, Question(text=request.text)
+        "unclear" if is_garbled(session.inbound) else "where", reader, Question(text=request.text)
     )
 
 
@@ -65,17 +67,28 @@ async def call_once(session: Session, *asked: Asked) -> list[Call]:
 
 
 def _by_model(session: Session, name: str, arguments: Json) -> Call | None:
-    wanted = str(arguments).lower()
+    """The model may have said more of the place: "Stehekin, WA" for "stehekin"."""
+    wanted = set(words_of(str(arguments)))
     for call in session.turn.calls:
-        is_same = call.name == name and str(call.arguments).lower() == wanted
-        if call.by == "model" and is_same and call.result is not None:
-            return call
+        is_same = call.name == name and wanted <= set(words_of(str(call.arguments)))
+        if (
+            call.by == "model"
+            and is_same
+            and status_of(call) not in UNRESOLVED
+            and not call.is_error
+        ):
+            return call if call.result else None
     return None
+
+
+def is_garbled(inbound: Inbound) -> bool:
+    """The sender tried to give a position and failed. A messenger's own link is no such attempt."""
+    return inbound.unclear is not None and not (inbound.device and inbound.unclear == "link")
 
 
 def _unresolved(call: Call) -> str | None:
     status = status_of(call)
-    return status if status in ("ambiguous", "not_found") else None
+    return status if status in UNRESOLVED else None
 
 
 def _named(session: Session, request: Request) -> list[Phrase]:
@@ -90,7 +103,7 @@ def _named(session: Session, request: Request) -> list[Phrase]:
 def _known(session: Session, request: Request) -> Phrase | None:
     """The sender's position or the last place, unless they are too old to go by."""
     reader, inbound = session.conversation, session.inbound
-    if inbound.typed or inbound.unclear:
+    if inbound.typed or is_garbled(inbound):
         return None
     fix, place = recent_position(reader), reader.place
     named_at = reader.place_at
@@ -102,7 +115,7 @@ def _known(session: Session, request: Request) -> Phrase | None:
     ):
         is_newer = fix is None or (named_at >= fix.at and not request.here)
         if is_newer and (place.kind == "point" or not request.here):
-            return Phrase(place.name.replace("PCT mile", "pct mile"))
+            return Phrase(place.name.lower())
     return Phrase(write_position(fix)) if fix else None
 
 

@@ -86,7 +86,7 @@ def _parts(run: Phrase) -> list[Phrase]:
         return [] if is_elsewhere or _TRAIL.search(run.text) else [Phrase(mile[0])]
     parts = re.split(r" (?:on|at|in|near|of|en|cerca de)(?: the)? ", run.text)[::-1]
     if len(parts) == 1:
-        parts = re.split(r" (?:or|and|to|y) ", run.text)
+        parts = re.split(r" (?:or|and|to|y) ", run.text.removesuffix(" fire"))
     # The whole PCT is no answer to a question about one place on it.
     return [Phrase(part, run.marked) for part in parts if not _PCT.fullmatch(part)]
 

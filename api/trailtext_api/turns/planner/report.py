@@ -1,5 +1,7 @@
 """The main plan: fetch what a text asks about a place, measure it, and draw it if asked."""
 
+import asyncio
+
 from trailtext.queries.proximity import MeasureProximity
 from trailtext.records.base import now
 from trailtext.sources.satellite import SatelliteBase
@@ -9,7 +11,7 @@ from trailtext.wording.lines import Line, Rank
 from trailtext.wording.voice import Voice
 from trailtext_api.tools.map_tools import GenerateMap
 from trailtext_api.turns.facts import status_of
-from trailtext_api.turns.planner.locating import Asked, locate
+from trailtext_api.turns.planner.locating import Asked, Settled, call_once, locate
 from trailtext_api.turns.planner.outcome import Outcome
 from trailtext_api.turns.planner.phrases import Phrase
 from trailtext_api.turns.planner.request import Request
@@ -19,7 +21,6 @@ from trailtext_api.turns.session import Session
 AHEAD_MILES = 100
 """How far up the trail `measure_proximity` looks."""
 _FASTEST_MILES_PER_DAY = 25
-_USUAL_RADIUS_MILES = 30
 _TOPIC_TOOLS = {tool for topic in TOPICS.values() for tool in topic.tools}
 
 
@@ -29,15 +30,36 @@ async def report(session: Session, request: Request) -> Outcome:
     settled = await locate(session, request, lambda phrase: _asks(request, tools, phrase, heading))
     if isinstance(settled, Outcome):
         return settled
+    is_one_mile = settled.phrase.is_one_mile
+    if not settled.phrase.is_trail and (
+        mile := await _mile_walked_from(session, request, settled, heading)
+    ):
+        await call_once(
+            session, *_asks(request, [t for t in tools if t.startswith("retrieve")], mile, heading)
+        )
+        is_one_mile = True
     receipts = [call for call in settled.calls if call.layer_id]
     hazards = [call for call in receipts if call.name not in (Trail.tool, SatelliteBase.tool)]
     is_fetched = any(status_of(call) in ("queued", "fetching") for call in hazards)
     if is_fetched and (FIRES in tools or any(_counts(call.result) for call in hazards)):
-        await _measure(session, request, settled.phrase, heading)
+        await _measure(session, request, settled.phrase, heading, is_one_mile)
     lines = settled.lines + _caveats(request, Voice.of(session.conversation, now()))
     is_drawable = any(call.result and "place" in call.result for call in receipts)
     drawing = {"style": request.style} if request.style else {}
     return Outcome(lines, drawing if wants_map and is_drawable else None)
+
+
+async def _mile_walked_from(
+    session: Session, request: Request, settled: Settled, heading: Heading | None
+) -> Phrase | None:
+    """Only the resolver knows whether a pass or a position is on a trail."""
+    if _span_miles(request, heading) is None:
+        return None
+    ids = [call.layer_id for call in settled.calls if call.layer_id]
+    for layer in await asyncio.to_thread(session.runtime.stacks.named, session.turn.scope, ids[:1]):
+        if layer.place and layer.place.kind == "point" and (stretch := layer.place.stretch):
+            return Phrase(f"{stretch.trail_name} mile {stretch.from_mile:g}".lower())
+    return None
 
 
 def _counts(receipt: Json | None) -> bool:
@@ -83,9 +105,6 @@ def _asks(
     span_miles, radius_miles = _span_miles(request, heading), request.radius_miles
     if span_miles and phrase.is_one_mile:
         area = f"{spot} next {span_miles:g} miles"
-    elif span_miles and not phrase.is_trail and (heading or request.ahead_miles):
-        # Only the resolver knows whether this point is on a trail, so fetch all round it.
-        radius_miles = min(span_miles + _USUAL_RADIUS_MILES, 500)
     around = {"location": area} | ({"radiusMiles": radius_miles} if radius_miles else {})
     asks: list[Asked] = [
         (tool, around if tool.startswith("retrieve") else {"location": spot}) for tool in tools
@@ -98,12 +117,12 @@ def _asks(
 
 
 async def _measure(
-    session: Session, request: Request, phrase: Phrase, heading: Heading | None
+    session: Session, request: Request, phrase: Phrase, heading: Heading | None, is_one_mile: bool
 ) -> None:
     given: Json = {"location": _headed(phrase, heading)}
     if heading:
         given["heading"] = heading
-    if phrase.is_one_mile and request.days:
+    if is_one_mile and request.days:
         given["days"] = request.days
         if request.miles_per_day:
             given["milesPerDay"] = request.miles_per_day

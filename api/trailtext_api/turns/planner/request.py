@@ -9,7 +9,7 @@ from anyascii import anyascii
 from trailtext.types import KM_PER_MILE, Heading
 from trailtext_api.turns.planner.phrases import Phrase, place_phrases
 from trailtext_api.turns.planner.topics import TOPICS, cue
-from trailtext_api.turns.planner.vocabulary import FEATURES, mended
+from trailtext_api.turns.planner.vocabulary import FEATURES, FILLER, mended
 from trailtext_api.turns.preferences import PREFERENCES
 
 PHONE_NUMBER = re.compile(r"(?<![\d.])(?:\+?1\W?)?\(?\d{3}\)?[ .-]?\d{3}[ .-]?\d{4}(?![\d])")
@@ -65,7 +65,7 @@ _HEADING = cue(rf"{_GOING} (?:(north|norte|n|{_NORTH})|south|sur|s|{_SOUTH})|({_
 # "Sobo 188" counts from Canada, so that word stays with its number.
 _SOUTHBOUND_MILE = re.compile(rf"(?:{_SOUTH}) (?:pct )?(?:[a-z]{{2,6}} ?)?\d")
 _MAP = cue(
-    r"maps?|show|pics?|pictures?|images?|photos?|draw|mapas?|muestra(?:me)?|ensena(?:me)?|fotos?"
+    r"maps?|show(?! low)|pics?|pictures?|images?|photos?|draw|mapas?|muestra(?:me)?|ensena(?:me)?|fotos?"
 )
 _HERE = cue(
     r"(?:near|around|by|close to|of) (?:me|us)|here|nearby|(?:my|our) (?:location|position|area)"
@@ -134,6 +134,11 @@ def read(text: str, today: date, *known: re.Pattern[str]) -> Request:
     request.wants_map = bool(rest.take(_MAP) or request.imagery or request.style)
     request.here = bool(rest.take(_HERE))
     request.someone_else = bool(_SOMEONE_ELSE.search(request.gist))
+    if not (
+        request.someone_else or request.heading or request.miles_per_day or request.says("my next")
+    ):
+        # In "saw smoke yesterday" nobody has walked anywhere.
+        request.days = None
     request.places = place_phrases(rest.text)
     return request
 
@@ -150,6 +155,10 @@ class _Rest:
         def blank(match: re.Match[str]) -> str:
             following = re.match(r" ([a-z]+)", match.string[match.end() :])
             if following and following[1] in FEATURES and " " not in match[0]:
+                return match[0]
+            # "fires near Angel Fire" has said its topic once already.
+            before = match.string[: match.start()].split()[-1:]
+            if taken and match[0] == "fire" and before[0].isalpha() and before[0] not in FILLER:
                 return match[0]
             taken.append(match)
             return " _ "

@@ -6,15 +6,14 @@ from datetime import datetime, timedelta
 
 from trailtext.queries.place_check import Check
 from trailtext.records.layer import Layer
-from trailtext.records.place import Place, Position
+from trailtext.records.place import Place
 from trailtext.style import Words
 from trailtext.wording.lines import Line, Rank
 from trailtext.wording.voice import Voice
 from trailtext_api.tools.map_tools import GenerateMap
-from trailtext_api.turns.facts import Facts, Site
+from trailtext_api.turns.facts import Facts, Site, is_at
 from trailtext_api.turns.templates import signs
 
-_SAME_DEGREES = 0.001
 _CHECKED: dict[str, Words] = {
     "evacuations": {"en": "evacuations", "es": "evacuaciones"},
     "closures": {"en": "closures", "es": "cierres"},
@@ -87,7 +86,7 @@ def _fire_data(facts: Facts, voice: Voice) -> Iterator[Line]:
     forms = [voice.say(f"As of {when}.", f"Datos: {when}.")]
     if has_fires:
         forms.append(voice.say(f"Checked {when}.", f"Consultado {when}."))
-    yield Line(Rank.AGE if has_fires else Rank.NEARBY, forms, "always", said)
+    yield Line(Rank.AGE, forms, "always" if has_fires else "implied", said)
     if not has_fires:
         lag = voice.say("New fires can take hours to show.", "Uno nuevo tarda horas en aparecer.")
         yield Line(Rank.NOTE, [lag])
@@ -183,10 +182,7 @@ def _official(site: Site, facts: Facts, voice: Voice) -> Iterator[Line]:
         ]
         yield _answer(forms, is_asked, signs.words(signs.CANNOT, "sheriff"))
     elif is_asked and orders.checked_at and all(o.miles > 0 for o in site.of_kind("order")):
-        name = voice.place(site.place)
-        short = voice.say(
-            f"No evacuation order listed for {name}", f"No figura orden de evacuación para {name}"
-        )
+        short = voice.say("No evacuation order listed", "No figura orden de evacuación")
         lag = voice.say(
             "Lists can lag: follow local officials.", "Puede tardar: siga a las autoridades."
         )
@@ -212,7 +208,7 @@ def _answer(forms: list[str], is_asked: bool, said: signs.Sign) -> Line:
 
 def _position(place: Place, facts: Facts, voice: Voice) -> Iterator[Line]:
     inbound, reader = facts.inbound, facts.reader
-    repair = place.repair or (inbound.repair if _is_at(place, inbound.typed) else None)
+    repair = place.repair or (inbound.repair if is_at(place, inbound.typed) else None)
     if repair == "sign":
         words = voice.say("Longitude read as west.", "Leí la longitud como oeste.")
         yield Line(Rank.NOTE, [words], "always", signs.words("longitud|minus|negativ|signo"))
@@ -220,9 +216,9 @@ def _position(place: Place, facts: Facts, voice: Voice) -> Iterator[Line]:
         words = voice.say("I swapped your lat/lon.", "Invertí su lat/lon.")
         yield Line(Rank.NOTE, [words], "always", signs.words("swap|revers|invert"))
     sent_at = None
-    if inbound.position is None and reader.position and _is_at(place, reader.position):
+    if inbound.position is None and reader.position and is_at(place, reader.position):
         sent_at = reader.position.at
-    elif place.stretch and reader.place and reader.place_at and _is_at(place, reader.place):
+    elif place.stretch and reader.place and reader.place_at and is_at(place, reader.place):
         is_old = facts.now - reader.place_at > timedelta(hours=1)
         is_repeated = inbound.position or re.search(r"\d", inbound.text)
         sent_at = reader.place_at if is_old and " mile " in place.name and not is_repeated else None
@@ -233,12 +229,6 @@ def _position(place: Place, facts: Facts, voice: Voice) -> Iterator[Line]:
             voice.say(f"Used your position from {age} ago.", f"Usé su posición de hace {age}."),
         ]
         yield Line(Rank.NOTE, forms, "always", signs.words("posi[tc]ion|location", "ago|old|hace"))
-
-
-def _is_at(place: Place, position: Position | None) -> bool:
-    if position is None or place.kind != "point":
-        return False
-    return max(abs(place.lat - position.lat), abs(place.lon - position.lon)) < _SAME_DEGREES
 
 
 def _picture(facts: Facts, voice: Voice) -> Iterator[Line]:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from trailtext.sms import gsm
+from trailtext.sources.trail import Trail
 from trailtext.wording import fixed
-from trailtext.wording.lines import Line, Rank, fit, fit_whole
+from trailtext.wording.lines import LEFT_OUT, Line, Rank, fit, fit_whole
 from trailtext_api.turns.facts import Facts, Site
 from trailtext_api.turns.templates import signs
 from trailtext_api.turns.templates.cautions import cautions
@@ -14,29 +15,47 @@ from trailtext_api.turns.templates.findings import TEMPLATES
 from trailtext_api.turns.templates.questions import question, unresolved
 from trailtext_api.turns.templates.situation import situation
 
+_COUNTS_THE_REST = signs.words(
+    r"\b(?:\d+|one|two|three|four|five|six|dos|tres) (?:\w+ )?"
+    r"(?:more|others?|mas|(?:wild)?fires|incendios)|\botros? "
+)
+
+
+def has_template(facts: Facts) -> bool:
+    """Whether the calls that were made give anything to say."""
+    answering = [tool for tool in TEMPLATES if tool != Trail.tool]
+    return bool(facts.fire_layers or unresolved(facts) or any(map(facts.called, answering)))
+
 
 def template(facts: Facts, limit: int, extra: Sequence[Line] = ()) -> str:
-    lines = [*extra, *_lines(facts)]
+    lines = [line for line in (*extra, *_lines(facts)) if line.need != "implied"]
     if not extra and (stopped := unresolved(facts)):
         lines.append(question(stopped, facts.voice))
     if all(line.rank == Rank.SAMPLE for line in lines):
         lines.append(Line(Rank.ANSWER, [fixed.say("apology", facts.reader)], "always"))
+    if facts.sites:
+        lines = _placed(lines, facts.sites[0], facts)
     return fit(lines, limit, satellite=facts.voice.terse)
 
 
 def completed(draft: str, facts: Facts, limit: int) -> str | None:
     """The draft with whatever it must not lack. None if that is too long."""
-    lacking = [
-        line
-        for line in _lines(facts)
-        if line.need != "spare" and line.said_in and not line.said_in(draft)
-    ]
-    lacking += _tally(draft, facts)
-    # An order that the draft opens with stays ahead of all that is added.
-    is_order = any(line.rank == Rank.ORDER for line in _lines(facts) if line.need == "always")
-    leads = is_order and all(line.rank != Rank.ORDER for line in lacking)
-    body = Line(Rank.ORDER if leads else Rank.NEARBY, [_ended(draft)], "always")
-    return fit_whole([body, *lacking], limit, satellite=facts.voice.terse)
+    draft = gsm.plain(draft)
+    lines = _lines(facts)
+    lacking = [li for li in lines if li.need != "spare" and li.said_in and not li.said_in(draft)]
+    for site in facts.sites[:1]:
+        lacking += _count_of_fires(draft, site, facts)
+        if not _names(site, facts)(" ".join([draft, *(line.forms[0] for line in lacking)])):
+            lacking.append(_heading(site, facts))
+    # A draft that opens with an order stays ahead of all that is added.
+    leads = any(line.rank == Rank.ORDER and line not in lacking for line in lines)
+    ended = draft if re.search(r"[.!?]$|://\S+$", draft) or not lacking else f"{draft}."
+    body = Line(Rank.ORDER if leads else Rank.NEARBY, [ended], "always")
+    return fit_whole(
+        [body, *(replace(line, need="always") for line in lacking)],
+        limit,
+        satellite=facts.voice.terse,
+    )
 
 
 def _lines(facts: Facts) -> list[Line]:
@@ -45,16 +64,35 @@ def _lines(facts: Facts) -> list[Line]:
         for call in facts.called(tool)[-1:]:
             lines += write(call, facts)
     for number, site in enumerate(facts.sites):
-        found = situation(site, facts)
-        if number:
-            # Each further place follows whole, so that no sentence is read as about another.
-            kept = sorted((li for li in found if li.need != "spare"), key=lambda li: li.rank)
-            found = [replace(li, rank=Rank.NOTE, names_fire=False) for li in kept if not li.tally]
-            lines += [replace(_heading(site, facts), rank=Rank.NOTE)] if found else []
-        lines += found
-        if number == 0:
-            lines += _unless_named(site, facts, lines)
+        lines += _further(site, facts) if number else situation(site, facts)
     return lines
+
+
+def _further(site: Site, facts: Facts) -> list[Line]:
+    """A further place in one piece, so that none of its sentences is read as about the first."""
+    lines = sorted(situation(site, facts), key=lambda line: line.rank)
+    kept = [line for line in lines if line.need != "spare" and line.tally is None]
+    if not kept:
+        return []
+    words = [_heading(site, facts).forms[0], *(line.forms[0] for line in kept)]
+    for line in lines:
+        if line.tally and line.tally > 1:
+            words.append(line.forms[0].replace(LEFT_OUT, str(line.tally - 1)))
+    said = signs.both(*(line.said_in for line in kept if line.said_in))
+    return [Line(Rank.NOTE, [" ".join(words)], "vital", said)]
+
+
+def _placed(lines: list[Line], site: Site, facts: Facts) -> list[Line]:
+    """The first sentence names the place if it can. Otherwise the place heads the reply."""
+    name = facts.voice.place(site.place)
+    sure = sorted((line for line in lines if line.need != "spare"), key=lambda line: line.rank)
+    if any(line.rank < Rank.PLACE and name in line.forms[0] for line in sure):
+        return lines
+    first = next((line for line in sure if line.rank > Rank.PLACE), None)
+    if first and first.placed and name in first.placed[0]:
+        placed = replace(first, forms=first.placed, need="always")
+        return [placed if line is first else line for line in lines]
+    return [*lines, _heading(site, facts)]
 
 
 def _heading(site: Site, facts: Facts) -> Line:
@@ -64,48 +102,29 @@ def _heading(site: Site, facts: Facts) -> Line:
         north = place.stretch.heading == "northbound"
         way = voice.say("nobo" if north else "sobo", "al norte" if north else "al sur")
         names = [f"{name} {way}" for name in names]
-    return Line(Rank.PLACE, [f"{name}:" for name in names], "always", _names(site, facts))
-
-
-def _unless_named(site: Site, facts: Facts, lines: list[Line]) -> list[Line]:
-    """The place heads the reply unless a sentence that is always sent names it."""
-    name, heading = facts.voice.place(site.place), _heading(site, facts)
-    naming = [li for li in lines if li.need == "always" and all(name in f for f in li.forms)]
-    if naming:
-        return [replace(heading, forms=[""], need="spare")] if False else []
-    has_preface = any(line.rank == Rank.PREFACE for line in lines)
-    return [replace(heading, rank=Rank.OUTAGE) if has_preface and False else heading]
+    return Line(Rank.PLACE, [f"{name}:" for name in names], "always")
 
 
 def _names(site: Site, facts: Facts) -> signs.Sign:
-    """A mile or position that the sender has just given needs no repeating."""
+    """Whether a draft names the place. A mile that the sender has just typed needs no repeating."""
     place = site.place
-    stretch = place.stretch
-    if stretch and " mile " in place.name:
-        miles = "|".join(rf"\b{int(mile)}\b" for mile in (stretch.from_mile, stretch.to_mile))
-        if re.search(miles, facts.inbound.text):
-            return signs.words()
-        return signs.words(f"{miles}|{re.escape(place.near or place.name)}")
+    landmark = re.escape((place.near or place.name).split(",")[0])
+    if place.stretch and " mile " in place.name:
+        ends = (place.stretch.from_mile, place.stretch.to_mile)
+        miles = "|".join(rf"(?<!\d)(?:{int(mile)}|{round(mile)})\b" for mile in ends)
+        is_typed = re.search(miles, facts.inbound.text)
+        return signs.words() if is_typed else signs.words(f"{miles}|{landmark}")
     if place.name[0] in "-0123456789":
-        return signs.words(f"{re.escape(place.near or place.name)}|{int(abs(place.lat))}\\.\\d")
-    words = re.findall(r"\w{4,}", place.name.split(",")[0].replace("Section", "")) or [
-        place.name[:3]
-    ]
-    return signs.words("|".join(words))
+        return signs.words(rf"{landmark}|{int(abs(place.lat))}\.\d")
+    words = re.findall(r"\w{4,}", re.sub(r",.*|\b(?:Pass|Lake|Mount|near)\b", "", place.name))
+    return signs.words("|".join(words) or re.escape(place.name[:3]))
 
 
-def _tally(draft: str, facts: Facts) -> list[Line]:
-    """Counts the fires that a draft neither names nor counts."""
-    for site in facts.sites[:1]:
-        count = site.proximity.fire_count if site.proximity else None
-        named = sum(fire.name.lower() in draft.lower() for fire in site.fires)
-        counts = r"\b(?:\d+|one|two|three|four|five|six|dos|tres) (?:\w+ )?(?:more|other|mas|(?:wild)?fires|incendios)|otros? \w+"
-        if count and count > max(named, 1) and not signs.words(counts)(draft):
-            words = facts.voice.say(f"{count} fires in all.", f"{count} incendios en total.")
-            return [Line(Rank.TALLY, [words], "always")]
-    return []
-
-
-def _ended(draft: str) -> str:
-    draft = gsm.plain(draft)
-    return draft if draft[-1:] in ".!?" else f"{draft}."
+def _count_of_fires(draft: str, site: Site, facts: Facts) -> list[Line]:
+    """For a draft that neither names nor counts them all."""
+    count = (site.proximity and site.proximity.fire_count) or 0
+    named = sum(fire.name.lower() in draft.lower() for fire in site.fires)
+    if count <= max(named, 1) or _COUNTS_THE_REST(draft):
+        return []
+    words = facts.voice.say(f"{count} fires in all.", f"{count} incendios en total.")
+    return [Line(Rank.TALLY, [words], "always")]

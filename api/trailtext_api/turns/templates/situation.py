@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from trailtext.queries.hazard import FIRE_KINDS, Hazard
+from trailtext.queries.proximity import Proximity
 from trailtext.wording import hazards
 from trailtext.wording.hazards import CLOSE_MILES
 from trailtext.wording.lines import LEFT_OUT, Line, Rank
@@ -31,7 +32,7 @@ def situation(site: Site, facts: Facts) -> list[Line]:
         *_reach(site, voice),
     ]
     urgent = [line for line in lines if line.need == "vital" and line.rank != Rank.PREFACE]
-    if urgent:
+    if urgent and all(line.rank != Rank.ORDER for line in lines):
         first = min(urgent, key=lambda line: line.rank)
         lines[lines.index(first)] = replace(first, need="always")
     return lines
@@ -62,15 +63,15 @@ def leading_heat(site: Site) -> Hazard | None:
     return None
 
 
-def _forms(hazard: Hazard, site: Site, voice: Voice, *, leads: bool = False) -> list[str]:
-    """A leading sentence names the place, and has room for its landmark if all else fits."""
-    if not leads:
-        return hazards.describe(hazard, site.place, voice)
-    plain, marked = (
-        hazards.describe(hazard, site.place, voice, voice.place(site.place, landmark=landmark))
-        for landmark in (False, True)
-    )
-    return sorted({*plain, *marked}, key=lambda form: (form in marked, len(form)))
+def _forms(hazard: Hazard, site: Site, voice: Voice) -> list[str]:
+    return hazards.describe(hazard, site.place, voice)
+
+
+def _placed(hazard: Hazard, site: Site, voice: Voice) -> list[str]:
+    """With the place's name, and with its landmark too where there is room."""
+    names = [voice.place(site.place), voice.place(site.place, landmark=True)]
+    plain, marked = (hazards.describe(hazard, site.place, voice, name) for name in names)
+    return [plain[0], *marked]
 
 
 def _orders(site: Site, voice: Voice) -> Iterator[Line]:
@@ -78,13 +79,13 @@ def _orders(site: Site, voice: Voice) -> Iterator[Line]:
     notices = site.of_kind("order")
     if not notices:
         return
-    first = min(notices, key=lambda o: (o.miles > 0, levels.index(hazards.level(o)), o.miles))
+    first = min(notices, key=lambda o: (o.miles > 0, levels.index(o.level or "other"), o.miles))
     forms = _forms(first, site, voice)
     if first.miles > 0:
-        is_near = first.miles <= _NEARBY_ORDER_MILES and hazards.level(first) != "other"
+        is_near = first.miles <= _NEARBY_ORDER_MILES and first.level != "other"
         yield Line(Rank.NEARBY, forms, "vital" if is_near else "spare", signs.words("evac"))
         return
-    is_order = hazards.level(first) == "order"
+    is_order = first.level == "order"
     words = r"evacuation order|orden de evacuacion|go now|level 3" if is_order else "evac|level"
     yield Line(Rank.ORDER, forms, "always", signs.opening(words))
     if is_order and site.place.kind == "point":
@@ -101,7 +102,7 @@ def _heat(site: Site, facts: Facts, voice: Voice) -> Iterator[Line]:
             signs.words("heat|hot ?spot|calor", "unconfirmed|not confirmed|confirma"),
             signs.time(heat.observed_at, voice),
         )
-        yield Line(Rank.HEAT, _forms(heat, site, voice, leads=True), "vital", said)
+        yield Line(Rank.HEAT, _forms(heat, site, voice), "vital", said, _placed(heat, site, voice))
     elif is_asked and (seen := site.of_kind("heat")):
         yield Line(Rank.NEARBY, _forms(min(seen, key=lambda heat: heat.miles), site, voice))
 
@@ -129,16 +130,15 @@ def _fires(site: Site, facts: Facts, voice: Voice) -> Iterator[Line]:
         return
     fires = by_urgency(site)
     if not found.fire_count:
-        yield _none_reported(site, facts, voice)
+        yield _none_reported(site, found, facts, voice)
         return
-    has_lead = leading_heat(site) or any(order.miles == 0 for order in site.of_kind("order"))
     for number, fire in enumerate(fires[:_MOST_FIRES]):
-        forms = _forms(fire, site, voice, leads=number == 0 and not has_lead)
+        forms = _forms(fire, site, voice)
         if number == 0:
             name = re.escape(harmless(fire.name) or "fire|incendio")
             said = signs.both(signs.words(name), signs.time(fire.observed_at, voice))
             rank = Rank.URGENT if fire.miles <= CLOSE_MILES else Rank.ANSWER
-            yield Line(rank, forms, "vital", said, names_fire=True)
+            yield Line(rank, forms, "vital", said, _placed(fire, site, voice), names_fire=True)
         else:
             yield Line(Rank.MORE, forms, names_fire=True)
     blocking = [h for h in (*site.of_kind("closure"), *fires[:1]) if h.road_before]
@@ -158,24 +158,22 @@ def _fires(site: Site, facts: Facts, voice: Voice) -> Iterator[Line]:
     yield Line(Rank.TALLY, forms, "always", tally=found.fire_count)
 
 
-def _none_reported(site: Site, facts: Facts, voice: Voice) -> Line:
-    found = site.proximity
-    assert found is not None
+def _none_reported(site: Site, found: Proximity, facts: Facts, voice: Voice) -> Line:
     within = voice.distance(found.within_miles or found.range_miles or 0)
+    within = voice.say(f"within {within}", f"a menos de {within}")
     names = [voice.place(site.place), voice.place(site.place, landmark=True)]
+    head, when = voice.say("No fires reported", "No hay incendios reportados"), ""
     if facts.is_stale(found):
-        head = voice.say("None was listed then", "Entonces no había ninguno")
-    else:
-        head = voice.say("No fires reported", "No hay incendios reportados")
-    head += voice.say(f" within {within}", f" a menos de {within}")
-    if leading_heat(site):
-        return Line(
-            Rank.ANSWER,
-            [voice.say("No fire reported yet.", "Aún sin incendio reportado."), f"{head}."],
-        )
-    ahead = _searched_ahead(site, facts, voice)
-    forms = [f"{head} {voice.say('of', 'de')} {name}{ahead}." for name in names]
-    return Line(Rank.ANSWER, forms, "vital")
+        head = voice.say("None was listed then", "Entonces no figuraba ninguno")
+    elif found.checked_at:
+        when = voice.time(found.checked_at)
+        when = voice.say(f" as of {when}", f" ({when})")
+    if when and leading_heat(site):
+        words = voice.say("No fire reported yet", "Aún sin incendio reportado")
+        return Line(Rank.ANSWER, [f"{words}{when}."], "always")
+    end = f"{_searched_ahead(site, facts, voice)}{when}."
+    placed = [f"{head} {within} {voice.say('of', 'de')} {name}{end}" for name in names]
+    return Line(Rank.ANSWER, [f"{head} {within}{end}"], "always", placed=placed)
 
 
 def _searched_ahead(site: Site, facts: Facts, voice: Voice) -> str:
