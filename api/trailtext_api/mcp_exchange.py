@@ -50,7 +50,8 @@ class Exchange(Response):
         protocol = Headers(scope=scope).get(MCP_PROTOCOL_VERSION_HEADER)
         if self._stack is None and protocol and protocol not in HANDSHAKE_PROTOCOL_VERSIONS:
             # Later versions have no sessions, so clients that share a token would share a stack.
-            return await _older_version_please(protocol)(scope, receive, send)
+            await _older_version_please(protocol)(scope, receive, send)
+            return
 
         async def send_with_session(message: Message) -> None:
             if message["type"] == "http.response.start" and self._stack is None:

@@ -24,8 +24,11 @@ class LogCount(Finding):
     missing: list[Words] = []
 
     def brief(self) -> Json:
-        counts = self.model_dump(exclude={"missing"})
-        return present(**counts, couldNotCheck=[words["en"] for words in self.missing])
+        return present(
+            last=self.minutes and f"{self.minutes:g} minutes",
+            **self.model_dump(exclude={"minutes", "missing"}),
+            couldNotCheck=[words["en"] for words in self.missing],
+        )
 
 
 class Cause(Value):

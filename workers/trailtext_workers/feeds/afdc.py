@@ -62,7 +62,7 @@ class _Page(BaseModel):
 
 
 def stations(context: Context, circle: Circle, fast_only: bool) -> Listing:
-    """Those that are built and open to all. They come nearest first, so a cut loses the farthest."""
+    """Those that are built and open to all. They come nearest first: a cut loses the farthest."""
     key = context.settings.afdc_key
     params: dict[str, str | int | float] = {
         "api_key": key.get_secret_value() if key else "DEMO_KEY",

@@ -41,6 +41,7 @@ def retrieve(source: Join, context: Context) -> Retrieved:
     if source.keep != "unmatched":
         rows = _widened(rows, source, right, matches, kept, is_unchecked)
     details = {
+        **({} if source.within_miles is None else {"matchMiles": source.within_miles}),
         "matched": len(np.unique(matches.left[is_matched])),
         "unmatched": int(is_unmatched.sum()),
         **({"unchecked": int(is_unchecked.sum())} if is_unchecked.any() else {}),
