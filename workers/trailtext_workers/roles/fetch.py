@@ -2,7 +2,7 @@
 
 from trailtext.jobs import Handler
 from trailtext.runtime import Runtime
-from trailtext_workers import layers
+from trailtext_workers import tool_jobs
 from trailtext_workers.context import Context
 from trailtext_workers.places import gazetteer
 from trailtext_workers.watches.picture import illustrate
@@ -15,7 +15,7 @@ def prepare() -> None:
 def handlers(runtime: Runtime) -> dict[str, Handler]:
     context = Context.open(runtime)
     return {
-        "retrieve": lambda job: layers.run_source(context.of(job), job),
-        "query": lambda job: layers.run_query(context.of(job), job),
+        "retrieve": lambda job: tool_jobs.run_source(context.of(job), job),
+        "query": lambda job: tool_jobs.run_query(context.of(job), job),
         "illustrate": lambda job: illustrate(context.of(job), job),
     }

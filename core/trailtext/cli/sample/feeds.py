@@ -7,6 +7,7 @@ from functools import lru_cache
 from trailtext.cli.sample.arcgis import ArcGISLayer, Feature, feature
 from trailtext.cli.sample.fires import sample_fires, spreading
 from trailtext.cli.sample.heat import FIRMS_URL, fronts, heat_file
+from trailtext.cli.sample.roadside import Roadside, sample_stations
 from trailtext.cli.sample.server import Handler, Request, Response
 from trailtext.cli.sample.smoke import SMOKE_URL, smoke_layer
 from trailtext.cli.sample.trail import sample_trail
@@ -36,6 +37,7 @@ def sample_feeds() -> dict[str, Handler]:
     return {
         **quiet_feeds(),
         **sample_trail(),
+        **Roadside(sample_stations()).feeds(),
         PERIMETERS_URL: _hourly(_perimeters),
         INCIDENTS_URL: _hourly(lambda: ArcGISLayer(s.fire.incident() for s in sample_fires())),
         FIRMS_URL: lambda request: heat_file(request, fronts()),
