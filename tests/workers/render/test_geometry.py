@@ -97,6 +97,12 @@ def test_a_spot_fire_beside_a_large_one_is_not_simplified_away(cartographer, pre
     assert redness(pixels(picture)[510:515, 560:565]).max() > 60
 
 
+def test_a_fire_that_is_only_scattered_specks_gets_an_icon_too(cartographer):
+    picture = cartographer.draw(fixed(fires(MultiPolygon([square(0, 0, 0.5), square(50, 0, 0.1)]))))
+    assert (redness(pixels(picture)[497:527, 497:527]) > 60).sum() > 80
+    assert redness(pixels(picture)[510:515, 560:565]).max() > 60
+
+
 def test_a_small_fire_is_not_hidden_by_the_trail(cartographer):
     line = trail(LineString([at(0, -200), at(0, 200)]))
     assert is_red(cartographer.draw(fixed(fires(Point(at(0, 0))), line)), *at(0, 0))

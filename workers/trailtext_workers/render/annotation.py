@@ -21,7 +21,7 @@ from trailtext_workers.render.view import Box, Floats
 _LEADING = 1.02
 _LEADER_PX = np.array([0.0, 26, 60])
 _PENALTIES = np.add.outer([0, 16, 34], np.arange(len(DIRECTIONS)) * 0.5).ravel()
-_COSTS = {"trail": 8, "hazard": 5, "context": 1}
+_COSTS = {"trail": 8, "data": 8, "hazard": 5, "context": 1}
 _COVERED_COST = 40
 _MOST_COST: dict[Pin | None, float] = {"town": 14, "mile": 60}
 _RINGS: dict[Pin | None, int] = {"town": 1, "mile": 2}
@@ -109,27 +109,27 @@ class Placer:
         high = sum(face.size * _LEADING for _, face in label.lines)
         leaders = _LEADER_PX[: _RINGS.get(label.pin)]
         boxes = beside(label.anchors, label.gap + leaders, wide, high)
-        penalties = _PENALTIES[: len(boxes)]
-        if label.feature is not None:
-            penalties = penalties + self._confusion(label, label.feature, boxes)
-        choice = self.layout.claim(boxes, penalties, _MOST_COST.get(label.pin, np.inf))
+        penalties, ways = _PENALTIES[: len(boxes)], None
+        if len(leaders) > 1:
+            starts = label.anchors + UNITS * (label.gap + 8)
+            ends = label.anchors + UNITS * (label.gap + leaders[:, None, None])
+            ways = np.concatenate([np.minimum(starts, ends), np.maximum(starts, ends)], axis=2)
+            ways = ways.reshape(-1, 4)
+            if label.feature is not None:
+                penalties = penalties + self._confusion(label.feature, boxes, ways)
+            ways[: len(DIRECTIONS)] = np.nan
+        choice = self.layout.claim(boxes, penalties, _MOST_COST.get(label.pin, np.inf), ways)
         if choice is None:
             return False
         ring, direction = divmod(choice, len(DIRECTIONS))
         anchor = label.anchors[direction % len(label.anchors)]
-        for along in range(12, int(leaders[ring]), 8):
-            x, y = (anchor + UNITS[direction] * (label.gap + along)).tolist()
-            self.layout.reserve(Box(x, y, x, y))
         box = Box(*boxes[choice].tolist())
         self.placed.append(Placed(label, box, anchor, direction, float(leaders[ring])))
         return True
 
-    def _confusion(self, label: Label, feature: Floats, boxes: Floats) -> Floats:
+    def _confusion(self, feature: Floats, boxes: Floats, ways: Floats) -> Floats:
         """The cost of standing beside another feature, or pointing across one, and so naming it."""
-        starts = label.anchors + UNITS * label.gap
-        ends = starts + UNITS * _LEADER_PX[:, None, None]
-        leaders = np.concatenate([np.minimum(starts, ends), np.maximum(starts, ends)], axis=2)
-        reaches = np.concatenate([boxes + _BESIDE_PX, leaders.reshape(-1, 4)])
+        reaches = np.concatenate([boxes + _BESIDE_PX, ways])
         others = self._named.under(reaches) - cells_under(reaches, self._move(feature)) > 0
         return np.asarray(np.array([70.0, 25.0]) @ others.reshape(2, -1))
 

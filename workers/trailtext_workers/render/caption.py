@@ -60,7 +60,7 @@ def _name(record: Layer, request: MapRequest) -> str:
 
 def _title(records: Sequence[Layer], request: MapRequest) -> str:
     language, place = request.language, request.place
-    subjects = [r for r in records if r.role == "hazard"]
+    subjects = [r for r in records if r.role in ("hazard", "data")]
     subjects = subjects or [r for r in records if r.role == "context" or not place]
     match list(dict.fromkeys(_name(r, request) for r in subjects if r.role != "base")):
         case []:

@@ -134,7 +134,7 @@ class Cartographer:
 
 
 def _drawable(scene: Scene) -> list[SceneLayer]:
-    return [layer for layer in scene.layers if layer.record.role != "data"]
+    return [layer for layer in scene.layers if layer.record.role != "data" or layer.record.style]
 
 
 def _has_data(record: Layer) -> bool:

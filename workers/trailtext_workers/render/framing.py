@@ -74,6 +74,10 @@ def _subject(request: MapRequest, layers: Sequence[tuple[Layer, Features]], aspe
     box = asked
     for hazards in ranked:
         box = box.union(hazards[0].nearest) if hazards else box
+    for record, features in layers:
+        if record.role == "data" and len(features.shapes):
+            corners = features.shapes.beside(asked.middle[0]).boxes.reshape(-1, 2)
+            box = box.union(Box.around(corners))
     # With nothing near, show a good part of the ground that was checked.
     radii = [record.radius_miles or 0 for record, _ in layers if record.role == "hazard"]
     miles = _SMALLEST_MILES if any(ranked) else max([_SMALLEST_MILES, *radii])

@@ -2,10 +2,10 @@
 
 import math
 from functools import cache, lru_cache
-from importlib.util import find_spec
 from pathlib import Path as FilePath
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+import fontpkg_fira_sans_condensed  # type: ignore[import-untyped]
 import matplotlib
 import numpy as np
 from matplotlib.font_manager import get_font
@@ -74,7 +74,7 @@ def _set(text: str, weight: Weight) -> tuple[dict[Any, Any], list[float]]:
 def _files(weight: Weight) -> tuple[str, ...]:
     """Fira Sans Condensed, then matplotlib's DejaVu for the letters that it lacks."""
     dejavu = "DejaVuSans-Bold.ttf" if weight == "Bold" else "DejaVuSans.ttf"
-    files = [FilePath(matplotlib.get_data_path(), "fonts", "ttf", dejavu)]
-    if (fira := find_spec("fontpkg_fira_sans_condensed")) and fira.origin:
-        files.insert(0, FilePath(fira.origin).parent / f"files/FiraSansCondensed-{weight}.ttf")
-    return tuple(map(str, files))
+    return (
+        str(fontpkg_fira_sans_condensed.ROOT / "files" / f"FiraSansCondensed-{weight}.ttf"),
+        str(FilePath(matplotlib.get_data_path(), "fonts", "ttf", dejavu)),
+    )

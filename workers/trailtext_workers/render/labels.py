@@ -14,7 +14,7 @@ from trailtext_workers.render.expressions import evaluate, matches
 from trailtext_workers.render.layout import UNITS
 from trailtext_workers.render.lettering import Face, plain, wrapped
 from trailtext_workers.render.painter import reach
-from trailtext_workers.render.plot import Plot
+from trailtext_workers.render.plot import TINY_PX, Plot
 from trailtext_workers.render.scene import Town
 from trailtext_workers.render.shapes import LINE, POINT, Shapes, extents
 from trailtext_workers.render.view import Box, Floats, Ints, View
@@ -97,7 +97,9 @@ def _names(
     )
     keys = keys if keys.dtype.kind in "if" else np.zeros(len(shapes))
     sizes = features.numbers(style.metadata.get("acres", ""))
-    ranks = (-extents(plot.shapes.boxes[parts]), -sizes[shapes.rows[parts]], keys[parts])
+    # Within a row the name goes to its icon if it has one, else to its largest part.
+    spans = np.where(shapes.kinds[parts] == POINT, TINY_PX / 2, extents(plot.shapes.boxes[parts]))
+    ranks = (-spans, -sizes[shapes.rows[parts]], keys[parts])
     size = style.layout.get("text-size", 26)
     face = Face(size, style.paint.get("text-color", INK), "Bold", 3.5)
     detail = Face(round(size * 0.8), face.color, halo=3)

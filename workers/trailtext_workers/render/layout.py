@@ -67,8 +67,13 @@ class Layout:
     def is_free(self, box: Box) -> bool:
         return not self._taken[self._slices(box)].any()
 
-    def claim(self, boxes: Floats, penalties: Floats, most: float = math.inf) -> int | None:
-        """Reserve the cheapest box that is free, in the window, and costs no more than `most`."""
+    def claim(
+        self, boxes: Floats, penalties: Floats, most: float = math.inf, ways: Floats | None = None
+    ) -> int | None:
+        """Reserve the cheapest box that is free, in the window, and costs no more than `most`.
+
+        `ways` has for each box the ground that its leader line needs, or NaN if it has none.
+        """
         costs = penalties + self._clutter.under(boxes)
         inside = ((boxes[:, :2] >= self._room[:2]) & (boxes[:, 2:] <= self._room[2:])).all(axis=1)
         order = np.argsort(costs, kind="stable")
@@ -76,8 +81,13 @@ class Layout:
         cells = _cells(boxes[order]).tolist()
         for choice, (left, top, right, bottom) in zip(order.tolist(), cells, strict=True):
             ground = self._taken[top : bottom + 1, left : right + 1]
-            if not np.count_nonzero(ground):
+            if np.count_nonzero(ground):
+                continue
+            way = None if ways is None or np.isnan(ways[choice, 0]) else Box(*ways[choice].tolist())
+            if way is None or self.is_free(way):
                 ground[:] = True
+                if way:
+                    self.reserve(way)
                 return int(choice)
         return None
 

@@ -16,6 +16,12 @@ function start(size) {
   });
 }
 
+// MapLibre paints again as each piece arrives, which takes seconds in software. So it paints only
+// the frame that is kept. An image source counts as loaded only once it has been prepared.
+function holdPainting() {
+  map.painter.render = () => map.getSource("base")?.prepare();
+}
+
 function until(event, failOnError) {
   return new Promise((resolve, reject) => {
     const failed = ({ error }) => failOnError && settle(reject, error);
@@ -35,9 +41,7 @@ async function draw({ size, style, images, camera, terrain }) {
   const bitmaps = await Promise.all(
     images.map(async (name) => createImageBitmap(await (await fetch(name)).blob())),
   );
-  // MapLibre paints again as each piece arrives. In software that takes most of a second
-  // each time, so it paints nothing until all is there.
-  map.painter.render = () => {};
+  holdPainting();
   if (map.getTerrain()) map.setTerrain(null);
   const loaded = until("style.load", true);
   map.setStyle(style, { diff: false });
@@ -49,8 +53,9 @@ async function draw({ size, style, images, camera, terrain }) {
   await until("idle", !terrain);
   delete map.painter.render;
   map.redraw();
-  map.painter.render = () => {};
-  return map.getCanvas().toDataURL("image/png").split(",")[1];
+  const picture = map.getCanvas().toDataURL("image/png").split(",")[1];
+  holdPainting();
+  return picture;
 }
 
 function project(points) {

@@ -15,7 +15,7 @@ _MOST_MILES = 12
 _LOGO_PX = 60
 _SLIVER_PX = 14
 """A feature that only just reaches into view gets no name: it would seem to be another's."""
-_PRECEDENCE = ["hazard", "trail", "context"]
+_PRECEDENCE = ["hazard", "data", "trail", "context"]
 
 
 def letter(

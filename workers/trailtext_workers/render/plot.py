@@ -47,10 +47,12 @@ class Plot:
 
 def plot(record: Layer, features: Features, view: View) -> Plot:
     exact = features.seen(view)
-    tiny = (exact.kinds != POINT) & (extents(exact.row_boxes) < TINY_PX) & (record.role == "hazard")
-    shrunk = exact.where(tiny)
-    rows, first = np.unique(shrunk.rows, return_index=True)
-    boxes = shrunk.row_boxes[first]
+    tiny, faint = _too_small(exact) if record.role == "hazard" else np.zeros((2, len(exact)), bool)
+    shrunk = exact.where(faint)
+    # Each row's stand-in goes on its largest part.
+    order = np.lexsort((-extents(shrunk.boxes), shrunk.rows))
+    rows, first = np.unique(shrunk.rows[order], return_index=True)
+    boxes = shrunk.boxes[order[first]]
     stand_ins = Shapes.points((boxes[:, :2] + boxes[:, 2:]) / 2, rows)
     pinholes = (exact.kinds == HOLE) & (extents(exact.boxes) < _SPECK_PX)
     shapes = exact.where(~tiny & ~pinholes).thinned(_CELL_PX)
@@ -65,7 +67,7 @@ def plot(record: Layer, features: Features, view: View) -> Plot:
     for style in record.style:
         chosen = shapes.where(drawn_by(style, features, shapes))
         if len(chosen):
-            unmarked[chosen.rows] = False
+            unmarked[chosen.rows[chosen.kinds == POINT]] = False
             marks += _marks(style, chosen, max(0.55, crowding))
     # A tiny hazard whose style has nothing for points becomes a dot of its own colour.
     for style in record.style if unmarked.any() else []:
@@ -74,6 +76,17 @@ def plot(record: Layer, features: Features, view: View) -> Plot:
             unmarked[due] = False
             marks.append(Mark(_dot(style), stand_ins.where(np.isin(rows, due))))
     return Plot(record, features, exact, shapes, marks)
+
+
+def _too_small(shapes: Shapes) -> tuple[Mask, Mask]:
+    """The parts of rows that a point replaces, and of rows that get a point at all.
+
+    The second are also the rows whose specks are too scattered for one point to replace.
+    """
+    drawn = shapes.kinds != POINT
+    tiny = drawn & (extents(shapes.row_boxes) < TINY_PX)
+    plain_to_see = shapes.rows[extents(shapes.boxes) >= TINY_PX / 2]
+    return tiny, tiny | (drawn & ~np.isin(shapes.rows, plain_to_see, kind="table"))
 
 
 def drawn_by(style: StyleLayer, features: Features, shapes: Shapes) -> Mask:
