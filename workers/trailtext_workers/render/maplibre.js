@@ -48,7 +48,10 @@ async function draw({ size, style, images, camera, terrain }) {
   map.jumpTo({ ...camera, elevation: 0 });
   await loaded;
   images.forEach((name, index) => map.addImage(name, bitmaps[index]));
-  if (terrain) map.setTerrain(terrain);
+  if (terrain) {
+    map.setTerrain(terrain);
+    map.terrain.meshSize = 64; // a quarter of the usual triangles
+  }
   // A missing elevation tile is an error too, and no reason to give up the map.
   await until("idle", !terrain);
   delete map.painter.render;
