@@ -4,7 +4,7 @@ from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
 from kombu import Connection
 
-_PAUSE_S = 0.5
+_PAUSE_S = 1
 
 
 class PromptConsumer(Consumer):
