@@ -14,6 +14,7 @@ from trailtext.queries.registry import QUERIES
 from trailtext.records.base import now
 from trailtext.records.layer import Layer
 from trailtext.sources.registry import sources
+from trailtext_workers import layers
 from trailtext_workers.answerers import ANSWERERS
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import snapshots
