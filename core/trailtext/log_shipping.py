@@ -58,6 +58,15 @@ class Shipper:
         os.register_at_fork(after_in_child=self._start_afresh)
         atexit.register(self.flush)
 
+    def _start_afresh(self) -> None:
+        self._store = LogLines(open_redis(self._settings), self._settings.retention_s)
+        self._waiting: deque[EventDict] = deque(maxlen=MOST_WAITING)
+        self._batch: list[Json] = []
+        self._dropped = 0
+        self._woken = threading.Event()
+        self._flushing = threading.Lock()
+        self._unstarted = threading.Lock()
+
     def add(self, event: EventDict) -> None:
         self._dropped += len(self._waiting) == MOST_WAITING
         self._waiting.append(dict(event))
@@ -74,15 +83,6 @@ class Shipper:
                 self._batch = []
             return True
         return False
-
-    def _start_afresh(self) -> None:
-        self._store = LogLines(open_redis(self._settings), self._settings.retention_s)
-        self._waiting: deque[EventDict] = deque(maxlen=MOST_WAITING)
-        self._batch: list[Json] = []
-        self._dropped = 0
-        self._woken = threading.Event()
-        self._flushing = threading.Lock()
-        self._unstarted = threading.Lock()
 
     def _next_batch(self) -> list[Json]:
         events = [self._waiting.popleft() for _ in range(min(len(self._waiting), _BATCH))]

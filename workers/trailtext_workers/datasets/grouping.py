@@ -15,7 +15,7 @@ def grouped(
     rows: pd.DataFrame, keys: Sequence[pd.Series], measures: Sequence[Measure]
 ) -> pd.DataFrame:
     """In the order of the keys. With no keys there is one group, even of no rows."""
-    everything = pd.Series(pd.Categorical.from_codes(np.zeros(len(rows), int), [0]), rows.index)
+    everything = pd.Series(0, rows.index, dtype=pd.CategoricalDtype([0]))
     inputs = {}
     for measure in measures:
         cells = rows[column(rows, measure.column)]
@@ -46,9 +46,9 @@ def periods(rows: pd.DataFrame, name: str | None, every: Period, timezone: str) 
     if every in ("minute", "hour"):
         # In UTC, where no hour comes twice.
         starts = times.dt.tz_convert("UTC").dt.floor("min" if every == "minute" else "h")
-        return starts.dt.tz_convert(timezone).rename(every)
+        return pd.Series(starts.dt.tz_convert(timezone), name=every)
     days = times.dt.tz_convert(timezone).dt.tz_localize(None).dt.normalize()
     if every != "day":
         days -= pd.to_timedelta(days.dt.weekday if every == "week" else days.dt.day - 1, unit="D")
     local = days.dt.tz_localize(timezone, np.ones(len(days), bool), nonexistent="shift_forward")
-    return local.rename(every)
+    return pd.Series(local, name=every)

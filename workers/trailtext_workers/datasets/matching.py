@@ -130,7 +130,7 @@ def _near(
 ) -> tuple[Indices, Floats]:
     """Points need no ruler, which would take most of the time."""
     if isinstance(shape, shapely.Point):
-        boxes = [shapely.box(*box) for box in widen(bounds_of(shape), within_miles)]
+        boxes = shapely.box(*np.transpose(widen(bounds_of(shape), within_miles)))
         rows = np.unique(frame.sindex.query(boxes)[1])
         if not shapely.get_type_id(shapes[rows]).any():
             ends = shapely.get_coordinates(shapes[rows])

@@ -74,7 +74,9 @@ def stations(context: Context, circle: Circle, fast_only: bool) -> Listing:
         "status": "E",
         "country": "all",
         "limit": PAGE,
-    } | ({"ev_charging_level": "dc_fast"} if fast_only else {})
+    }
+    if fast_only:
+        params["ev_charging_level"] = "dc_fast"
     found: dict[int, _Station] = {}
     for number in range(MOST_PAGES):
         asked = params | {"offset": number * PAGE}
