@@ -29,10 +29,6 @@ class Watch(Record):
     """A position from before this has been followed already."""
 
     @property
-    def moving(self) -> bool:
-        return self.ahead_miles is not None and self.state == "active"
-
-    @property
     def is_live(self) -> bool:
         return self.state == "active" and self.ends_at > now()
 

@@ -17,6 +17,7 @@ from trailtext.queries.watches import (
     StopWatch,
     Watching,
 )
+from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
 from trailtext.records.place import Hints
 from trailtext.records.watch import Memory, Watch, Watcher
@@ -54,7 +55,7 @@ def start(query: StartWatch, context: Context) -> Started:
         codes=sorted(codes),
         radius_miles=query.radius_miles,
         ahead_miles=ahead_miles,
-        ends_at=end_of(query.days, query.until, located.place.timezone, context.asked_at),
+        ends_at=end_of(query.days, query.until, located.place.timezone, now()),
     )
     live = {other.id: other for other in live_watches(tables, reader.id)}
     if len(live.keys() - {watch.id}) >= MOST_WATCHES:

@@ -73,7 +73,7 @@ def settle(runtime: Runtime, watcher: Watcher) -> list[Alert]:
 
     Returns those that are still to be posted.
     """
-    unposted = []
+    unposted: list[Alert] = []
     # Newest first, so that taking two back restores what came before both.
     for alert in reversed(watcher.alerts[:]):
         fate = _fate(runtime, alert)

@@ -1,6 +1,5 @@
 """Every hazard that a watch can report, in one indexed table. It only reads snapshots."""
 
-import contextlib
 import re
 from collections.abc import Hashable, Iterable, Set
 from dataclasses import dataclass, field
@@ -38,6 +37,7 @@ WARNINGS = ("Red Flag Warning", "Fire Warning", "Evacuation Immediate")
 HEAT_MILES = 2
 """Heat this near a fire is that fire's, and heat about this near other heat is the same heat."""
 
+_KEY_COLUMNS = ("id", "kind", "name", "zone", "issuer")
 _LIFTED = re.compile(r"(?i)lifted|rescind|cancel|\bno evac")
 
 
@@ -69,12 +69,12 @@ class Board:
 
     @classmethod
     def of(cls, parts: Iterable[gpd.GeoDataFrame]) -> Self:
-        columns = {name: [] for name in ("id", "kind", "name", "zone", "issuer", "status", "level")}
+        columns: dict[str, list[str]] = {name: [] for name in (*_KEY_COLUMNS, "status", "level")}
         blank = gpd.GeoDataFrame(columns, geometry=[], crs=CRS, dtype="str")
         frame = stack([blank, *parts])
         frame = frame[~(frame.geometry.isna() | frame.geometry.is_empty)].reset_index(drop=True)
         shapes, kinds = np.asarray(frame.geometry.array), frame["kind"].to_numpy()
-        rows = zip(*(frame[name] for name in list(columns)[:5]), shapes, strict=True)
+        rows = zip(*(frame[name] for name in _KEY_COLUMNS), shapes, strict=True)
         keys = np.array([_key(*row) for row in rows], dtype=object)
         anchors = keys.copy()
         heat, fires = np.flatnonzero(kinds == "heat"), np.flatnonzero(np.isin(kinds, FIRE_KINDS))
@@ -101,21 +101,27 @@ class Outlook:
     """Changes only when a hazard may have."""
     statuses: dict[str, FeedStatus]
     fresh: frozenset[str]
+    lapsed: frozenset[str]
+    """Topics with a feed whose last copy has expired, so that its hazards only seem gone."""
 
     @classmethod
     def read(cls, context: Context) -> Self:
         statuses = {status.id: status for status in context.runtime.tables.feeds.scan()}
         parts: dict[str, list[gpd.GeoDataFrame]] = {name: [] for name in TOPICS}
         versions: list[Hashable] = []
-        fresh = set()
+        fresh, lapsed = set(), set()
         for name, topic in TOPICS.items():
             for feed in feeds_of(topic):
                 # Reading a feed puts it on the timer. Alaska's wait for someone to need them.
                 is_wanted = feed.name in statuses and statuses[feed.name].scheduled
                 if feed.on_demand and not is_wanted and feed is not nws_alerts.FIRE_ALERTS:
                     continue
-                with contextlib.suppress(Unavailable, Pending):
+                try:
                     snapshot = snapshots.read(context, feed)
+                except (Unavailable, Pending):
+                    if feed.name in statuses and statuses[feed.name].blob:
+                        lapsed.add(name)
+                else:
                     frame = _in_force(name, snapshot.frame)
                     parts[name].append(frame)
                     versions.append((snapshot.version, len(frame)))
@@ -123,7 +129,7 @@ class Outlook:
         if (entered := entered_closures(context)) is not None:
             parts["closure"].append(entered)
             versions.append(tuple(entered["id"]))
-        return cls(context, parts, tuple(versions), statuses, frozenset(fresh))
+        return cls(context, parts, tuple(versions), statuses, frozenset(fresh), frozenset(lapsed))
 
     def board(self) -> Board:
         def build() -> Board:
@@ -131,8 +137,8 @@ class Outlook:
 
         return self.context.cached("watch-board", self.version, build)
 
-    def sees(self, topic: str, codes: Set[str] | None = None) -> bool:
-        """Whether every feed of a topic that covers these states, or any, is up to date."""
+    def sees(self, topic: str, codes: Set[str]) -> bool:
+        """Whether every feed of a topic that covers these states is up to date."""
         return all(feed.name in self.fresh for feed in feeds_of(TOPICS[topic], codes))
 
     def failing_since(self, topic: str, codes: Set[str]) -> datetime | None:

@@ -9,7 +9,7 @@ from trailtext.queries.watches import MOST_DAYS
 from trailtext.sms.keywords import words_of
 
 _WEEKDAYS = ("mon lun", "tue mar", "wed mie", "thu jue", "fri vie", "sat sab", "sun dom")
-_MONTHS = "jan/ene feb mar apr/abr may jun jul aug/ago sep oct nov dec/dic".split()
+_MONTHS = ["jan/ene", "feb", "mar", "apr/abr", "may", "jun", "jul", "aug/ago", "sep", "oct", "nov", "dec/dic"]
 _DAYS_OFF = {"today": 0, "tonight": 0, "hoy": 0, "tomorrow": 1, "manana": 1}
 
 
@@ -21,7 +21,7 @@ def end_of(days: float, until: str | None, timezone: str, start: datetime) -> da
     today = start.astimezone(zone).date()
     try:
         last = _day(until, today)
-    except ValueError:
+    except (ValueError, OverflowError):
         raise BadInput('until: give a weekday or a date, such as "Aug 14".') from None
     if last < today:
         raise BadInput("until: that day has passed.")

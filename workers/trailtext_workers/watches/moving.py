@@ -27,7 +27,7 @@ def ahead_of(trail: Trail, mile: float, heading: Heading | None, miles: float) -
 
 def follow(context: Context, watch: Watch, reader: Conversation) -> Watch:
     """The watch, moved if its owner has given a new position on its trail."""
-    times = [reader.place_at, reader.position and reader.position.at]
+    times = [reader.place_at, reader.position.at if reader.position else None]
     latest = max(filter(None, times), default=watch.moved_at)
     if not watch.ahead_miles or not watch.place.stretch or latest <= watch.moved_at:
         return watch

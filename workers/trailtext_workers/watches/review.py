@@ -22,7 +22,7 @@ DAY = timedelta(days=1)
 
 _EXPIRED = "expired:"
 _LAPSES = {"order": timedelta(hours=1), "alert": timedelta(hours=1), "closure": DAY}
-"""One that comes back after this long off an up-to-date feed has been issued anew."""
+"""One that comes back after this long off its feed has been issued anew."""
 _ORDER, _CLOSE, _EVACUATION_WARNING, _FIRE, _HEAT, _CLOSURE, _OTHER = range(7)
 
 
@@ -126,7 +126,7 @@ class Review:
         for key in memory.told.keys() - listed:
             topic = topic_of(key)
             is_newly_gone = topic in _LAPSES and key not in memory.gone_since
-            if is_newly_gone and self._outlook.sees(topic):
+            if is_newly_gone and topic not in self._outlook.lapsed:
                 memory.gone_since[key], self._changed = self._now, True
 
     def _tell_news(self, surveyed: list[tuple[Watch, list[News]]]) -> None:

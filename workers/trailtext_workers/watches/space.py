@@ -35,4 +35,5 @@ def chords(some: Floats, others: Floats) -> Floats:
     """Miles from each of some points, by row, to each of the others."""
     squares = (some * some).sum(axis=1)[:, None] - 2 * some @ others.T
     squares += (others * others).sum(axis=1)
-    return np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
+    miles: Floats = np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
+    return miles

@@ -1,0 +1,1 @@
+from tests.workers.watches.lookout import lookout  # noqa: F401
