@@ -1,11 +1,14 @@
 """Deciding what to say to an ordinary text."""
 
 import asyncio
+from dataclasses import replace
 
 from trailtext.records.base import now
 from trailtext.records.conversation import Question
 from trailtext.records.turn import Reply, Transcript, Verdict
 from trailtext.sms import gsm
+from trailtext.wording import fixed
+from trailtext.wording.lines import Line, Rank
 from trailtext_api.tools.view import look
 from trailtext_api.turns import loop, prompt, urgent, watching
 from trailtext_api.turns.assurance import assure, check_early
@@ -87,6 +90,9 @@ async def _templated(session: Session, outcome: Outcome, verdict: Verdict | None
     is_drawn = any(call.map_id for call in session.turn.calls)
     is_wanted = reader.device == "phone" and not reader.text_only and not is_drawn
     facts = await assure(session, outcome.drawing if is_wanted else None)
+    if outcome.drawing is not None and reader.text_only and reader.device == "phone":
+        hint = Line(Rank.ADVICE, [fixed.say("maps_off", reader)])
+        outcome = replace(outcome, lines=[*outcome.lines, hint])
     return await _reply(session, facts, outcome, verdict)
 
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import TypeVar
 
+from anyascii import anyascii
+
 from trailtext.queries.air_quality import AirQuality, GetAirQuality
 from trailtext.queries.base import Finding
 from trailtext.queries.fire import DescribeFire, FireDetails
@@ -17,6 +19,7 @@ from trailtext.records.place import Place, Position
 from trailtext.records.turn import Call
 from trailtext.sms.inbound import Inbound
 from trailtext.sources.wildfire import Wildfires
+from trailtext.wording.names import harmless
 from trailtext.wording.voice import Voice
 
 FindingT = TypeVar("FindingT", bound=Finding)
@@ -48,6 +51,11 @@ class Site:
     @property
     def fires(self) -> list[Hazard]:
         return self.of_kind(*FIRE_KINDS)
+
+    def named_in(self, words: str) -> list[Hazard]:
+        """The fires that some words name."""
+        said = anyascii(words).lower()
+        return [fire for fire in self.fires if (harmless(fire.name) or "\0").lower() in said]
 
 
 @dataclass

@@ -40,8 +40,10 @@ PREFERENCES = [
     ),
     Preference(
         re.compile(
-            rf"\b(?:{_PICTURES} (?:(?:are )?(?:ok|okay|fine)(?: again| now)?|(?<=s )again|back(?: on)?"
-            rf"|(?<=s )(?:otra vez|de nuevo)|on(?=$| again| please| pls| now))|(?:resume|allow) {_PICTURES}"
+            rf"\b(?:{_PICTURES} (?:(?:are )?(?:ok|okay|fine)(?: again| now)?|(?<=s )again"
+            r"|back(?: on)?"
+            rf"|(?<=s )(?:otra vez|de nuevo)|on(?=$| again| please| pls| now))"
+            rf"|(?:resume|allow) {_PICTURES}"
             r"|con (?:mapas|fotos|imagenes)|(?:turn off|no more|stop|end) text only)\b"
         ),
         "text_only",
@@ -71,7 +73,8 @@ PREFERENCES = [
     ),
     Preference(
         re.compile(
-            r"\b(?:in|en|speak|habla|hablas|use) (?:spanish|espanol)\b(?! (?:fork|springs|creek|peaks?))|^(?:spanish|espanol)"
+            r"\b(?:in|en|speak|habla|hablas|use) (?:spanish|espanol)\b"
+            r"(?! (?:fork|springs|creek|peaks?))|^(?:spanish|espanol)"
             r"(?= please| pls| por favor|$)"
         ),
         "language",

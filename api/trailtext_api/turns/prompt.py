@@ -32,6 +32,12 @@ later ones wait for the earlier. Then reply. Call again only to mend an error.
 hiker last seen days ago, retrieve the stretch at 25 miles a day and measure with days.
 - Smoke seen or smelt: fires and hotspots. Weather: get_forecast and alerts. Evacuation: \
 evacuations, alerts and fires. Is it open: closures.
+- EV chargers take two batches. First retrieve wildfires 5 miles farther out than the rest, \
+chargers, charger reports, and amenities if asked. Then, leaving out any source that failed: \
+join_datasets chargers to wildfires (withinMiles 5, keep unmatched), then to reports (on id, \
+rightOn station_id), then to amenities (withinMiles 0.5, keep matched); summarize_dataset (not out \
+of service, nearest 3, few columns); generate_map. Say "listed, not live", never that a charger is \
+available. Code adds how far they are from fires.
 - Draw a map when asked to show or map something, and only if pictures are allowed.
 - A follow-up (zoom, satellite, add a layer) reuses the layers in view: retrieve only what is new. \
 "Satellite" then means imagery. For a question about the picture, call view_map.
@@ -99,7 +105,10 @@ def opening(
     if in_view:
         notes.append(f"Layers in view: {' '.join(dumps(receipt(la)) for la in in_view[-8:])}")
     if turn.operator:
-        notes.append("The sender is this service's operator, and may use the operator's tools.")
+        notes.append(
+            "The sender is this service's operator, and may use the operator's tools. For errors, "
+            "call retrieve_logs, count_logs and top_log_causes in one batch."
+        )
     notes.append(_quoted(inbound.text))
     return [*messages, {"role": "user", "content": "\n".join(notes)}]
 

@@ -22,6 +22,7 @@ Fixed: TypeAlias = Literal[
     "unclear",
     "private",
     "no_map",
+    "maps_off",
     "which_fire",
 ]
 
@@ -95,6 +96,7 @@ TEXTS: dict[Fixed, Words] = {
         "en": "There is no map yet. Name a place, like: map of fires near PCT mile 2400.",
         "es": "Aún no hay mapa. Nombre un lugar, por ejemplo: mapa de incendios cerca de Bend.",
     },
+    "maps_off": {"en": "Text MAPS ON for pictures.", "es": "Escriba CON MAPAS para recibirlos."},
     "which_fire": {
         "en": "Which fire? Send its name, or a place to check.",
         "es": "¿Qué incendio? Envíe su nombre, o un lugar para consultar.",

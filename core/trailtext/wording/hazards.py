@@ -140,7 +140,7 @@ def _order(order: Hazard, place: Place, voice: Voice, of: str | None) -> list[st
         status = f"Evacuation {status}"
     if voice.language == "es":
         status = spanish if status.lower() == english.lower() else f"{spanish} ({status})"
-    when = order.observed_at and voice.time(order.observed_at)
+    when = voice.time(order.observed_at) if order.observed_at else None
     sources = [_aside(when), _aside(harmless(order.issuer), when)]
     if order.miles > 0:
         return [f"{status} {where(order, place, voice, of)}{source}." for source in sources]
@@ -183,7 +183,7 @@ def _alert(alert: Hazard, place: Place, voice: Voice, of: str | None) -> list[st
 
 def _other(hazard: Hazard, place: Place, voice: Voice, of: str | None) -> list[str]:
     name = harmless(hazard.name, 40) or harmless(hazard.kind) or "?"
-    when = _aside(hazard.observed_at and voice.time(hazard.observed_at))
+    when = _aside(voice.time(hazard.observed_at) if hazard.observed_at else None)
     return [sentence(f"{name}: {where(hazard, place, voice, of)}{when}")]
 
 

@@ -1,4 +1,4 @@
-"""Forecasts, air and smoke in a sentence. Each function gives its forms from shortest to fullest."""
+"""Forecasts, air and smoke in a sentence. Each function gives its forms, shortest first."""
 
 import re
 from datetime import timedelta

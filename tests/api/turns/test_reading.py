@@ -64,7 +64,10 @@ def test_the_place_is_picked_out_as_it_was_typed(text, place):
         ("mile 2400, 15 miles a day nobo, next 4 days", {"miles_per_day": 15, "days": 4}),
         ("she was at mile 1656 on Tuesday", {"days": 2, "someone_else": True}),
         ("he left mile 700 two days ago heading south", {"days": 2, "heading": "southbound"}),
-        ("mi hija estaba en la milla 90 hace tres días, va al norte", {"days": 3, "heading": "northbound"}),
+        (
+            "mi hija estaba en la milla 90 hace tres días, va al norte",
+            {"days": 3, "heading": "northbound"},
+        ),
         ("saw smoke yesterday near mile 90", {"days": None, "topics": ["sighting"]}),
         ("sobo 188 fires nxt 80 km", {"ahead_miles": 49.7, "heading": "southbound"}),
         ("fires within 50 miles of bend", {"radius_miles": 50, "wants_map": False}),
@@ -74,23 +77,52 @@ def test_the_place_is_picked_out_as_it_was_typed(text, place):
         ("fires at rainy pass", {"topics": ["fires"]}),
         ("satelite map of wildfirs near me", {"imagery": True, "here": True, "topics": ["fires"]}),
     ],
-)  # fmt: skip
+)
 def test_topics_and_travel_are_read(text, expected):
     request = read(text, THURSDAY)
     assert {field: getattr(request, field) for field in expected} == expected
 
 
-@given(st.text(max_size=80) | st.lists(st.sampled_from(
-    ["mile", "0", "1e9", "next", "days", "sobo", "of", "la", ",", "to", "km", "a", "day", "~", "_"]
-)).map(" ".join))  # fmt: skip
+@given(
+    st.text(max_size=80)
+    | st.lists(
+        st.sampled_from(
+            [
+                "mile",
+                "0",
+                "1e9",
+                "next",
+                "days",
+                "sobo",
+                "of",
+                "la",
+                ",",
+                "to",
+                "km",
+                "a",
+                "day",
+                "~",
+                "_",
+            ]
+        )
+    ).map(" ".join)
+)
 def test_any_text_can_be_read(text):
     assert all(phrase.text.strip() for phrase in read(text, THURSDAY).places)
 
 
 @pytest.mark.parametrize(
     ("reply", "number"),
-    [("ca", 0), ("WA.", 1), ("the washington one", 1), ("2", 1), ("sonora", 0), ("pass", None), ("or", None)],
-)  # fmt: skip
+    [
+        ("ca", 0),
+        ("WA.", 1),
+        ("the washington one", 1),
+        ("2", 1),
+        ("sonora", 0),
+        ("pass", None),
+        ("or", None),
+    ],
+)
 def test_a_short_reply_picks_one_choice_or_none(reply, number):
     choices = [
         "PCT CA Section J (Sonora Pass to Echo Lake)",

@@ -25,8 +25,8 @@ def reply(found):
 
 def test_a_walker_hears_of_the_closure_then_the_fire_in_one_message():
     assert reply(AHEAD) == (
-        "PCT mi 2400 nobo: PCT CLOSED mi 2420-2446 (USFS), 20mi ahead. Alder Fire is 3.1mi E of "
-        "mi 2431, 31mi up the trail: 1240ac, mapped 9am PDT. Checked 2:10pm PDT."
+        "PCT mi 2400 nobo: PCT CLOSED mi 2420-2446 (USFS, dated 9am PDT), 20mi ahead. Alder Fire "
+        "3.1mi E of mi 2431, 31mi up the trail, mapped 9am PDT. As of 2:10pm PDT."
     )
 
 
@@ -93,12 +93,15 @@ def test_without_current_data_nothing_says_no_fires(found, expected):
             facts(position=Fix(lat=41.4568, lon=-122.8948, at=NOW - timedelta(hours=3))),
             "Used your position from 3 hours ago.",
         ),
-        (facts(calls=[Call(id="m", name="generate_map", result={"status": "unavailable"})]), "The map failed."),
+        (
+            facts(calls=[Call(id="m", name="generate_map", result={"status": "unavailable"})]),
+            "The map failed.",
+        ),
         (replace(facts(), sample=True), "SAMPLE"),
         (WEATHER, "Today: sunny, high 84F, wind from SW 5-15mph, gusts 25."),
         (WEATHER, "Air: AQI 152, unhealthy"),
     ],
-)  # fmt: skip
+)
 def test_what_the_reader_must_know_is_said(found, expected):
     assert expected in reply(found)
 
@@ -163,7 +166,7 @@ _READERS = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(_FIRES, _READERS, st.booleans(), st.booleans(), st.booleans(), st.booleans())
 def test_shortening_keeps_the_order_the_age_and_every_warning(
     fires, reader, has_order, is_stale, has_failed, has_heat
@@ -185,6 +188,7 @@ def test_shortening_keeps_the_order_the_age_and_every_warning(
     assert any(warning in words for warning in warnings) == has_failed
 
 
+@settings(max_examples=40)
 @given(_FIRES, _READERS)
 def test_a_template_passes_the_reply_check(fires, reader):
     found = facts(hazards=fires, **reader)

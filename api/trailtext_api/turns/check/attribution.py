@@ -30,7 +30,8 @@ _NO_NAME = FILLER | set(
     """.split()  # noqa: SIM905
 )
 _NOT_FOUND = re.compile(
-    r"(?i)n.?t (?:find|see|listed)|cannot find|\bno\b.*\b(?:listed|named|called)|no hallo|no encuentro"
+    r"(?i)n.?t (?:find|see|listed)|cannot find|\bno\b.*\b(?:listed|named|called)"
+    r"|no hallo|no encuentro"
 )
 _DENIAL = re.compile(r"(?i)\bno (?:\w+ ){0,2}(?:(?:wild)?fires?|incendios?)\b[^,;]*$")
 _EXAMPLE = re.compile(r"(?i)\be\.?g\b|\blike\b|\btry\b|example|ejemplo|pruebe|\bsend\b|\benvi[ae]")
@@ -156,7 +157,7 @@ def _counts(draft: str, facts: Facts) -> list[Figure]:
     counts: set[int] = set()
     for site in facts.sites:
         if site.proximity and (total := site.proximity.fire_count):
-            named = sum(fire.name.lower() in draft.lower() for fire in site.fires)
+            named = len(site.named_in(draft))
             counts |= {total, total - named, total - len(site.of_kind("planned_burn"))}
             counts |= {len(site.of_kind("planned_burn"))} - {0}
     return [Figure("count", count) for count in counts]

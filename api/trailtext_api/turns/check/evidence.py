@@ -13,6 +13,7 @@ from trailtext.queries.place_check import CheckPlace
 from trailtext.queries.proximity import MeasureProximity
 from trailtext.queries.towns import NearestTowns, Towns
 from trailtext.records.place import Place, Position
+from trailtext.sources.summary import Summary
 from trailtext.wording.names import harmless
 from trailtext_api.tools.map_tools import GenerateMap
 from trailtext_api.turns.check.figures import Figure, Kind, figures_in, in_digits
@@ -90,6 +91,13 @@ def _subjects(facts: Facts) -> Iterator[Subject]:
             figures += _of_moment(moment, found.place, facts.now)
         figures += [Figure("size", abs(found.growth_acres))] if found.growth_acres else []
         yield Subject(found.fire.kind, harmless(found.fire.name), figures, found.fire)
+    for call in facts.called(Summary.tool):
+        for row in (call.result or {}).get("rows", []):
+            figures = list(_in_result("", row))
+            if "distance_miles" in row:
+                figures.append(Figure("distance", row["distance_miles"], way=row.get("direction")))
+            if label := harmless(str(row.get("name", "")), 80):
+                yield Subject("row", label, figures)
     for towns in facts.findings(NearestTowns.tool, Towns):
         for town in towns.towns:
             figures = [Figure("distance", town.miles, way=town.direction)]
@@ -112,7 +120,7 @@ def _of_hazard(hazard: Hazard, place: Place, now: datetime) -> Iterator[Figure]:
             Figure("mile", mile) for mile in (hazard.trail_mile, *(hazard.crosses_miles or ()))
         )
     if hazard.miles_ahead is not None:
-        yield replace(_along(hazard.miles_ahead), from_mile=stretch and stretch.from_mile)
+        yield replace(_along(hazard.miles_ahead), from_mile=stretch.from_mile if stretch else None)
     amounts: list[tuple[Kind, float | None]] = [
         ("size", hazard.acres),
         ("percent", hazard.contained),

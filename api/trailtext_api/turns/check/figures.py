@@ -73,6 +73,7 @@ _UNITS: list[tuple[str, Kind, float]] = [
     ),
     (r"more|others?|mas", "count", 1),
 ]
+_NO_UNIT: tuple[Kind, float] = ("number", 1)
 _UNIT = "|".join(f"(?P<unit{n}>{words})" for n, (words, _, _) in enumerate(_UNITS))
 _FIGURE = re.compile(
     r"(?P<hour>\b\d{1,2})(?::(?P<minute>\d\d))? ?(?P<half>[ap])\.?m\b"
@@ -83,13 +84,16 @@ _FIGURE = re.compile(
 )
 _DATES = [
     re.compile(
-        rf"\b{_MONTH}[a-z]*\.? (?P<day>\d{{1,2}})(?:st|nd|rd|th)?\b(?![:.]\d| ?[ap]m| ?mi)", re.I
+        rf"\b{_MONTH}[a-z]*\.? (?P<day>\d{{1,2}})(?:st|nd|rd|th)?\b"
+        r"(?![:.]\d| ?[ap]m| ?mi)",
+        re.I,
     ),
     re.compile(rf"\b(?P<day>\d{{1,2}}) (?:de )?{_MONTH}(?:\b|[a-z]*(?:o|e|il)\b)", re.I),
 ]
 _WAY = re.compile(
     rf" (?:away )?(?:(?:to the|due|al|hacia el) )?(?P<compass>{COMPASS})\b"
-    r"| (?:(?P<ahead>ahead|up the trail|(?:mas |por )?a?delante)|(?P<behind>behind|back|atras|detras))\b",
+    r"| (?:(?P<ahead>ahead|up the trail|(?:mas |por )?a?delante)"
+    r"|(?P<behind>behind|back|atras|detras))\b",
     re.I,
 )
 _FROM_MILE = re.compile(rf" (?:of|from|off|de la|del?) (?:\w+ )?{_MARKER} ?({_NUMBER})", re.I)
@@ -108,11 +112,7 @@ _SPELT = {
                 *("sixteen", "seventeen", "eighteen", "nineteen", "twenty veinte"),
             )
         ),
-        *zip(
-            range(30, 70, 10),
-            ("thirty treinta", "forty cuarenta", "fifty cincuenta", "sixty"),
-            strict=True,
-        ),
+        *((30, "thirty treinta"), (40, "forty cuarenta"), (50, "fifty cincuenta"), (60, "sixty")),
         *((70, "seventy"), (80, "eighty"), (90, "ninety"), (100, "hundred hundreds cien cientos")),
         (1000, "thousand thousands mil"),
     ]
@@ -180,8 +180,8 @@ def _read(match: re.Match[str]) -> Iterator[Figure]:
 
 
 def _kind(match: re.Match[str]) -> tuple[Kind, float]:
-    units = (unit for n, unit in enumerate(_UNITS) if match[f"unit{n}"])
-    _, kind, scale = next(units, ("", "number", 1))
+    units = [unit[1:] for n, unit in enumerate(_UNITS) if match[f"unit{n}"]]
+    kind, scale = units[0] if units else _NO_UNIT
     if match["marker"] and kind in ("number", "count"):
         return "mile", 1
     before, after = match.string[: match.start()], match.string[match.end() :]

@@ -37,6 +37,7 @@ def _contacts(text: str, facts: Facts) -> Iterator[str]:
     results = [call.result or {} for call in facts.calls]
     # A note about a name that was not found may quote the sender.
     own = [r.get(field) for r in results if r.get("status") != "not_found" for field in _OWN_FIELDS]
+    own += [cause["message"] for r in results for cause in r.get("causes", [])]
     known = {link.rstrip(".,;)") for words in own if words for link in _LINK.findall(str(words))}
     for link in _LINK.findall(text):
         if facts.voice.terse:

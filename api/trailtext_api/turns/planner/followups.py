@@ -70,9 +70,12 @@ async def redraw(session: Session, request: Request) -> Outcome | None:
 
 
 async def explain_map(session: Session, request: Request) -> Outcome | None:
-    if session.conversation.last_map_id is None:
-        is_a_place = request.topics or any(phrase.marked for phrase in request.places)
-        return None if is_a_place else saying("no_map", session.conversation)
+    has_map = session.conversation.last_map_id is not None
+    is_a_place = any(phrase.marked for phrase in request.places)
+    if (request.topics and is_a_place) or (not has_map and (request.topics or is_a_place)):
+        return None
+    if not has_map:
+        return saying("no_map", session.conversation)
     await call_once(session, (ViewMap.tool, {}))
     return Outcome()
 
@@ -97,6 +100,9 @@ async def describe_fire(session: Session, request: Request) -> Outcome | None:
     if name is None or any(phrase.is_trail for phrase in request.places):
         return None
     elsewhere = [p.text for p in request.places if p.marked and p.text not in name.lower()]
+    if elsewhere and request.says("from|to|near|close|de"):
+        # How near it is to a place is a question about that place.
+        return None
     given = {"name": name} | ({"location": elsewhere[0]} if elsewhere else {})
     [call] = await call_once(session, (DescribeFire.tool, given))
     if status_of(call) == "ambiguous" and call.result:

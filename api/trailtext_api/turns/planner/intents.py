@@ -11,7 +11,7 @@ from trailtext.records.conversation import Question
 from trailtext.wording.lines import Line, Rank
 from trailtext.wording.voice import Voice
 from trailtext_api.turns import watching
-from trailtext_api.turns.planner import followups, replies
+from trailtext_api.turns.planner import chargers, followups, logs, replies
 from trailtext_api.turns.planner.locating import call_once
 from trailtext_api.turns.planner.outcome import Outcome, saying
 from trailtext_api.turns.planner.report import report
@@ -49,8 +49,7 @@ async def _confirm(session: Session, request: Request) -> Outcome | None:
 
 
 async def _welcome(session: Session, request: Request) -> Outcome | None:
-    is_all = not (request.topics or request.places or request.wants_map or "?" in request.text)
-    return saying("welcome", session.conversation) if is_all else None
+    return None if session.inbound.typed else saying("welcome", session.conversation)
 
 
 async def _report(session: Session, request: Request) -> Outcome | None:
@@ -60,7 +59,7 @@ async def _report(session: Session, request: Request) -> Outcome | None:
     if is_clear or session.inbound.position or any(phrase.is_trail for phrase in places):
         return await report(session, request)
     if not places:
-        asks = "ahead|anything|updates?|status|news|latest|safe|again|adelante|novedades|seguro"
+        asks = "ahead|anything|updates?|status|news|latest|safe|ok|okay|again|adelante|novedades|seguro"
         return await report(session, request) if request.here or request.says(asks) else None
     words = len(request.gist.split())
     is_bare = words <= _MOST_BARE_WORDS and words - len(places[0].text.split()) <= 1
@@ -72,6 +71,10 @@ async def _report(session: Session, request: Request) -> Outcome | None:
     return None if is_no_place else outcome
 
 
+_THANKS = re.compile(
+    r"^(?:\W*\b(?:thanks?|thank you|thx|ty|ok|okay|got it|cool|great|so much|a lot|gracias|muchas"
+    r"|vale)\b)+[^\w?]*$"
+)
 _TOWN = cue(
     r"(?:closest|nearest|next) (?:towns?|city|resupply)|what towns?|towns? (?:near|close)\w*"
     r"|(?:pueblos?|ciudad) mas cercan[oa]s?"
@@ -96,8 +99,10 @@ INTENTS = [
     Intent(watching.START, watching.start, watching.START_WORDS),
     Intent(PHONE_NUMBER, _refuse),
     Intent(cue(r"where (?:did|was|is|has)\b.*\b(?:text|texted|message|messaged)"), _refuse),
+    Intent(logs.CUE, logs.review),
+    Intent(chargers.CUE, chargers.find, chargers.WORDS),
     Intent(re.compile(""), _confirm),
-    Intent(cue(r"thanks?|thx|ty|ok|okay|got it|cool|gracias|vale"), _welcome, cue("cool|vale")),
+    Intent(_THANKS, _welcome),
     Intent(_CORNER, followups.explain_map, _CORNER),
     Intent(_TOWN, followups.nearest_town, re.compile(f"{_TOWN.pattern}|{_DETAIL.pattern}")),
     Intent(_REDRAW, followups.redraw, _REDRAW),

@@ -22,7 +22,10 @@ WEEKDAYS = (
     "saturday|sabado",
     "sunday|domingo",
 )
-IMAGERY = cue(r"sat(?:ellite)?(?: (?:view|imagery|image|photo))?|imagery|aerial|satelit(?:e|al)")
+IMAGERY = cue(
+    r"satellite(?: (?:view|imagery|image|photo))?|^sat$|sat (?:view|map)|imagery|aerial"
+    r"|satelit(?:e|al)"
+)
 
 _LONGEST_TEXT = 500
 _COUNTS = {
@@ -65,7 +68,8 @@ _HEADING = cue(rf"{_GOING} (?:(north|norte|n|{_NORTH})|south|sur|s|{_SOUTH})|({_
 # "Sobo 188" counts from Canada, so that word stays with its number.
 _SOUTHBOUND_MILE = re.compile(rf"(?:{_SOUTH}) (?:pct )?(?:[a-z]{{2,6}} ?)?\d")
 _MAP = cue(
-    r"maps?|show(?! low)|pics?|pictures?|images?|photos?|draw|mapas?|muestra(?:me)?|ensena(?:me)?|fotos?"
+    r"maps?|show(?! low)|pics?|pictures?|images?|photos?|draw|mapas?|muestra(?:me)?"
+    r"|ensena(?:me)?|fotos?"
 )
 _HERE = cue(
     r"(?:near|around|by|close to|of) (?:me|us)|here|nearby|(?:my|our) (?:location|position|area)"

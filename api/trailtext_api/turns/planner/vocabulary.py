@@ -56,7 +56,7 @@ FILLER = _words(
     were weve what whats when where wheres whether which while who why wife will with within without
     wondering wont worried worry would ya yeah yes yesterday yet you your youre zone afternoon
     north south east west northeast northwest southeast southwest n s e ne nw se sw tomorrow
-    monday tuesday wednesday thursday friday saturday sunday
+    monday tuesday wednesday thursday friday saturday sunday sat
     activo activos actual adelante ahi ahora al algo algun alguna alguno alli alrededor anda aqui
     aca ayer buen buenas buenos camina caminando casa cerca cercano cercanos como con cual cuando
     cuanto cuantos da dame de debemos debo del desde dia dias dime donde el ella en entre envia

@@ -7,6 +7,8 @@ from datetime import datetime, timedelta
 from trailtext.queries.place_check import Check
 from trailtext.records.layer import Layer
 from trailtext.records.place import Place
+from trailtext.sources.join import Join
+from trailtext.sources.summary import Summary
 from trailtext.style import Words
 from trailtext.wording.lines import Line, Rank
 from trailtext.wording.voice import Voice
@@ -105,8 +107,8 @@ def _not_covered(layer: Layer, voice: Voice) -> Line:
     words = voice.say(
         f"{name} is outside the area I cover (US and BC). NOT an all-clear. Ask the local fire "
         "service.",
-        f"{name} está fuera de mi cobertura (EEUU y BC). NO significa que no haya peligro. Pregunte "
-        "a los bomberos.",
+        f"{name} está fuera de mi cobertura (EEUU y BC). NO significa que no haya peligro. "
+        "Pregunte a los bomberos.",
     )
     return Line(Rank.OUTAGE, [words], "always", signs.words(signs.CANNOT))
 
@@ -128,6 +130,8 @@ def _gaps(facts: Facts, voice: Voice) -> Iterator[Line]:
         partial += layer.missing
         if layer in facts.fire_layers or layer.source in _CHECKED:
             continue
+        if layer.status != "queued" and layer.source in (Join.name, Summary.name):
+            continue  # a step, not a source: what it failed for is named by its input
         if layer.status != "queued":
             failed.append({language: title.lower() for language, title in layer.title.items()})
         elif layer.checked_at and layer.role != "trail" and layer.stale:

@@ -123,7 +123,7 @@ def _names(site: Site, facts: Facts) -> signs.Sign:
 def _count_of_fires(draft: str, site: Site, facts: Facts) -> list[Line]:
     """For a draft that neither names nor counts them all."""
     count = (site.proximity and site.proximity.fire_count) or 0
-    named = sum(fire.name.lower() in draft.lower() for fire in site.fires)
+    named = len(site.named_in(draft))
     if count <= max(named, 1) or _COUNTS_THE_REST(draft):
         return []
     words = facts.voice.say(f"{count} fires in all.", f"{count} incendios en total.")

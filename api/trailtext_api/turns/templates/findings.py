@@ -20,7 +20,7 @@ from trailtext.wording.voice import Voice
 from trailtext_api.tools.map_tools import ViewMap
 from trailtext_api.turns.facts import UNRESOLVED, Facts, status_of
 from trailtext_api.turns.planner.request import WEEKDAYS, gist_of
-from trailtext_api.turns.templates import cautions, signs
+from trailtext_api.turns.templates import cautions, datasets, signs
 
 _SPANISH_PARTS = {
     "top": "arriba",
@@ -173,5 +173,6 @@ TEMPLATES: dict[str, Callable[[Call, Facts], Iterable[Line]]] = {
     DescribeFire.tool: _fire,
     ViewMap.tool: _picture,
     Trail.tool: _trail,
+    **datasets.TEMPLATES,
 }
 """By tool. Each is given the turn's last call of it, which may have failed."""

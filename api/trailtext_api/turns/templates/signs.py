@@ -14,7 +14,8 @@ from trailtext.wording.voice import Voice
 Sign: TypeAlias = Callable[[str], object]
 
 CANNOT = (
-    r"(?:can.?t|cannot|could ?n.?t|could not|unable|not (?:able|available|checked|cover)|unavailable"
+    r"(?:can.?t|cannot|could ?n.?t|could not|unable|not (?:able|available|checked|cover)"
+    r"|unavailable"
     r"|no (?:\w+ )?(?:data|information|coverage)|outside|no (?:se )?pu[de]|sin datos|no cubr|fuera)"
 )
 NOT_ALL_CLEAR = r"n.?t an all.clear|no (?:significa|quiere decir|garantiza|descarta)"
