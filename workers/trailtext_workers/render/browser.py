@@ -16,7 +16,7 @@ ORIGIN = "http://map.invalid/"
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
 _SOFTWARE_GL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
-_PATIENCE_S = 90
+_PATIENCE_S = 150
 
 
 class Browser:

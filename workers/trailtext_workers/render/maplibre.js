@@ -16,16 +16,12 @@ function start(size) {
   });
 }
 
-// MapLibre paints again as each piece arrives, which takes seconds in software. So it paints only
-// the frame that is kept. An image source counts as loaded only once it has been prepared.
-function holdPainting() {
-  map.painter.render = () => map.getSource("base")?.prepare();
-}
-
-function until(event, failOnError) {
+function until(event) {
   return new Promise((resolve, reject) => {
-    const failed = ({ error }) => failOnError && settle(reject, error);
-    const timer = setTimeout(() => settle(reject, new Error(`no ${event} from MapLibre`)), 40000);
+    // A missing elevation tile is no reason to give up the map. Any other error may be a fire.
+    const failed = ({ error, sourceId }) =>
+      ["terrain", "shade"].includes(sourceId) || settle(reject, error);
+    const timer = setTimeout(() => settle(reject, new Error(`no ${event} from MapLibre`)), 120000);
     function settle(how, value) {
       clearTimeout(timer);
       map.off("error", failed);
@@ -36,29 +32,35 @@ function until(event, failOnError) {
   });
 }
 
+async function raise(terrain) {
+  // MapLibre paints again as each elevation tile arrives, and in software a frame of terrain
+  // takes seconds. So it paints nothing until they are all there.
+  map.painter.render = () => {};
+  try {
+    map.setTerrain(terrain);
+    map.terrain.meshSize = 64; // a quarter of the usual triangles
+    await until("idle");
+  } finally {
+    delete map.painter.render;
+  }
+  map.triggerRepaint();
+  await until("idle");
+}
+
 async function draw({ size, style, images, camera, terrain }) {
   map ??= start(size);
   const bitmaps = await Promise.all(
     images.map(async (name) => createImageBitmap(await (await fetch(name)).blob())),
   );
-  holdPainting();
   if (map.getTerrain()) map.setTerrain(null);
-  const loaded = until("style.load", true);
+  const loaded = until("style.load");
   map.setStyle(style, { diff: false });
   map.jumpTo({ ...camera, elevation: 0 });
   await loaded;
   images.forEach((name, index) => map.addImage(name, bitmaps[index]));
-  if (terrain) {
-    map.setTerrain(terrain);
-    map.terrain.meshSize = 64; // a quarter of the usual triangles
-  }
-  // A missing elevation tile is an error too, and no reason to give up the map.
-  await until("idle", !terrain);
-  delete map.painter.render;
-  map.redraw();
-  const picture = map.getCanvas().toDataURL("image/png").split(",")[1];
-  holdPainting();
-  return picture;
+  await until("idle");
+  if (terrain) await raise(terrain);
+  return map.getCanvas().toDataURL("image/png").split(",")[1];
 }
 
 function project(points) {

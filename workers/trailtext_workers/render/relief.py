@@ -55,7 +55,7 @@ def _shading(view: View) -> Pixels:
         (SIZE, tall), Image.Resampling.BICUBIC, box
     )
     rows = np.round((ys - ys[0]) / (ys[-1] - ys[0]) * (tall - 1)).astype(np.intp)
-    return np.take(np.asarray(image.convert("RGBA"), np.uint8), rows.tolist(), axis=0)
+    return np.asarray(np.asarray(image.convert("RGBA")).take(rows, axis=0))
 
 
 def _toned(crop: Pixels, zoom: float) -> Pixels:

@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Lock
 
@@ -84,12 +84,18 @@ class TileCache:
             except sqlite3.Error as error:
                 # A full or damaged disk costs this map its tiles. The next one goes round it.
                 _log.warning("tile cache failed", error=type(error).__name__)
-                db.close()
-                self._connection = _connect(":memory:")
+                if getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
+                    db.close()
+                    self._connection = _connect(":memory:")
 
     def _open(self) -> sqlite3.Connection:
         try:
             self._file.parent.mkdir(parents=True, exist_ok=True)
+            # Workers that start together race to make the file, and SQLite does not wait there.
+            for _ in range(5):
+                with suppress(sqlite3.OperationalError):
+                    return _connect(self._file)
+                time.sleep(0.05)
             return _connect(self._file)
         except (OSError, sqlite3.Error) as error:
             _log.warning("tile cache is in memory only", error=type(error).__name__)

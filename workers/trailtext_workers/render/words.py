@@ -13,7 +13,6 @@ _TABLE = {
     "sample": ("SAMPLE", "SAMPLE"),
     "you": ("You", "Usted"),
     "mile": ("mi {}", "mi {}"),
-    "miles": ("Trail mile", "Milla del sendero"),
     "covered": ("Trail in hazard area", "Sendero en zona de peligro"),
     "within": ("within {}", "a menos de {}"),
     "observed": ("observed {}", "observado {}"),
