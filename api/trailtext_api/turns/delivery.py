@@ -25,15 +25,23 @@ async def with_twilio(call: Callable[..., T], *arguments: object) -> T:
     return await asyncio.get_running_loop().run_in_executor(_TWILIO_THREADS, call, *arguments)
 
 
-async def deliver(services: Services, turn: Turn) -> None:
-    """Return once Twilio has the messages, so that the sender's next answer cannot overtake.
-
-    This process sends them itself if they are urgent, or if the send workers cannot.
-    """
+async def deliver(services: Services, turn: Turn, apology: str) -> None:
+    """Return once Twilio has the messages, so that the sender's next answer cannot overtake."""
     messages = _messages(turn)
     if not messages:
-        return None
-    if turn.urgent:
+        return
+    await _send(services, messages)
+    if now() - turn.created_at > outbox.MESSAGE_LIFE:
+        words = await asyncio.to_thread(services.runtime.tables.messages.get, messages[0].id)
+        if words and words.state == "failed" and not (words.sid or words.error_code):
+            # An outage has outlasted the answer. Silence must not pass for good news.
+            late = {"id": f"{turn.id}-late", "body": words.body if turn.urgent else apology}
+            await _send(services, [_messages(turn)[0].model_copy(update=late)])
+
+
+async def _send(services: Services, messages: list[Message]) -> None:
+    """This process sends them itself if they are urgent, or if the send workers cannot."""
+    if messages[0].purpose == "urgent":
         await with_twilio(outbox.save, services.runtime, messages)
     elif await _by_a_worker(services, messages):
         return None

@@ -49,7 +49,7 @@ async def run_turn(services: Services, inbox: Inbox, claim: Claim) -> None:
             if turn.reply is None:
                 turn.reply = await _reply_or_apologise(session)
                 await session.save()
-            await deliver(services, turn)
+            await deliver(services, turn, fixed.say("apology", session.conversation))
             await _finish(session)
 
 

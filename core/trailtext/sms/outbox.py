@@ -164,11 +164,15 @@ def _hand_over(runtime: Runtime, provider: Provider, sending: Message) -> None:
 
 def _recover(runtime: Runtime, provider: Provider, message: Message) -> None:
     """Twilio's create has no idempotency key, so ask it before sending a second time."""
-    if now() > message.expires_at:
-        raise Refused("Twilio never confirmed it.")
     if message.attempted_at and (left := message.attempted_at + _SETTLE - now()) > timedelta(0):
         raise Pending(None, left.total_seconds())
-    for sid in provider.lookalikes(message):
+    try:
+        lookalikes = provider.lookalikes(message)
+    except Unsure:
+        if now() > message.expires_at:
+            raise Refused("Twilio never confirmed it.") from None
+        raise
+    for sid in lookalikes:
         if not runtime.tables.messages.count(sid=sid):
             _accepted(runtime, message, sid)
             return

@@ -7,6 +7,7 @@ import pytest
 
 from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
+from trailtext.records.message import Message
 from trailtext.records.turn import Reply, Turn
 from trailtext.sms import outbox
 from trailtext.sms.inbound import read_text
@@ -81,5 +82,22 @@ def test_the_api_sends_what_the_send_workers_cannot(services, twilio, monkeypatc
         fail = lambda *given: runtime.tables.jobs.set(post(*given).id, state="failed")  # noqa: E731
         monkeypatch.setattr(outbox, "post", fail)
     answered = turn(via="+12025550100", reply=Reply(body="Alder Fire", author="fixed"))
-    asyncio.run(deliver(services, answered))
+    asyncio.run(deliver(services, answered, "Sorry"))
     assert [message.body for message in twilio.sent()] == ["Alder Fire"]
+
+
+@pytest.mark.parametrize("had_gone", [False, True])
+def test_an_answer_that_an_outage_outlasted_becomes_an_apology(
+    services, twilio, monkeypatch, had_gone
+):
+    monkeypatch.setattr("trailtext_api.turns.delivery._LOOK_S", 0.01)
+    then, reply = now() - timedelta(hours=3), Reply(body="No fires reported", author="fixed")
+    old = turn(via="+12025550100", reply=reply, created_at=then)
+    times = {"created_at": then, "attempted_at": then, "expires_at": then + outbox.MESSAGE_LIFE}
+    words = Message(id="t-text", address=old.address, body=reply.body, state="sending", **times)
+    services.runtime.tables.messages.put(words)
+    if had_gone:
+        services.provider.send(words, lambda: None)
+    for _ in range(2):
+        asyncio.run(deliver(services, old, "Sorry"))
+    assert [message.body for message in twilio.sent()] == [reply.body if had_gone else "Sorry"]
