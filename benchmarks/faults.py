@@ -92,6 +92,7 @@ class Run:
         traffic, rng = self._traffic, random.Random(plan.seed)
         recoveries: list[Recovery] = []
         traffic.probe(self._webhooks([]), self._has_ended)  # the first answer loads the data
+        earlier = self._unfinished()
         traffic.start(plan.texts, plan.senders, plan.per_s, rng)
         try:
             for blows in rounds(plan, sorted(self._service.processes)):
@@ -103,7 +104,7 @@ class Run:
                 if recoveries[-1].resume_s == math.inf:
                     break
             # A second copy could still be on its way while any turn or send is unfinished.
-            traffic.until(lambda: not traffic.is_flowing() and self._is_idle())
+            traffic.until(lambda: not traffic.is_flowing() and self._is_idle(earlier))
         finally:
             traffic.stop()
         return audit(traffic.accepted, self._service.twilio.sent(), recoveries, traffic.refused)
@@ -152,13 +153,20 @@ class Run:
             return all(turn.ended for turn in self._runtime.tables.turns.scan(scope=scope))
         return False
 
-    def _is_idle(self) -> bool:
-        turns, messages = self._runtime.tables.turns, self._runtime.tables.messages
+    def _is_idle(self, earlier: set[str]) -> bool:
         with contextlib.suppress(RedisError):
-            unfinished = [turns.count(state=state) for state in ("queued", "running")]
-            unfinished += [messages.count(state=state) for state in ("pending", "sending")]
-            return not any(unfinished)
+            return self._unfinished() <= earlier
         return False
+
+    def _unfinished(self) -> set[str]:
+        tables = self._runtime.tables
+        open_states = {tables.turns: ("queued", "running"), tables.messages: ("pending", "sending")}
+        return {
+            key
+            for table, states in open_states.items()
+            for state in states
+            for key in table.keys(None, state=state)
+        }
 
 
 def _print_round(recovery: Recovery) -> None:
