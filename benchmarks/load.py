@@ -1,0 +1,129 @@
+"""Everyone texts at once: `python -m benchmarks.load`. Prints Markdown."""
+
+import argparse
+import os
+import statistics
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from benchmarks.bench_stack import DATA, answers, cpu_s, families, number, question, running
+from tests.standins.service import Service
+from tests.standins.tiles import USGS_URL
+from trailtext.runtime import Runtime
+
+MODEL_S = 2
+CONNECTIONS = 50
+_MIB = 2**20
+
+
+@dataclass
+class Surge:
+    people: int
+    answered: int
+    seconds: float
+    webhook_ms: list[float]
+    cpu_ms: dict[str, float]
+    """For each answer, by process."""
+
+
+def surge(service: Service, first: int, people: int) -> Surge:
+    def text(index: int) -> float:
+        started = time.perf_counter()
+        assert service.twilio.text(number(index), question(index)).status == 200
+        return (time.perf_counter() - started) * 1000
+
+    indexes = range(first, first + people)
+    before, started = cpu_s(service), datetime.now(UTC)
+    with ThreadPoolExecutor(CONNECTIONS) as pool:
+        webhook_ms = list(pool.map(text, indexes))
+    done = answers(service, {number(index) for index in indexes}, 240)
+    seconds = (max(done.values(), default=datetime.now(UTC)) - started).total_seconds()
+    cpu_ms = {name: (s - before[name]) * 1000 / people for name, s in cpu_s(service).items()}
+    # The stand-ins keep everything, and would slow down.
+    service.twilio.reset()
+    service.anthropic.requests.clear()
+    return Surge(people, len(done), seconds, webhook_ms, cpu_ms)
+
+
+def memory_mib(service: Service) -> dict[str, float]:
+    """Proportional set size, so that pages shared by a fork count once."""
+    return {
+        name: sum(member.memory_full_info().pss for member in family) / _MIB
+        for name, family in families(service).items()
+    }
+
+
+def row(measure: str, result: str, target: str = "", met: bool | None = None) -> None:
+    verdict = {True: "yes", False: "no", None: ""}[met]
+    print(f"| {measure} | {result} | {target} | {verdict} |", flush=True)
+
+
+def report(service: Service, run: Surge) -> None:
+    is_met = run.answered == run.people and run.seconds < 60
+    row(
+        f"{run.people} people: text and map for all",
+        f"{run.answered} in {run.seconds:.0f} s",
+        "60 s",
+        is_met,
+    )
+    p99 = statistics.quantiles(run.webhook_ms, n=100)[98]
+    row(f"Webhook p99, {CONNECTIONS} connections", f"{p99:.0f} ms", "under 250 ms", p99 < 250)
+    tiles = {id(request) for request in service.mirror.requests_to(USGS_URL)}
+    asked = Counter(r.target for r in service.mirror.requests if id(r) not in tiles)
+    most = max(asked.values())
+    row("Most requests for any one page of a feed, since start-up", str(most), "1", most == 1)
+    runtime = Runtime.open(service.settings)
+    authors = Counter(turn.reply.author for turn in runtime.tables.turns.scan() if turn.reply)
+    row("Replies in the model's words", f"{authors['model']} of {authors.total()}")
+    runtime.close()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--people", type=int, default=500)
+    parser.add_argument(
+        "--turns", type=int, default=5000, help="texts in the memory run; 0 skips it"
+    )
+    parser.add_argument("--no-scaling", action="store_true", help="skip the second render worker")
+    options = parser.parse_args()
+    people = options.people
+    print(f"{os.cpu_count()} cores, a model that takes {MODEL_S} s a call, {DATA}.\n")
+    print("| Measure | Result | Target | Met |\n|---|--:|---|---|")
+    with running() as service:
+        service.anthropic.delay_s = MODEL_S
+        surge(service, 50_000, 10)
+        first = surge(service, 0, people)
+        report(service, first)
+        readings = [memory_mib(service)]
+        for start in range(people, options.turns, people):
+            assert surge(service, start, people).answered == people
+            readings.append(memory_mib(service))
+
+    if not options.no_scaling:
+        with running(concurrency={"render": 1}) as service:
+            service.anthropic.delay_s = MODEL_S
+            for workers in (1, 2):
+                if workers == 2:
+                    service.add_worker("render-2", "render", 1)
+                    time.sleep(10)
+                surge(service, 50_000 + 100 * workers, 10)
+                run = surge(service, workers * people, people)
+                row(
+                    f"Render workers of one slot: {workers}",
+                    f"{run.answered} in {run.seconds:.0f} s",
+                )
+
+    shown = sorted({min(1, len(readings) - 1), len(readings) // 2, len(readings) - 1})
+    heads = " | ".join(f"MiB after {(n + 1) * people:,}" for n in shown)
+    print(f"\n| Process | CPU ms an answer | {heads} |\n|---|--:|{'--:|' * len(shown)}")
+    for name, cpu_ms in first.cpu_ms.items():
+        sizes = " | ".join(f"{readings[n][name]:.0f}" if name in readings[n] else "" for n in shown)
+        print(f"| {name} | {cpu_ms:.0f} | {sizes} |")
+    print(f"| all | {sum(first.cpu_ms.values()):.0f} |{' |' * len(shown)}")
+
+
+if __name__ == "__main__":
+    main()
