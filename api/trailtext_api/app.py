@@ -21,6 +21,7 @@ from trailtext_api.routes import (
     health,
     lists,
     maps,
+    mcp,
     monitoring,
     notices,
     people,
@@ -36,7 +37,14 @@ from trailtext_api.signals import listen_forever
 from trailtext_api.turns.consumer import Consumer
 from trailtext_api.turns.runner import TURN_ENDED_CHANNEL
 
-PUBLIC_ROUTERS = [sms.router, maps.router, health.router, console.router, downloads.router]
+PUBLIC_ROUTERS = [
+    sms.router,
+    maps.router,
+    health.router,
+    console.router,
+    downloads.router,
+    mcp.router,
+]
 ADMIN_ROUTERS = [
     actions.router,
     retries.router,

@@ -2,13 +2,7 @@
 
 import { h } from "./dom.js";
 
-const CLOCK = new Intl.DateTimeFormat(undefined, {
-  month: "short",
-  day: "numeric",
-  hour: "numeric",
-  minute: "2-digit",
-  timeZoneName: "short",
-});
+const CLOCK = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit", timeZoneName: "short" };
 
 export function span(seconds) {
   if (seconds < 90) return `${Math.max(0, Math.round(seconds))} s`;
@@ -27,8 +21,8 @@ export const words = (name) => name.replaceAll("_", " ");
 
 export function when(iso) {
   const at = new Date(iso);
-  const thisYear = at.getFullYear() === new Date().getFullYear();
-  return h("time", { datetime: iso }, thisYear ? CLOCK.format(at) : at.toLocaleDateString(undefined, { dateStyle: "medium" }));
+  const year = at.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  return h("time", { datetime: iso }, at.toLocaleString(undefined, { ...CLOCK, year }));
 }
 
 export const miles = (stretch) =>

@@ -35,13 +35,13 @@ function shape(schema) {
   return table(FIELD_COLUMNS, fields);
 }
 
-function operation({ method, route, description, parameters, requestBody, responses, security }) {
+function operation({ method, route, description, parameters, requestBody, responses, security }, schemas) {
   const RESPONSE_COLUMNS = {
     Status: ([status]) => status,
     Body: ([, { content = {} }]) => Object.entries(content).map(([kind, { schema }]) => h("div", schema?.$ref ? type(schema) : kind)),
     Meaning: ([, response]) => response.description,
   };
-  const body = Object.entries(requestBody?.content ?? {}).map(([kind, { schema }]) => [h("h3", `Body (${kind})`), shape(schema)]);
+  const body = Object.entries(requestBody?.content ?? {}).map(([kind, { schema }]) => [h("h3", `Body (${kind})`), shape(schemas[schema.$ref?.split("/").pop()] ?? schema)]);
   return h(
     "details",
     h("summary", h("code", `${method.toUpperCase()} ${route}`), " ", security && h("span.badge.plain", "token")),
@@ -58,7 +58,7 @@ async function reference() {
   const schema = ([name, own]) => h("details", { id: name }, h("summary", h("code", name)), h("div.stack", prose(own.description), shape(own)));
   return [
     prose(spec.info.description),
-    tags.map((tag) => card(tag, operations.filter((each) => each.tags?.[0] === tag).map(operation))),
+    tags.map((tag) => card(tag, operations.filter((each) => each.tags?.[0] === tag).map((each) => operation(each, spec.components.schemas)))),
     card("types", Object.entries(spec.components.schemas).map(schema)),
   ];
 }

@@ -18,7 +18,10 @@ export function flowerLink(jobId) {
   return h("a.outside", { href: flowerUrl + path`/task/${jobId}`, target: "_blank", rel: "noreferrer" }, "Flower");
 }
 
-export const traceLink = (turnId, label = "Trace") => turnId && h("a", { href: path`#/turns/${turnId}` }, label);
+export function traceLink(turnId) {
+  const href = path`#/turns/${turnId}`;
+  return turnId && location.hash !== href && h("a", { href }, "Trace");
+}
 
 export const conversationLink = (scope, label) => h("a", { href: path`#/conversations/${scope}` }, label);
 

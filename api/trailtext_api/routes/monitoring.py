@@ -3,10 +3,12 @@
 from fastapi import APIRouter, Depends, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
+from trailtext.errors import StoreDown
 from trailtext.monitoring import incidents
 from trailtext.monitoring.metrics import exposition
 from trailtext.monitoring.vitals import Vitals, vitals
 from trailtext.records.base import Value, now
+from trailtext.stores.blobs import Blobs
 from trailtext_api.routes.access import require_admin
 from trailtext_api.services import Using
 
@@ -22,6 +24,8 @@ class Trouble(Value):
 class Overview(Vitals):
     incidents: list[Trouble]
     """What is wrong now, gravest first. The operator is texted about those that last."""
+    object_store: bool
+    """Whether it answers."""
     failed_deliveries: int
     """Among those that retention keeps."""
     failed_jobs: int
@@ -43,6 +47,7 @@ def overview(services: Using) -> Overview:
     return Overview(
         **dict(vitals(runtime)),
         incidents=[Trouble(key=incident.key, detail=incident.detail) for incident in wrong],
+        object_store=_answers(runtime.blobs),
         failed_deliveries=runtime.tables.messages.count(state="failed"),
         failed_jobs=runtime.tables.jobs.count(state="failed"),
         flower_url=settings.flower_url,
@@ -57,3 +62,11 @@ def overview(services: Using) -> Overview:
 def metrics(services: Using) -> Response:
     """Prometheus metrics for the whole service, the same from any API process."""
     return Response(exposition(services.runtime), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+def _answers(blobs: Blobs) -> bool:
+    try:
+        blobs.ping()
+    except StoreDown:
+        return False
+    return True

@@ -78,7 +78,7 @@ def _deliveries(runtime: Runtime, at: datetime) -> Iterator[Incident]:
     table = runtime.tables.messages
 
     def newest(state: str, before: datetime | None = None) -> list[Message]:
-        cursor = before and f"{before.timestamp()}~"
+        cursor = f"{before.timestamp()}~" if before else None
         page = table.page(5 * _LATEST, cursor, state=state)
         # Were the operator's own texts counted, one that failed would prompt the next.
         return [message for message in page.items if message.purpose != "operator"]
@@ -108,7 +108,8 @@ def _deliveries(runtime: Runtime, at: datetime) -> Iterator[Incident]:
         detail = f"Deliveries are failing: {len(lost)} of the last {len(latest)}{why}."
         yield Incident("deliveries", "deliveries", detail)
 
-    if stuck := newest("pending", at - _STUCK) + newest("sending", at - _STUCK):
+    unsent = newest("pending", at - _STUCK) + newest("sending", at - _STUCK)
+    if stuck := [message for message in unsent if message.expires_at > at]:
         waited_s = (at - min(message.created_at for message in stuck)).total_seconds()
         detail = f"Messages have waited {_span(waited_s)} for Twilio to take them."
         yield Incident("deliveries:stuck", "unsent messages", detail)

@@ -114,7 +114,7 @@ def _review(ledger: Ledger, found: Sequence[Incident], at: datetime, quiet: time
     begun = untold if any(incident.patience_s for incident in due) else due
     for incident in begun:
         entries[incident.key].told = True
-    return _words(begun, [entries.pop(key).subject for key in over])
+    return _words(begun, sorted(entries.pop(key).subject for key in over))
 
 
 def _words(begun: Sequence[Incident], mended: Sequence[str]) -> str:

@@ -28,8 +28,9 @@ export function status() {
   return [heading("Status", "Updates by itself every 10 seconds."), box];
 }
 
-function verdict({ incidents, schedulers }) {
+function verdict({ incidents, schedulers, objectStore }) {
   const faults = incidents.map((incident) => incident.detail);
+  if (!objectStore) faults.unshift("The object store is not answering, so fire data and maps cannot be stored or read.");
   if (!schedulers) faults.unshift("No scheduler is running, so feeds are not refreshed and nobody is alerted.");
   if (!faults.length) return h("div.callout.good", h("strong", "Nothing needs your attention."));
   const summary = `${count(faults.length, "thing needs", "things need")} your attention`;
