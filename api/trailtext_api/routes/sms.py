@@ -97,7 +97,7 @@ def status(form: Signed, request: Request, services: Using) -> None:
     code = form.get("ErrorCode", "")
     for message_id in [named] if named else runtime.tables.messages.keys(None, sid=sid):
         if state:
-            error_code = int(code) if code.isdecimal() else None
+            error_code = int(code) if code.isdecimal() and len(code) < 8 else None
             outbox.record(runtime, message_id, state, sid=sid, error_code=error_code)
 
 
