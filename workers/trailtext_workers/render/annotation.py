@@ -131,7 +131,7 @@ class Placer:
         """The cost of standing beside another feature, or pointing across one, and so naming it."""
         reaches = np.concatenate([boxes + _BESIDE_PX, ways])
         others = self._named.under(reaches) - cells_under(reaches, self._move(feature)) > 0
-        return np.asarray(np.array([70.0, 25.0]) @ others.reshape(2, -1))
+        return np.asarray(np.array([70.0, 90.0]) @ others.reshape(2, -1))
 
 
 def _footprint(label: Label) -> Box:

@@ -61,16 +61,16 @@ def compose(
 
     plots = [plot(record, features, view) for record, features in sources]
     stretches = covered(plots)
-    marks = [mark for plotted in plots for mark in emphasised(plotted, kind)]
+    keyed = [mark for plotted in plots for mark in emphasised(plotted, kind)]
     # Icons go on top, as labels do: a small fire beside the trail must not be under it.
-    marks = sorted(marks, key=lambda mark: mark.style.type == "symbol") + stretches
+    marks = sorted(keyed, key=lambda mark: mark.style.type == "symbol") + stretches
     # A longer legend or one more banner narrows the window, which may hide more.
     while True:
         visible = TILTED_GROUND if tilted else window
         for index, plotted in zip(read, plots, strict=True):
             seen = np.unique(plotted.shapes.rows[showing(plotted.shapes, visible)])
             tallies[index] = Tally(plotted.features.count, plotted.features.count - len(seen))
-        shown = [mark.style for mark in marks if any_showing(mark.shapes, visible)]
+        shown = [mark.style for mark in keyed + stretches if any_showing(mark.shapes, visible)]
         said, key = caption(records, tallies, request), legend.entries(shown, request.language)
         margins = margins_for(scene, said, key, kind, credit)
         actual = margins.window
