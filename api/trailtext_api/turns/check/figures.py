@@ -120,7 +120,8 @@ _SPELT = {
 }
 _SPELT_FIGURE = re.compile(
     rf"\b({'|'.join(_SPELT)})(?:[ -](one|two|three|four|five|six|seven|eight|nine))?(?: of| de)?"
-    r"(?=[ -](?:miles?|millas?|km|kilom|acres|percent|por ciento|more|other|(?:wild)?fires|incendios))",
+    r"(?=[ -](?:miles?|millas?|km|kilom|acres|percent|por ciento"
+    r"|more|other|(?:wild)?fires|incendios))",
     re.I,
 )
 

@@ -30,14 +30,19 @@ _CHARGERS = (
 )
 _FAST = r"fast|rapid|quick|dc|dcfc|superchargers?|level 3|rapid[oa]s?"
 _FOOD = r"food|eat|restaurants?|cafes?|coffee|lunch|dinner|breakfast|comida|comer|restaurantes?"
+_NOT_A_CAR = (
+    r"phones?|power ?banks?|solar|usb|inreach|(?:my|our|his|her|mi) (?:charger|cargador)|celular"
+)
 CUE = cue(_CHARGERS)
 WORDS = cue(
-    rf"{_CHARGERS}|{_FAST}|{_FOOD}|evs?|electric|public|tesla|electric[oa]s?|coches?"
+    rf"{_CHARGERS}|{_FAST}|(?:{_FOOD})(?: nearby)?|evs?|electric|public|tesla|electric[oa]s?|coches?"
     r"|(?:away|far|clear|lejos) (?:from|of|del?)"
 )
 
 
-async def find(session: Session, request: Request) -> Outcome:
+async def find(session: Session, request: Request) -> Outcome | None:
+    if request.says(_NOT_A_CAR) and not request.says("evs?|cars?|tesla|coches?|autos?"):
+        return None
     settled = await locate(session, request, lambda phrase: _asks(session, request, phrase))
     if isinstance(settled, Outcome):
         return settled

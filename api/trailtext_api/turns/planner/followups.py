@@ -50,7 +50,7 @@ async def redraw(session: Session, request: Request) -> Outcome | None:
         for tool in tools
         if tool != FIRES or "wildfires" not in in_view
     ]
-    if is_addition and (request.wants_trail or len(places) < len(request.places)):
+    if is_addition and (request.says("trail|sendero") or len(places) < len(request.places)):
         named = [phrase.text for phrase in request.places if not phrase.is_whole_pct]
         asks.append((Trail.tool, {"trailName": named[0] if named else _location(place)}))
     if request.imagery:

@@ -21,6 +21,10 @@ from trailtext_api.turns.preferences import wishes
 from trailtext_api.turns.session import Session
 
 _MOST_BARE_WORDS = 5
+_CONCERN = cue(
+    r"ahead|anything|updates?|status|news|latest|conditions|safe|ok|okay|again|adelante|novedades"
+    r"|seguro"
+)
 _NOTHING = re.compile(r"(?!)")
 
 
@@ -58,9 +62,10 @@ async def _report(session: Session, request: Request) -> Outcome | None:
     is_clear = request.topics or request.wants_map or request.heading or request.ahead_miles
     if is_clear or session.inbound.position or any(phrase.is_trail for phrase in places):
         return await report(session, request)
+    if request.here or _CONCERN.search(request.gist):
+        return await report(session, request)
     if not places:
-        asks = "ahead|anything|updates?|status|news|latest|safe|ok|okay|again|adelante|novedades|seguro"
-        return await report(session, request) if request.here or request.says(asks) else None
+        return None
     words = len(request.gist.split())
     is_bare = words <= _MOST_BARE_WORDS and words - len(places[0].text.split()) <= 1
     is_marked = all(phrase.marked for phrase in places)

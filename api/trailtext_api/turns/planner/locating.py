@@ -9,6 +9,7 @@ from trailtext.records.conversation import Question
 from trailtext.records.turn import Call
 from trailtext.sms.inbound import Inbound
 from trailtext.sms.keywords import words_of
+from trailtext.sources.trail import Trail
 from trailtext.types import Json
 from trailtext.wording.lines import Line, Rank
 from trailtext.wording.voice import Voice
@@ -41,7 +42,9 @@ async def locate(
     fallback = known if known and (session.inbound.sender or not is_sure) else None
     for phrase in [*named, *filter(None, [fallback])]:
         calls = await call_once(session, *asks(phrase))
-        status = next(filter(None, map(_unresolved, calls)), None)
+        # Trail Creek is a place, though no trail is found there.
+        placing = [call for call in calls if call.name != Trail.tool] or calls
+        status = next(filter(None, map(_unresolved, placing)), None)
         if status is None:
             lines = [_stand_in(Voice.of(reader, now()))] if phrase is fallback and is_sure else []
             return Settled(phrase, calls, lines)

@@ -9,6 +9,8 @@ from trailtext_api.turns.planner.vocabulary import (
     FILLER,
     JOINERS,
     LOCATIVES,
+    NAME_PARTS,
+    NEVER_NAMES,
     STATE_LOOKALIKES,
 )
 
@@ -32,6 +34,7 @@ _COORDINATES = re.compile(r"-?\d+\.\d{4}[ns]?, -?\d+\.\d{4}[ew]?")
 _TRAIL = re.compile(
     r"\b(?:pct|pacific crest|sections?|sec|seccion|trail|sendero|loop|jmt|cdt|pnt|trt|azt)\b"
 )
+_WITHIN = re.compile(r" (?:in|near|at) ")
 _PCT = re.compile(r"(?:pct|pacific crest(?: trail)?)")
 _STATE = re.compile(
     r"a[klrz]|c[aot]|d[ce]|fl|ga|hi|i[adln]|k[sy]|la|m[adeinost]|n[cdehjmvy]|o[hkr]|pa|ri|s[cd]"
@@ -65,7 +68,8 @@ class Phrase:
 
 def place_phrases(text: str) -> list[Phrase]:
     """The likeliest first. In `text`, "_" stands for words that meant something else."""
-    runs = _runs(_COORDINATES.sub("_", text))
+    text = re.sub(r"\bin or(?=\W*$)", "in oregon", _COORDINATES.sub("_", text))
+    runs = _runs(text)
     names_pct = any(run.is_whole_pct for run in runs)
     others = [run for run in runs if not run.is_whole_pct and run.text not in ("trail", "sendero")]
     others.sort(key=lambda run: (not run.is_mile, not run.marked))
@@ -87,8 +91,9 @@ def _parts(run: Phrase) -> list[Phrase]:
     parts = re.split(r" (?:on|at|in|near|of|en|cerca de)(?: the)? ", run.text)[::-1]
     if len(parts) == 1:
         parts = re.split(r" (?:or|and|to|y) ", run.text.removesuffix(" fire"))
+    parts.append(" ".join(word for word in run.text.split() if word not in NAME_PARTS))
     # The whole PCT is no answer to a question about one place on it.
-    return [Phrase(part, run.marked) for part in parts if not _PCT.fullmatch(part)]
+    return [Phrase(part, run.marked) for part in parts if part and not _PCT.fullmatch(part)]
 
 
 def _runs(text: str) -> list[Phrase]:
@@ -105,7 +110,7 @@ def _runs(text: str) -> list[Phrase]:
         end = _end_of_run(words, start)
         phrase = " ".join(words[start:end]).replace("~", " ").replace(" ,", ",")
         before = [word for word in words[:start] if word not in ("the", "el", "la")][-1:]
-        is_sure = bool(_MILE.search(phrase) or _TRAIL.search(phrase))
+        is_sure = any(sign.search(phrase) for sign in (_MILE, _TRAIL, _WITHIN))
         if re.search(r"[a-z]{2}|^\d{5}$|^\d+-\d+$", phrase):
             runs.append(Phrase(phrase, is_sure or not LOCATIVES.isdisjoint(before)))
         start = end
@@ -127,11 +132,18 @@ def _is_name(words: list[str], at: int) -> bool:
     if word in ARTICLES:
         is_name_next = bool(following) and _is_name(words, at + 1)
         return is_name_next and not (_TRAIL.match(following[0]) or _MILE.match(_open(following[0])))
+    if word in NAME_PARTS and at > 0 and following != ["of"]:
+        before = words[at - 1]
+        ends_a_name = before.isalpha() and before not in FILLER and not _TRAIL.match(before)
+        starts_one = before in LOCATIVES and (_is_state(words, at + 1) or _is_unknown(following))
+        if ends_a_name or starts_one:
+            return True
     is_feature_next = word not in JOINERS | LOCATIVES and not FEATURES.isdisjoint(following)
-    return word not in FILLER or (is_feature_next and len(word) > 3 and word not in _NO_NAMES)
+    return word not in FILLER or (is_feature_next and len(word) > 3 and word not in NEVER_NAMES)
 
 
-_NO_NAMES = frozenset({"that", "this", "what", "which", "next", "nearest", "closest", "whats"})
+def _is_unknown(words: list[str]) -> bool:
+    return any(word.isalpha() and word not in FILLER for word in words)
 
 
 def _open(word: str) -> str:

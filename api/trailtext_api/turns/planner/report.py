@@ -4,6 +4,7 @@ import asyncio
 
 from trailtext.queries.proximity import MeasureProximity
 from trailtext.records.base import now
+from trailtext.records.place import Place
 from trailtext.sources.satellite import SatelliteBase
 from trailtext.sources.trail import Trail
 from trailtext.types import Heading, Json
@@ -31,13 +32,15 @@ async def report(session: Session, request: Request) -> Outcome:
     if isinstance(settled, Outcome):
         return settled
     is_one_mile = settled.phrase.is_one_mile
-    if not settled.phrase.is_trail and (
-        mile := await _mile_walked_from(session, request, settled, heading)
-    ):
-        await call_once(
-            session, *_asks(request, [t for t in tools if t.startswith("retrieve")], mile, heading)
-        )
+    # Only the resolver knows whether a name or a position is on a trail.
+    place = None if settled.phrase.is_trail else await _place_of(session, settled)
+    if place and place.kind == "point" and place.stretch and _span_miles(request, heading):
+        mile = Phrase(f"{place.stretch.trail_name} mile {place.stretch.from_mile:g}".lower())
+        sources = [tool for tool in tools if tool.startswith("retrieve")]
+        await call_once(session, *_asks(request, sources, mile, heading))
         is_one_mile = True
+    elif place and (place.kind == "trail" or request.wants_trail):
+        await call_once(session, (Trail.tool, {"trailName": settled.phrase.text}))
     receipts = [call for call in settled.calls if call.layer_id]
     hazards = [call for call in receipts if call.name not in (Trail.tool, SatelliteBase.tool)]
     is_fetched = any(status_of(call) in ("queued", "fetching") for call in hazards)
@@ -49,17 +52,10 @@ async def report(session: Session, request: Request) -> Outcome:
     return Outcome(lines, drawing if wants_map and is_drawable else None)
 
 
-async def _mile_walked_from(
-    session: Session, request: Request, settled: Settled, heading: Heading | None
-) -> Phrase | None:
-    """Only the resolver knows whether a pass or a position is on a trail."""
-    if _span_miles(request, heading) is None:
-        return None
-    ids = [call.layer_id for call in settled.calls if call.layer_id]
-    for layer in await asyncio.to_thread(session.runtime.stacks.named, session.turn.scope, ids[:1]):
-        if layer.place and layer.place.kind == "point" and (stretch := layer.place.stretch):
-            return Phrase(f"{stretch.trail_name} mile {stretch.from_mile:g}".lower())
-    return None
+async def _place_of(session: Session, settled: Settled) -> Place | None:
+    ids = [call.layer_id for call in settled.calls if call.layer_id][:1]
+    layers = await asyncio.to_thread(session.runtime.stacks.named, session.turn.scope, ids)
+    return layers[0].place if layers else None
 
 
 def _counts(receipt: Json | None) -> bool:

@@ -68,6 +68,13 @@ FILLER = _words(
     ubicacion un una va vamos veo ver vivimos vivo voy y ya yo zona
     """
 )
+NAME_PARTS = _words(
+    """
+    camp home day sur burns north south east west town house bar sky good last first friend sister
+    """
+)
+"""Filler, unless it stands beside a name: John Day, Camp Sherman, Kennedy Meadows South."""
+NEVER_NAMES = _words("that this what whats which next nearest closest")
 ARTICLES = _words("el la las los")
 """Filler, unless a name follows: Los Angeles, La Pine."""
 

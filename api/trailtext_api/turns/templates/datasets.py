@@ -47,9 +47,13 @@ def _chargers(call: Call, facts: Facts) -> Iterator[Line]:
     yield Line(Rank.ANSWER, [*forms, listing(len(rows), in_full=True)], "always")
     if apart_miles:
         far = voice.distance(apart_miles)
-        words = voice.say(f"Each {far}+ from reported fires.", f"A más de {far} de incendios.")
+        words = voice.say(
+            f"Chargers are over {far} from known fires.", f"Cargadores a más de {far} de incendios."
+        )
     else:
-        words = voice.say("Not checked against fires.", "Sin cotejar con incendios.")
+        words = voice.say(
+            "Chargers not checked against fires.", "Cargadores sin cotejar con incendios."
+        )
     yield Line(Rank.NEARBY, [words], "always", signs.never)
     forms = [
         voice.say("Listed, not live.", "No es en vivo."),
@@ -91,7 +95,7 @@ def _none_named(listed: Layer, result: Layer, what: str, apart_miles: float, voi
     if apart_miles and not result.feature_count:
         far = voice.distance(apart_miles)
         return words + voice.say(
-            f", but none that fits is {far}+ from reported fires.",
+            f", but none that fits is over {far} from known fires.",
             f", pero ninguno sirve a más de {far} de incendios.",
         )
     if not result.feature_count:
