@@ -68,7 +68,7 @@ def shape_of(result: dict) -> int:
 
 def main() -> int:
     tables = {size: log_rows(size) for size in SIZES}
-    is_met = True
+    is_quick = is_right = is_level = True
     with (
         tempfile.TemporaryDirectory() as folder,
         Mirror() as mirror,
@@ -87,11 +87,12 @@ def main() -> int:
                 seconds = time.perf_counter() - started
                 print(f"| `{tool}` | {size:,} | {seconds:.2f} | {len(dumps(result))} |")
                 shapes.add(shape_of(result))
-                is_met &= seconds < TARGET_S
-                is_met &= errors_in(result) == (rows["level"] == "error").sum()
-            is_met &= len(shapes) == 1
-    print(f"\nUnder {TARGET_S} s, counted rightly, and the same size but for digits: {is_met}")
-    return int(not is_met)
+                is_quick &= seconds < TARGET_S
+                is_right &= errors_in(result) == (rows["level"] == "error").sum()
+            is_level &= len(shapes) == 1
+    print(f"\nUnder {TARGET_S} s: {is_quick}. Counted rightly: {is_right}.", end=" ")
+    print(f"The same size but for digits: {is_level}.")
+    return int(not (is_quick and is_right and is_level))
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from tests.standins.arcgis import perimeter
 from trailtext.cli.sample.roadside import AFDC_URL, Roadside, Station
 from trailtext.records.base import now
 
-QUESTION = "fast chargers near Leavenworth WA with food nearby, away from the fire"
+QUESTION = "fast chargers near Leavenworth with food nearby, away from the fire"
 OPERATOR_QUESTION = "how many errors did we have in the last hour, and what are the main issues?"
 OPERATOR_TOOLS = {"retrieve_logs", "count_logs", "top_log_causes"}
 STATIONS = [
@@ -96,7 +96,7 @@ def test_a_model_finds_the_best_chargers_without_holding_a_sources_rows(
     answer = stack.ask(sender, QUESTION)
     body, turn = answer["replies"][0]["body"], runtime.tables.turns.require(answer["turnId"])
     assert turn.reply.author == "model", (turn.reply.verdict, body)
-    assert all(words in body for words in [*BEST, "not live", "5 mi+ from reported fires"]), body
+    assert all(words in body for words in [*BEST, "not live", "over 5 mi from known fires"]), body
     seen = json.dumps(anthropic.requests)
     assert not any(name in seen for name in OTHERS)
     assert all(len(json.dumps(result)) < 2000 for result in tool_results(anthropic.requests[-1]))
@@ -120,13 +120,19 @@ def test_a_draft_that_calls_a_charger_available_is_not_sent(stack, anthropic, se
         say("Broken Depot in Leavenworth is available now."),
     )
     body = stack.ask(sender, "chargers near Leavenworth WA")["replies"][0]["body"]
-    assert "available now" not in body and "Not checked against fires" in body, body
+    assert "available now" not in body and "not checked against fires" in body, body
 
 
 def test_an_outage_is_not_a_lack_of_chargers(stack, sender, roadside):
     stack.mirror.fail(AFDC_URL, 503)
     body = stack.ask(sender, QUESTION)["replies"][0]["body"]
     assert "Could not check chargers" in body and "No fast chargers" not in body, body
+
+
+def test_a_phone_charger_does_not_take_over_a_fire_question(stack, sender):
+    answer = stack.ask(sender, "any fires near Leavenworth WA? i lost my charger")
+    assert "retrieve_chargers" not in [made["name"] for made in answer["calls"]]
+    assert "No fires reported" in answer["replies"][0]["body"]
 
 
 def errors_on_disk(stack, start, end):

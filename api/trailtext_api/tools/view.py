@@ -69,8 +69,9 @@ def focus(layers: Sequence[Layer]) -> Place | None:
 def final_dataset(layers: Sequence[Layer]) -> Layer | None:
     """The newest dataset that can be drawn. Those that led up to it would only clutter a map."""
     for layer in sorted(layers, key=lambda layer: -layer.order):
-        if layer.role == "data" and layer.status != "queued":
-            return None  # an earlier step is not what was asked for
+        # An earlier step is not what was asked for, and "none within 30 mi" would be untrue of it.
+        if layer.role == "data" and (layer.status != "queued" or not layer.feature_count):
+            return None
         if layer.role == "data" and layer.style:
             return layer
     return None
@@ -97,16 +98,16 @@ def _renews(old: Layer, new: Layer) -> bool:
 
 def _is_elsewhere(layer: Layer, old: Sequence[Layer]) -> bool:
     placed = [earlier for earlier in old if earlier.place]
-    if layer.role == "data" or not placed:
-        return False
     place = layer.place
+    if not placed or (layer.role == "data" and place is None):
+        return False
     if place is None:
         # A name that could not be resolved is a new place, unless it is one we have seen.
         location = layer.arguments.get("location")
         known = {earlier.arguments.get("location") for earlier in old}
         known |= {earlier.place.name for earlier in old if earlier.place}
         return location is not None and location not in known
-    if place.kind == "layer" or layer.role in ("trail", "base"):
+    if place.kind == "layer" or layer.role in ("trail", "base", "data"):
         return not any(_overlap(place.bbox, _searched(earlier, 30)) for earlier in placed)
     return not any(earlier.place and _same(earlier.place, place) for earlier in placed)
 

@@ -3,10 +3,11 @@ import json
 
 import pytest
 
+from trailtext.datasets import marked
 from trailtext.records.layer import Layer
 from trailtext.records.place import Place
 from trailtext_api.tools.results import fit
-from trailtext_api.tools.view import combine, focus
+from trailtext_api.tools.view import combine, final_dataset, focus
 
 _order = itertools.count()
 
@@ -84,3 +85,22 @@ def test_an_oversized_result_is_cut_and_says_so():
     result = fit({"place": "Etna", "nearest": [{"name": "ñ" * 60}] * 40})
     assert len(json.dumps(result)) < 2000
     assert len(result["nearest"]) + result["leftOut"]["nearest"] == 40
+
+
+def dataset(source, where, status="queued", rows=3, has_geometry=True):
+    fields = {"role": "data", "feature_count": rows, "style": marked({}) if has_geometry else []}
+    return layer(source, where, status).model_copy(update=fields)
+
+
+def test_a_dataset_of_another_place_starts_clean_and_one_of_no_place_does_not():
+    fires, logs = layer("wildfires", ETNA), dataset("logs", None)
+    near, far = dataset("chargers", ETNA), dataset("chargers", BEND)
+    assert combine([fires], [near, logs]) == [fires, near, logs]
+    assert combine([fires], [far]) == [far]
+
+
+def test_only_the_end_of_a_chain_is_drawn_and_nothing_if_that_failed_or_is_empty():
+    chain = [dataset("chargers", ETNA), dataset("joined", ETNA)]
+    assert final_dataset([*chain, dataset("summary", ETNA, has_geometry=False)]) is chain[1]
+    assert final_dataset([*chain, dataset("joined", ETNA, "unavailable")]) is None
+    assert final_dataset([*chain, dataset("summary", ETNA, rows=0)]) is None

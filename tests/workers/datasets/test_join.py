@@ -44,7 +44,7 @@ def test_joins_agree_with_pandas_when_one_side_writes_its_ids_as_text(shelf, see
         expected = left.merge(keyed, on="id", how=how)
         assert sorted(pairs(rows, "ours", "theirs")) == sorted(pairs(expected, "ours", "theirs"))
     assert (receipt["matched"], receipt["unmatched"]) == (is_matched.sum(), (~is_matched).sum())
-    assert receipt["rightUnmatched"] == len(right) - keyed["id"].isin(left["id"]).sum()
+    assert receipt["rightUnmatched"] == len(right) - keyed["id"].isin(left["id"].dropna()).sum()
     assert receipt["duplicateKeys"] == {
         side: (frame["id"].value_counts() > 1).sum()
         for side, frame in (("left", left), ("right", right))

@@ -84,6 +84,11 @@ def test_no_rows_are_counted_as_none():
     assert summary(table(3), where="row < 0", groupBy="network").empty
 
 
+def test_a_long_id_is_found_exactly():
+    frame = pd.DataFrame({"id": pd.array([2**62, 2**62 + 1, None], dtype="Int64")})
+    assert summary(frame, where={"id": str(2**62 + 1)})["id"].tolist() == [2**62 + 1]
+
+
 def test_numbers_that_came_as_text_compare_as_numbers():
     frame = pd.DataFrame({"kw": ["7", "150", None], "open": [True, None, False]})
     assert summary(frame, where={"column": "kw", "op": ">", "value": 50})["kw"].tolist() == ["150"]

@@ -2,6 +2,7 @@
 
 import math
 import operator
+import re
 from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
@@ -18,6 +19,7 @@ _ORDERS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+_NUMERAL = re.compile(r"[+-]?\d*\.?\d+")
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -56,7 +58,7 @@ def _alike(
             return cells, [_moment(value, cells, timezone) for value in values]
         if kind == "b":
             return cells, [_TRUTHS[_word(value)] for value in values]
-        if kind in "iuf" or (is_ordered and not isinstance(values[0], str)):
+        if kind in "iuf" or (is_ordered and _NUMERAL.fullmatch(str(values[0]).strip())):
             return numbers(cells), [_number(value) for value in values]
     except (ValueError, KeyError, OverflowError):
         holds = {"M": "times: give ISO 8601", "b": "true or false"}.get(kind, "numbers")

@@ -49,6 +49,8 @@ def periods(rows: pd.DataFrame, name: str | None, every: Period, timezone: str) 
         return pd.Series(starts.dt.tz_convert(timezone), name=every)
     days = times.dt.tz_convert(timezone).dt.tz_localize(None).dt.normalize()
     if every != "day":
-        days -= pd.to_timedelta(days.dt.weekday if every == "week" else days.dt.day - 1, unit="D")
+        days -= pd.to_timedelta(
+            days.dt.day_of_week if every == "week" else days.dt.day - 1, unit="D"
+        )
     local = days.dt.tz_localize(timezone, np.ones(len(days), bool), nonexistent="shift_forward")
     return pd.Series(local, name=every)

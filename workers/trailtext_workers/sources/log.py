@@ -6,6 +6,7 @@ from datetime import timedelta
 import pandas as pd
 
 from trailtext.log_shipping import GATHER_S
+from trailtext.records.base import now
 from trailtext.sources.log import Logs
 from trailtext.stores.log_lines import LogLines
 from trailtext.style import Words
@@ -17,7 +18,7 @@ _TEXTS = ("level", "process", "event", "message", "kind", "tool", "status", "job
 
 
 def retrieve(source: Logs, context: Context) -> Retrieved:
-    retention_s, end = context.settings.retention_s, context.asked_at
+    retention_s, end = context.settings.retention_s, now()
     start = end - timedelta(minutes=source.minutes)
     store = LogLines(context.runtime.redis, retention_s)
     time.sleep(1.5 * GATHER_S)  # for the lines that other processes still hold
