@@ -149,7 +149,7 @@ def main() -> int:
         in_range = seed(service, runtime, frames, count)
         service.ask(next(senders), "fires near 27.5000, -81.4000, no maps")
 
-        print(f"The average watch has {in_range:.0f} fires in range.\n")
+        print(f"The average watch has {in_range:.0f} fires in range.\n", flush=True)
         print("| Sweep | Checked | Alerts | Seconds | Feed requests | Texts | Slowest text, s |")
         print("|---|--:|--:|--:|--:|--:|--:|")
         rows = [measure(service, runtime, "The first after a start", senders)]

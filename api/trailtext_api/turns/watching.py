@@ -49,7 +49,8 @@ START = cue(
     r"(?:^|(?<=you )|(?<=please )|(?<=pls )|(?<=and )|(?<=[.,;?!] ))watch(?! out| duty)"
     r"|(?:start|set up|set|add|keep|put) (?:an? )?(?:watch(?:ing)?|alerts?)|keep an eye"
     r"|(?:alert|notify|warn|ping) (?:me|us)|keep (?:me|us) (?:posted|updated)"
-    rf"|(?:(?:text|txt|message|msg|tell) (?:me|us)|let (?:me|us) know)(?= (?:if|when) .*(?:{_LATER}))"
+    rf"|(?:(?:text|txt|message|msg|tell) (?:me|us)|let (?:me|us) know)"
+    rf"(?= (?:if|when) .*(?:{_LATER}))"
     r"|avisa(?:me|nos)|avise(?:n?me|n?nos)|alertame|notificame|vigil(?:a|ar|e|en)"
 )
 START_WORDS = cue(

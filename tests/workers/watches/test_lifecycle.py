@@ -90,7 +90,7 @@ def test_retention_keeps_a_silent_watcher_until_the_watch_has_ended(lookout, run
     assert len(lookout.sweep()) == 1
     lookout.unwatch()
     retention.sweep(runtime)
-    assert [key for key in runtime.redis.keys() if "ann" in key] == []
+    assert runtime.redis.keys("*ann*") == []
 
 
 def test_sweeps_at_the_same_moment_tell_everyone_once(lookout, runtime):

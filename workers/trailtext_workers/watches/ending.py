@@ -9,7 +9,7 @@ from trailtext.queries.watches import MOST_DAYS
 from trailtext.sms.keywords import words_of
 
 _WEEKDAYS = ("mon lun", "tue mar", "wed mie", "thu jue", "fri vie", "sat sab", "sun dom")
-_MONTHS = ["jan/ene", "feb", "mar", "apr/abr", "may", "jun", "jul", "aug/ago", "sep", "oct", "nov", "dec/dic"]
+_MONTHS = "jan/ene feb mar apr/abr may jun jul aug/ago sep oct nov dec/dic"
 _DAYS_OFF = {"today": 0, "tonight": 0, "hoy": 0, "tomorrow": 1, "manana": 1}
 
 
@@ -35,9 +35,13 @@ def _day(text: str, today: date) -> date:
     words = words_of(text)
     numbers = [int(number) for number in re.findall(r"\d+", text)]
     if numbers:
-        months = [n for n, names in enumerate(_MONTHS, 1) if _names(words, names.split("/"))]
         # "martes 14 de agosto" has what could be two months, and the last is the one.
-        months.sort(key=lambda month: _names(words[-1:], _MONTHS[month - 1].split("/")))
+        months = [
+            month
+            for word in words
+            for month, names in enumerate(_MONTHS.split(), start=1)
+            if word[:3] in names.split("/")
+        ]
         month, day = (months[-1], numbers[0]) if months else numbers[:2]
         this_year = date(today.year, month, day)
         return this_year if this_year >= today else date(today.year + 1, month, day)
@@ -45,11 +49,7 @@ def _day(text: str, today: date) -> date:
         if word in _DAYS_OFF:
             return today + timedelta(days=_DAYS_OFF[word])
     for weekday, names in enumerate(_WEEKDAYS):
-        if _names(words, names.split()):
+        if any(word[:3] in names.split() for word in words):
             # On a Sunday, "until Sunday" errs on the side of watching too long.
             return today + timedelta(days=(weekday - today.weekday()) % 7 or 7)
     raise ValueError
-
-
-def _names(words: list[str], starts: list[str]) -> bool:
-    return any(word[:3] in starts for word in words)

@@ -16,7 +16,7 @@ import shapely
 
 from trailtext.errors import Pending, TrailtextError
 from trailtext.records.watch import Watch
-from trailtext_workers.analysis.geodesy import Floats, Indices
+from trailtext_workers.analysis.geodesy import Floats, Indices, Shapes
 from trailtext_workers.analysis.nearby import search
 from trailtext_workers.context import Context
 from trailtext_workers.places.resolve import rebuild
@@ -26,6 +26,8 @@ from trailtext_workers.watches.space import chords, in_space
 CLOSE_MILES = 1.05
 """What is written as a mile or less."""
 _STEP_MILES = 0.2
+_COARSE = 5
+"""A first pass looks from one in this many of a stretch's points."""
 _LONGEST_MILES = 300
 """A longer stretch is measured as a line, like a region."""
 
@@ -68,6 +70,10 @@ def judge(board: Board, row: int, miles: float, told: Mapping[str, float]) -> Ne
     return News(key, row, miles, known) if is_news else None
 
 
+def _told(told: Mapping[str, float], keys: Shapes) -> Floats:
+    return np.fromiter(map(told.get, keys.tolist(), repeat(np.inf)), float, len(keys))
+
+
 class Survey:
     """One board, and the ground of the watches that have been measured against it."""
 
@@ -99,8 +105,10 @@ class Survey:
                     continue
                 rows = found[number] = {}
                 for row, limit, gaps in self._screened(points, watch.radius_miles, known):
-                    if self._board.spreads[row]:
-                        doubts[row].append((rows, limit, points.positions[gaps <= limit]))
+                    if spread := self._board.spreads[row]:
+                        # A point cannot be the nearest if it is a whole ball behind another.
+                        ceiling = min(limit, gaps.min() + 2 * spread)
+                        doubts[row].append((rows, limit, points.positions[gaps <= ceiling]))
                     else:
                         rows[row] = float(gaps.min())
         for row, cases in doubts.items():
@@ -121,11 +129,19 @@ class Survey:
         if count > 1:
             floors -= np.linalg.norm(points.space - middle, axis=1).max()
         rows = np.flatnonzero(floors <= radius_miles)
-        known = np.fromiter(map(told.get, board.anchors[rows], repeat(np.inf)), float, len(rows))
+        known = np.minimum(*(_told(told, keys[rows]) for keys in (board.keys, board.anchors)))
         limits = np.minimum(np.minimum(news_within(known), radius_miles), board.reaches[rows])
         kept = floors[rows] <= limits
         rows, limits = rows[kept], limits[kept]
-        gaps = chords(offsets[rows], points.space - middle) - board.spreads[rows, None]
+        space = points.space - middle
+        if count > _COARSE:
+            few = space[::_COARSE]
+            slack = np.linalg.norm(space - few.repeat(_COARSE, axis=0)[:count], axis=1).max()
+            kept = chords(offsets[rows], few).min(axis=1) - board.spreads[rows] - slack <= limits
+            rows, limits = rows[kept], limits[kept]
+        if not len(rows):
+            return []
+        gaps = chords(offsets[rows], space) - board.spreads[rows, None]
         kept = gaps.min(axis=1) <= limits
         return list(zip(rows[kept].tolist(), limits[kept].tolist(), gaps[kept], strict=True))
 
