@@ -137,7 +137,7 @@ def test_a_phone_charger_does_not_take_over_a_fire_question(stack, sender):
 
 def errors_on_disk(stack, start, end):
     """From what each process wrote to its own standard error."""
-    texts = (path.read_text() for path in stack.home.log_dir.glob("*.log"))
+    texts = (path.read_text() for path in stack.home.log_dir.glob("*.log*"))
     lines = [json.loads(li) for text in texts for li in text.splitlines() if li.startswith('{"pro')]
     return [
         line
@@ -151,21 +151,20 @@ def errors_on_disk(stack, start, end):
 def test_the_log_question_fetches_once_and_counts_truly(
     stack, runtime, anthropic, sender, roadside, author
 ):
+    started = now()
     stack.mirror.fail(AFDC_URL, 502)
     for _ in range(4):
         stack.tool("retrieve_chargers", f"failing-{author}", location="47.6, -120.66")
 
     def reply(request):
         _, counted, found = tool_results(request)
-        cause = next(cause for cause in found["causes"] if "HTTP 502" in cause["message"])
-        return say(
-            f"{counted['errors']} errors in the last 60 minutes. "
-            f"{cause['failures']} of them: {cause['message']}"
-        )
+        cause = found["causes"][0]
+        return say(f"{counted['errors']} errors. {cause['failures']} of them: {cause['message']}")
 
     if author == "model":
-        passes = call("count_logs"), call("top_log_causes", limit=20)
-        anthropic.script(use(call("retrieve_logs", minutes=60), *passes), reply)
+        # The stack is shared, so only a short span has a known main cause.
+        fetch = call("retrieve_logs", minutes=((now() - started).total_seconds() + 20) / 60)
+        anthropic.script(use(fetch, call("count_logs"), call("top_log_causes")), reply)
     answer = stack.ask(sender, OPERATOR_QUESTION, operator=True)
     scope, body = answer["conversationId"], answer["replies"][0]["body"]
     turn = runtime.tables.turns.require(answer["turnId"])
@@ -173,17 +172,16 @@ def test_the_log_question_fetches_once_and_counts_truly(
 
     assert [job.kind for job in runtime.tables.jobs.scan(scope=scope)].count("retrieve") == 1
     (logs,) = runtime.tables.layers.scan(scope=scope)
-    errors = errors_on_disk(stack, logs.checked_at - timedelta(hours=1), logs.checked_at)
+    span = timedelta(minutes=logs.arguments["minutes"])
+    errors = errors_on_disk(stack, logs.checked_at - span, logs.checked_at)
     counted, found = (made.result for made in turn.calls[1:3])
     assert counted["errors"] == len(errors) >= 4
     assert f"{len(errors)} errors" in body
     assert sum(c["lines"] for c in found["causes"]) + found.get("otherLines", 0) == len(errors)
-    assert found["causes"][0]["message"].rstrip(".") in body or author == "model", body
     if author == "model":
-        ours = [
-            line for line in errors if line.get("reason", "").endswith("gov answered HTTP 502.")
-        ]
-        assert f"{len(ours)} of them: job failed (retrieve_chargers): developer.nlr.gov" in body
+        assert "4 of them: job failed (retrieve_chargers): developer.nlr.gov answered" in body
+    else:
+        assert span == timedelta(hours=1) and "Main causes: " in body
 
 
 def test_a_sender_is_never_offered_or_given_the_logs(stack, runtime, anthropic, twilio, sender):

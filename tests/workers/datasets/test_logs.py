@@ -7,6 +7,7 @@ from trailtext.errors import BadInput
 from trailtext.records.base import now
 from trailtext.stores import log_lines
 from trailtext.stores.log_lines import LogLines
+from trailtext_api.tools.results import fit
 
 
 def line(event, level="error", minutes_ago=1, **fields):
@@ -32,6 +33,14 @@ def test_similar_messages_are_one_cause_and_a_jobs_lines_are_one_failure(shelf, 
         ("model failed: HTTP 529", 2, 2),
     ]
     assert (found.other_causes, found.other_lines) == (1, 1)
+
+
+def test_causes_that_do_not_fit_are_still_counted(shelf, runtime):
+    LogLines(runtime.redis, 86400).add([line(letter * 150) for letter in "ghijklmnopqrstuvwxyz"])
+    shelf.run("retrieve_logs")
+    brief = shelf.ask("top_log_causes", limit=20).brief()
+    assert fit(brief) == brief
+    assert 0 < brief["otherLines"] == 20 - len(brief["causes"])
 
 
 def test_a_quiet_hour_has_no_causes(shelf):

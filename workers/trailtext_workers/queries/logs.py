@@ -1,5 +1,7 @@
 """How much went wrong, and mostly why, from one stored dataset of log lines."""
 
+import json
+
 import numpy as np
 import pandas as pd
 
@@ -16,6 +18,7 @@ _VARYING = r"[0-9a-f]{8}-[0-9a-f-]{27}|\w*\d[\w.,]*"
 _TELLING = r"(HTTP|code) (\d+)"
 """Numbers that are the cause itself."""
 _LONGEST_MESSAGE = 160
+_BRIEF_BYTES = 1900
 
 
 def count(query: CountLogs, context: Context) -> LogCount:
@@ -46,15 +49,20 @@ def top_causes(query: TopLogCauses, context: Context) -> LogCauses:
         last_at=("time", "last"),
     )
     causes = causes.sort_values(["failures", "lines"], ascending=False, kind="stable")
-    top, rest = causes.iloc[: query.limit], causes.iloc[query.limit :]
+    top = causes.head(query.limit)
     top = top.assign(message=top["message"].fillna("").str[:_LONGEST_MESSAGE])
-    return LogCauses(
-        level=query.level,
-        causes=[Cause.model_validate(row) for row in top.to_dict("records")],
-        other_causes=len(rest),
-        other_lines=int(rest["lines"].sum()),
-        missing=logs.layer.missing,
-    )
+    shown = [Cause.model_validate(row) for row in top.to_dict("records")]
+    while True:
+        found = LogCauses(
+            level=query.level,
+            causes=shown,
+            other_causes=len(causes) - len(shown),
+            other_lines=len(lines) - sum(cause.lines for cause in shown),
+            missing=logs.layer.missing,
+        )
+        if len(json.dumps(found.brief())) <= _BRIEF_BYTES:
+            return found
+        shown.pop()
 
 
 def _likeness(messages: pd.Series) -> np.ndarray:

@@ -35,7 +35,7 @@ _NOT_A_CAR = (
 )
 CUE = cue(_CHARGERS)
 WORDS = cue(
-    rf"{_CHARGERS}|{_FAST}|(?:{_FOOD})(?: nearby)?|evs?|electric|public|tesla|electric[oa]s?|coches?"
+    rf"{_CHARGERS}|{_FAST}|(?:{_FOOD})(?: nearby)?|evs?|electric[oa]?s?|public|tesla|coches?"
     r"|(?:away|far|clear|lejos) (?:from|of|del?)"
 )
 
