@@ -35,7 +35,7 @@ INCIDENTS = [incident("Elk", -122.1, 44.5, started_h_ago=1, updated_h_ago=1)]
 
 # For each case, what its last reply must match. A pattern after "!" must not.
 EXPECTED = {
-    "c01": [r"^\w+ Fire .* mile \d+", r"mapped .*[ap]m", r"\+\d+ more"],
+    "c01": [r"^\w+ Fire .* mile \d+", r"mapped .*[ap]m", r"\+\d+ (more )?fires"],
     "c02": ["Snoqualmie Pass, WA", "Alder Fire"],
     "c03": ["WA Section J", "Alder Fire", r"!\?"],
     "c04": ["CA for Sonora Pass to Echo Lake", "WA for Snoqualmie Pass to Stevens", "!Fire"],
@@ -196,6 +196,7 @@ def test_follow_ups_reuse_the_layers_until_the_place_changes(ask, tables):
         (["is it safe to hike snoqualmie pass to stevens pass"], [r"Alder Fire .* of mile 24\d\d"]),
         (["text only", "map of etna ca"], ["Shelly Fire", "MAPS ON"]),
         (["fires near etna ca", "am i ok"], ["Shelly Fire"]),
+        (["how big is the shelly fire", "closest town?"], ["^Nearest town to Shelly Fire"]),
         (["thanks!"], ["^Any time"]),
         ([""], ["^I can check"]),
     ],

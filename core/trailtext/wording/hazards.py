@@ -52,7 +52,7 @@ def where(hazard: Hazard, place: Place, voice: Voice, of: str | None = None) -> 
     elif place.kind == "point":
         words = voice.say(f"AT {of or 'that spot'}", f"EN {of or 'ese punto'}")
     else:
-        words = voice.say(f"in {of or 'the area'}", f"en {of or 'la zona'}")
+        words = f"{voice.say('in', 'en')} {of or voice.place(place)}"
     return words + (f", {on_trail}" if covered else "") + _ahead(hazard, place, voice)
 
 

@@ -7,8 +7,8 @@ from typing import Literal
 
 from trailtext.sms import gsm
 
-LEFT_OUT = "#n"
-"""In a tally's words, stands for the number of fires that no sentence names."""
+LEFT_OUT, PLURAL = "#n", "#s"
+"""In a tally's words: how many fires no sentence names, and an s if that is more than one."""
 
 
 class Rank(IntEnum):
@@ -62,6 +62,10 @@ def fit_whole(lines: Sequence[Line], limit: int, *, satellite: bool) -> str | No
     return page.filled() if page.fits() else None
 
 
+def counted(words: str, count: int) -> str:
+    return words.replace(LEFT_OUT, str(count)).replace(PLURAL, "" if count == 1 else "s")
+
+
 class _Page:
     def __init__(self, lines: Sequence[Line], limit: int, satellite: bool) -> None:
         self._limit = limit
@@ -112,7 +116,7 @@ class _Page:
         shown = [pair for pair in zip(self._lines, self._chosen, strict=True) if pair[1]]
         named = sum(line.names_fire for line, _ in shown)
         return " ".join(
-            words if line.tally is None else words.replace(LEFT_OUT, str(line.tally - named))
+            words if line.tally is None else counted(words, line.tally - named)
             for line, words in shown
             if line.tally is None or line.tally > named
         )

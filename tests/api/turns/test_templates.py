@@ -78,7 +78,7 @@ def test_without_current_data_nothing_says_no_fires(found, expected):
 @pytest.mark.parametrize(
     ("found", "expected"),
     [
-        (facts(hazards=[ALDER, BIRCH], measured={"fire_count": 9}), "+7 more within 30 mi."),
+        (facts(hazards=[ALDER, BIRCH], measured={"fire_count": 9}), "+7 more fires within 30 mi."),
         (facts(hazards=[hazard("Elk", 3, "N", unmapped=True, new=True)]), "NEW Elk Fire 3 mi N"),
         (facts(hazards=[hazard("Elk", 0)]), "Elk Fire AT Etna, CA"),
         (facts(hazards=[hazard("Elk", 3, "N", contained=100)]), "100% contained (may still burn)"),

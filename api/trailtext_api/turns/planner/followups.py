@@ -86,6 +86,10 @@ async def nearest_town(session: Session, request: Request) -> Outcome:
         return Outcome()
     if request.says("(?:that|the|first|second|third|ese|al) (?:fire|incendio)"):
         return saying("which_fire", session.conversation)
+    for last in session.conversation.before(session.turn.id)[-1:]:
+        if DescribeFire.tool in last.tools and last.fires and not (request.places or request.here):
+            await call_once(session, (NearestTowns.tool, {"location": f"{last.fires[0]} fire"}))
+            return Outcome()
     settled = await locate(
         session, request, lambda phrase: [(NearestTowns.tool, {"location": phrase.text})]
     )

@@ -7,7 +7,7 @@ from dataclasses import replace
 from trailtext.sms import gsm
 from trailtext.sources.trail import Trail
 from trailtext.wording import fixed
-from trailtext.wording.lines import LEFT_OUT, Line, Rank, fit, fit_whole
+from trailtext.wording.lines import Line, Rank, counted, fit, fit_whole
 from trailtext_api.turns.facts import Facts, Site
 from trailtext_api.turns.templates import signs
 from trailtext_api.turns.templates.cautions import cautions
@@ -77,7 +77,7 @@ def _further(site: Site, facts: Facts) -> list[Line]:
     words = [_heading(site, facts).forms[0], *(line.forms[0] for line in kept)]
     for line in lines:
         if line.tally and line.tally > 1:
-            words.append(line.forms[0].replace(LEFT_OUT, str(line.tally - 1)))
+            words.append(counted(line.forms[0], line.tally - 1))
     said = signs.both(*(line.said_in for line in kept if line.said_in))
     return [Line(Rank.NOTE, [" ".join(words)], "vital", said)]
 

@@ -47,10 +47,12 @@ def _which(choices: list[str], voice: Voice) -> list[str]:
         for choice in (re.split(r"[!?;:]|\. (?=[A-Z]{3})", choice)[0] for choice in choices)
     ]
     short = [re.sub(r" \(.*\)$", "", choice) for choice in full]
-    return [
+    forms = [
         f"{head} {'; '.join(f'{n} {name}' for n, name in enumerate(names, start=1))}."
         for names in (short[:2], short, full)
     ]
+    other = voice.say("Or send its state, or coordinates.", "O envíe su estado, o coordenadas.")
+    return [*forms, f"{forms[-1]} {other}"]
 
 
 def _not_found(call: Call, note: str, voice: Voice) -> str:

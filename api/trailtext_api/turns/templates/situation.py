@@ -8,7 +8,7 @@ from trailtext.queries.hazard import FIRE_KINDS, Hazard
 from trailtext.queries.proximity import Proximity
 from trailtext.wording import hazards
 from trailtext.wording.hazards import CLOSE_MILES
-from trailtext.wording.lines import LEFT_OUT, Line, Rank
+from trailtext.wording.lines import LEFT_OUT, PLURAL, Line, Rank
 from trailtext.wording.names import harmless
 from trailtext.wording.voice import Voice
 from trailtext_api.turns.facts import Facts, Site
@@ -151,10 +151,11 @@ def _fires(site: Site, facts: Facts, voice: Voice) -> Iterator[Line]:
     around = voice.say("nearby or ahead", "cerca o adelante")
     if not is_walking:
         around = voice.say(f"within {within}", f"a menos de {within}")
-    more = voice.say(f"+{LEFT_OUT} more", f"+{LEFT_OUT} más")
-    forms = [f"{more}.", f"{more} {around}."]
-    if len(fires) == found.fire_count == 1:
-        forms = [voice.say(f"{LEFT_OUT} fire {around}.", f"{LEFT_OUT} incendio {around}.")]
+    noun = voice.say("fire", "incendio") + PLURAL
+    forms = [f"+{LEFT_OUT} {noun}.", f"+{LEFT_OUT} {noun} {around}."]
+    if found.fire_count > 1:
+        more = voice.say(f"more {noun}", f"{noun} más")
+        forms.append(f"+{LEFT_OUT} {more} {around}.")
     yield Line(Rank.TALLY, forms, "always", tally=found.fire_count)
 
 
