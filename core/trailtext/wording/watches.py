@@ -205,6 +205,11 @@ def _news(items: Sequence[Item], voice: Voice) -> list[Line]:
             lines.append(Line(Rank.URGENT, names, "always"))
         for item in own:
             forms = hazards.describe(item.hazard, place, local)
+            if place.kind == "trail" and item.hazard.crosses_miles and item.hazard.miles:
+                # It is on the trail beyond the stretch, and those miles do not say how near it is.
+                far = local.distance(item.hazard.miles)
+                gap = local.say(f"{far} from your stretch.", f"A {far} de su tramo.")
+                forms = [f"{form} {gap}" for form in forms]
             if item.told_miles and item.hazard.kind in FIRE_KINDS:
                 was = local.distance(item.told_miles)
                 was = local.say(f"Closer: was {was}.", f"Más cerca: estaba a {was}.")

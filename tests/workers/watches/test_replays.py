@@ -35,7 +35,7 @@ def check(steps, name):
     for true, before, body in alerts:
         assert len(body) <= 160 and f"{name} Fire" in body
         assert true < before - 0.01, "the edge stood still"
-        said = re.search(r"Fire (?:is )?([\d.]+)mi [NSEW]", body)
+        said = re.search(r"([\d.]+)mi (?:[NSEW]|from your stretch)", body)
         assert float(said[1]) == pytest.approx(true, abs=0.06) if said else true == 0
     assert next(bodies for true, _, bodies in steps if true <= 1), "it closed to a mile unannounced"
     return [body for *_, body in alerts]
