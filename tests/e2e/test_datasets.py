@@ -158,13 +158,13 @@ def test_the_log_question_fetches_once_and_counts_truly(
 
     def reply(request):
         _, counted, found = tool_results(request)
-        cause = found["causes"][0]
+        cause = next(cause for cause in found["causes"] if "HTTP 502" in cause["message"])
         return say(f"{counted['errors']} errors. {cause['failures']} of them: {cause['message']}")
 
     if author == "model":
-        # The stack is shared, so only a short span has a known main cause.
+        # The stack is shared, so over an hour other tests' causes could crowd this one out.
         fetch = call("retrieve_logs", minutes=((now() - started).total_seconds() + 20) / 60)
-        anthropic.script(use(fetch, call("count_logs"), call("top_log_causes")), reply)
+        anthropic.script(use(fetch, call("count_logs"), call("top_log_causes", limit=20)), reply)
     answer = stack.ask(sender, OPERATOR_QUESTION, operator=True)
     scope, body = answer["conversationId"], answer["replies"][0]["body"]
     turn = runtime.tables.turns.require(answer["turnId"])
@@ -179,7 +179,8 @@ def test_the_log_question_fetches_once_and_counts_truly(
     assert f"{len(errors)} errors" in body
     assert sum(c["lines"] for c in found["causes"]) + found.get("otherLines", 0) == len(errors)
     if author == "model":
-        assert "4 of them: job failed (retrieve_chargers): developer.nlr.gov answered" in body
+        ours = sum(line.get("reason", "").endswith("gov answered HTTP 502.") for line in errors)
+        assert f"{ours} of them: job failed (retrieve_chargers): developer.nlr.gov" in body
     else:
         assert span == timedelta(hours=1) and "Main causes: " in body
 
