@@ -2,7 +2,8 @@
 
 It runs the real stack, with stand-ins for the feeds and Twilio, and texts it all the while. Seven
 watches in ten are on a point and three on 50 miles of trail, all among the fires and each with the
-usual radius. Exits with 1 if a check misses its target, asks a feed, or leaves a text unanswered.
+usual radius. Exits with 1 if a sweep is too slow, skips a watch, asks a feed or leaves a text
+unanswered.
 """
 
 import argparse
@@ -29,6 +30,7 @@ from tests.standins.twilio import Twilio
 from trailtext.queries.watches import StartWatch
 from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
+from trailtext.records.place import Place
 from trailtext.records.watch import Memory, Watch, Watcher
 from trailtext.runtime import Runtime
 from trailtext_workers.context import Context
@@ -40,6 +42,9 @@ from trailtext_workers.watches.survey import Survey
 
 TARGET_S = 10
 TRAIL = "Crest Trail"
+ZONE = "America/Los_Angeles"
+SPOTS = 250
+NUDGE_MILES = 0.25
 
 
 def publish(service: Service, frames, *extra, contained: int) -> None:
@@ -55,32 +60,43 @@ def publish(service: Service, frames, *extra, contained: int) -> None:
 
 
 def seed(service: Service, runtime: Runtime, frames, count: int) -> float:
-    """Store watches as `start_watch` would. Returns how many fires the average one has in range."""
+    """Store watches that know what is in range. Returns how many fires that is on average.
+
+    Starting each in earnest would take minutes. So each lies within `NUDGE_MILES` of one of
+    `SPOTS` places, and was told that place's distances less the nudge. No two are the same.
+    """
     context, random = Context.open(runtime), np.random.default_rng(6)
     trail = resolve(context, TRAIL).trail
-    point = resolve(context, f"{CENTER[1]:.4f}, {CENTER[0]:.4f}").place
     west, south, east, north = frames["fires"].total_bounds
-    watches = []
-    for number in range(count):
-        if number % 10 < 3:
-            mile = random.uniform(0, trail.last_mile - 50)
-            place = along(trail, mile, mile + 50).place
+    spots = random.uniform((west, south, 0), (east, north, trail.last_mile - 51), (SPOTS, 3))
+    stretches = [along(trail, mile, mile + 50).place for *_, mile in spots[: SPOTS * 3 // 10]]
+
+    def watch_at(number: int, nudge: float, radius_miles: float) -> Watch:
+        spot = number % SPOTS
+        if spot < len(stretches):
+            mile, whole = spots[spot, 2] + nudge / 2, stretches[spot]
+            stretch = whole.stretch.model_copy(update={"from_mile": mile, "to_mile": mile + 50})
+            place = whole.model_copy(update={"stretch": stretch})
         else:
-            lon, lat = random.uniform(west, east), random.uniform(south, north)
-            spot = {"name": f"{lat:.4f}, {lon:.4f}", "lon": lon, "lat": lat, "bbox": (lon, lat) * 2}
-            place = point.model_copy(update=spot | {"stretch": None, "near": None})
-        watches.append(
-            Watch(
-                id=f"watch-{number}",
-                scope=f"hiker-{number}",
-                place=place,
-                codes=["WA"],
-                radius_miles=StartWatch().radius_miles,
-                ends_at=now() + timedelta(days=7),
-            )
+            lon, lat = spots[spot, 0], spots[spot, 1] + nudge / 70
+            where = {"lon": lon, "lat": lat, "bbox": (lon, lat) * 2, "timezone": ZONE}
+            place = Place(name=f"{lat:.4f}, {lon:.4f}", kind="point", **where)
+        return Watch(
+            id=f"watch-{number}",
+            scope=f"hiker-{number}",
+            place=place,
+            codes=["WA"],
+            radius_miles=radius_miles,
+            ends_at=now() + timedelta(days=7),
         )
-    outlook = Outlook.read(context)
-    told = baseline(outlook, Survey(context, outlook.board()), watches)
+
+    usual, outlook = StartWatch().radius_miles, Outlook.read(context)
+    wider = [watch_at(spot, 0, usual + NUDGE_MILES) for spot in range(SPOTS)]
+    told = [
+        {key: max(miles - NUDGE_MILES, 0) for key, miles in known.items()}
+        for known in baseline(outlook, Survey(context, outlook.board()), wider)
+    ]
+    watches = [watch_at(number, random.uniform(0, NUDGE_MILES), usual) for number in range(count)]
 
     def store(number: int) -> None:
         watch, tables = watches[number], runtime.tables
@@ -94,16 +110,16 @@ def seed(service: Service, runtime: Runtime, frames, count: int) -> float:
         )
         tables.conversations.put(reader)
         tables.watches.put(watch)
-        memories = {watch.id: Memory(told=told[number])}
+        memories = {watch.id: Memory(told=told[number % SPOTS])}
         tables.watchers.put(Watcher(**owner, memories=memories, due_at=watch.ends_at))
 
-    with ThreadPoolExecutor(16) as pool:
+    with ThreadPoolExecutor(8) as pool:
         list(pool.map(store, range(count)))
     return statistics.mean(sum(key.startswith("fire:") for key in known) for known in told)
 
 
-def measure(service: Service, runtime: Runtime, name: str, senders) -> tuple[float, int, bool]:
-    """Print one sweep's row. Returns its seconds, its feed requests, and if all were answered."""
+def measure(service: Service, runtime: Runtime, name: str, senders, due: int) -> tuple[float, bool]:
+    """Print one sweep's row. Returns its seconds, and whether it met every other condition."""
     service.mirror.requests.clear()
     before, waits, answered = runtime.tables.messages.count(), [], True
     job = runtime.jobs.submit("watch")
@@ -122,7 +138,7 @@ def measure(service: Service, runtime: Runtime, name: str, senders) -> tuple[flo
         f"| {len(waits)} | {max(waits):.1f} |",
         flush=True,
     )
-    return seconds, requests, answered
+    return seconds, job.result["checked"] == due and answered and not requests
 
 
 def main() -> int:
@@ -152,15 +168,15 @@ def main() -> int:
         print(f"The average watch has {in_range:.0f} fires in range.\n", flush=True)
         print("| Sweep | Checked | Alerts | Seconds | Feed requests | Texts | Slowest text, s |")
         print("|---|--:|--:|--:|--:|--:|--:|")
-        rows = [measure(service, runtime, "The first after a start", senders)]
+        rows = [measure(service, runtime, "The first after a start", senders, count)]
         publish(service, frames, far, contained=20)
-        rows.append(measure(service, runtime, "A new snapshot with no news", senders))
-        rows.append(measure(service, runtime, "Nothing has changed", senders))
+        rows.append(measure(service, runtime, "A new snapshot with no news", senders, count))
+        rows.append(measure(service, runtime, "Nothing has changed", senders, 0))
         publish(service, frames, far, perimeter("Spark", CENTER[0] + 1, CENTER[1]), contained=20)
-        telling = measure(service, runtime, "A new fire, alerts included", senders)
+        telling = measure(service, runtime, "A new fire, alerts included", senders, count)
         runtime.close()
-    is_slow = max(seconds for seconds, *_ in rows) > TARGET_S
-    return int(is_slow or any(asked or not answered for _, asked, answered in [*rows, telling]))
+    is_slow = max(seconds for seconds, _ in rows) > TARGET_S
+    return int(is_slow or not all(is_sound for _, is_sound in [*rows, telling]))
 
 
 if __name__ == "__main__":

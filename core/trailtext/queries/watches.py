@@ -34,7 +34,7 @@ class Started(Finding):
     blind: bool = False
     """Fires could not be checked when it started."""
     sees_orders: bool = True
-    """Whether a source of evacuation orders covers all of the place."""
+    """Whether a working source of evacuation orders covers all of the place."""
 
     def brief(self) -> Json:
         return _brief(self.watch) | present(

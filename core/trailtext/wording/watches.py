@@ -189,8 +189,8 @@ def blind(
     what = voice.say("fires", "incendios") if "fire" in topics else what
     head = voice.say(f"Can't check {what} for", f"No puedo ver {what} en")
     rest = voice.say(
-        f"Last checked {voice.time(since)}. Silence is NOT an all-clear.",
-        f"Último dato: {voice.time(since)}. Sin avisos NO significa sin peligro.",
+        f"No data since {voice.time(since)}. Silence is NOT an all-clear.",
+        f"Sin datos desde {voice.time(since)}. Sin avisos NO significa sin peligro.",
     )
     return _whole(_listed(head, watches, voice)[:2], rest, voice, sample)
 

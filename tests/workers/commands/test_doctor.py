@@ -11,10 +11,11 @@ from tests.standins.tiles import USGS_URL, serve_tiles
 from trailtext.cli.stack.environment import variables
 from trailtext.settings import Settings
 from trailtext_workers.commands.doctor import app
-from trailtext_workers.feeds import gnis
+from trailtext_workers.feeds import afdc, gnis, ocm
 from trailtext_workers.feeds.registry import feeds
 
 OVERPASS_URL = "https://overpass-api.de/api/interpreter"
+STATION = {"id": 1, "station_name": "A", "latitude": 47.6, "longitude": -122.3, "ev_dc_fast_num": 2}
 
 
 @pytest.fixture
@@ -24,8 +25,8 @@ def doctor(mirror, tmp_path):
     serve_pct(mirror)
     serve_tiles(mirror)
     mirror.serve(gnis.URL, b"PK\x03\x04", status=206)
-    mirror.serve("https://developer.nlr.gov", {"fuel_stations": [{"id": 1}]})
-    mirror.serve("https://api.openchargemap.io", [{"ID": 1}])
+    mirror.serve(afdc.URL, {"total_results": 1, "fuel_stations": [STATION]})
+    mirror.serve(ocm.URL, [{"AddressInfo": {"Latitude": 47.61, "Longitude": -122.33}}])
     mirror.serve("https://photon.komoot.io", {"features": [{}]})
     mirror.serve(OVERPASS_URL, {"elements": [{"type": "relation", "id": 1225378}]})
 
@@ -74,10 +75,13 @@ def test_each_fault_is_named_with_its_remedy_and_no_secret(
     mirror.fail(h.SMOKE_URL, "quota")
     mirror.fail(f"{USGS_URL}/USGSTopo", "html")
     mirror.fail(OVERPASS_URL, 406)
+    mirror.serve(afdc.URL, {"total_results": 1, "fuel_stations": [{"id": 1}]})
+    mirror.fail(ocm.URL, 403)
     (tmp_path / "sources.toml").write_text('[[source]]\nname = "slides"')
     wrong = {
         "TWILIO_AUTH_TOKEN": "wrong-secret",
         "TRAILTEXT_AIRNOW_KEY": "wrong-secret",
+        "TRAILTEXT_OCM_KEY": "wrong-secret",
         "TRAILTEXT_MODEL": "no-such-model",
         "TRAILTEXT_SOURCES_FILE": str(tmp_path / "sources.toml"),
         "TRAILTEXT_FIRM_KEY": "wrong-secret",
@@ -91,6 +95,8 @@ def test_each_fault_is_named_with_its_remedy_and_no_secret(
         "evacuations-ca": "no longer has the fields STATUS.*Upgrade",
         "hms-smoke": "429.*quota",
         "AirNow": "TRAILTEXT_AIRNOW_KEY.*Correct that key",
+        "AFDC": "station_name.*Upgrade",
+        "Open Charge Map": "TRAILTEXT_OCM_KEY.*Correct that key",
         "topo tiles": "instead of a tile",
         "Overpass": "406.*TRAILTEXT_CONTACT",
     }

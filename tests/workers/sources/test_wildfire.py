@@ -142,3 +142,16 @@ def test_a_bc_fire_drawn_in_two_records_keeps_both_even_with_no_point(desk, mirr
     assert (layer.feature_count, rows["distance_miles"][0]) == (1, 0)
     assert rows["name"][0].endswith("K60001")
     assert desk.retrieve(TOOL, location="49.2000, -120.8000")[1]["distance_miles"][0] == 0
+
+
+@pytest.mark.parametrize(
+    ("location", "radius_miles", "missing"),
+    [
+        ("32.6064, -116.4689", 30, ["fires across the border"]),
+        ("48.9000, -112.5000", 30, ["fires across the border"]),
+        ("48.9000, -112.5000", 3, []),
+    ],
+)
+def test_a_search_into_mexico_or_alberta_says_so(desk, location, radius_miles, missing):
+    layer, _ = desk.retrieve(TOOL, location=location, radius_miles=radius_miles)
+    assert [words["en"] for words in layer.missing] == missing

@@ -62,6 +62,13 @@ class Lookout(Desk):
         made["geometry"] = json.loads(shapely.to_geojson(shape))
         self.fires(made)
 
+    def break_every_feed_but_fires(self):
+        """As behind a mirror that has only WFIGS."""
+        for path in [path for path in self.mirror.routes if "WFIGS" not in path]:
+            del self.mirror.routes[path]
+        names = {feed.name for topic in TOPICS.values() for feed in feeds_of(topic)}
+        self.refresh(*names.difference(FIRE_FEEDS))
+
     def sender(self, scope="ann", **fields):
         fields = {"address": "+12025550101", "via": "+12025550100"} | fields
         self.tables.conversations.create(Conversation(id=scope, scope=scope, **fields))

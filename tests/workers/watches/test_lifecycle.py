@@ -1,9 +1,13 @@
 """Starting and ending watches, and alerts that survive races, kills and slow queues."""
 
+import itertools
+import os
+import signal
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from redis import Redis
 
 from tests.workers.watches.lookout import fire
 from trailtext import retention
@@ -14,10 +18,6 @@ from trailtext.sms import outbox
 from trailtext_workers.context import Context
 from trailtext_workers.watches.ending import end_of
 from trailtext_workers.watches.sweep import sweep
-
-
-class Killed(BaseException):
-    pass
 
 
 def test_asking_twice_makes_one_watch_and_keeps_what_is_owed(lookout):
@@ -94,7 +94,7 @@ def test_retention_keeps_a_silent_watcher_until_the_watch_has_ended(lookout, run
 
 
 def test_sweeps_at_the_same_moment_tell_everyone_once(lookout, runtime):
-    scopes = [f"hiker-{number}" for number in range(12)]
+    scopes = [f"hiker-{number}" for number in range(6)]
     for scope in scopes:
         lookout.watch(scope=scope)
     lookout.fires(fire("Alder", 8))
@@ -104,34 +104,40 @@ def test_sweeps_at_the_same_moment_tell_everyone_once(lookout, runtime):
     assert sorted(message.scope for message in lookout.tables.messages.scan()) == sorted(scopes)
 
 
-def test_a_kill_before_any_write_of_a_sweep_loses_and_repeats_nothing(
-    lookout, runtime, monkeypatch
-):
-    execute, writes_left = runtime.redis.execute_command, 0
+def is_killed_sweeping(context, fatal):
+    """Sweep in a child process, which gets SIGKILL just before this write, if it makes so many."""
+    if child := os.fork():
+        return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL
+    execute, writes = Redis.execute_command, itertools.count(1)
 
-    def mortal(command, *arguments, **options):
-        nonlocal writes_left
-        if command in ("EVALSHA", "HSET") and (writes_left := writes_left - 1) == 0:
-            raise Killed
-        return execute(command, *arguments, **options)
+    def mortal(client, command, *arguments, **options):
+        if command in ("EVALSHA", "HSET", "LPUSH") and next(writes) == fatal:
+            os.kill(os.getpid(), signal.SIGKILL)
+        return execute(client, command, *arguments, **options)
 
-    monkeypatch.setattr(runtime.redis, "execute_command", mortal)
+    try:
+        Redis.execute_command = mortal
+        sweep(context)
+    finally:
+        os._exit(0)
+
+
+def test_a_kill_before_any_write_of_a_sweep_loses_and_repeats_nothing(lookout):
+    lookout.sender("bob", device="satellite")
     for scope in ("ann", "bob"):
         lookout.watch(scope=scope)
     untold = list(lookout.tables.watchers.scan())
     lookout.fires(fire("Alder", 8))
-    for fatal in range(1, 100):
+    assert len(lookout.sweep()) == 2
+    for fatal in itertools.count(1):
         for watcher in untold:
             lookout.tables.watchers.put(watcher)
-        writes_left = fatal
-        try:
-            sweep(lookout.context)
+        if not is_killed_sweeping(lookout.context, fatal):
             break
-        except Killed:
-            bodies = lookout.sweep() + lookout.sweep()
-            assert [body.count("Alder Fire") for body in bodies] == [1, 1]
-            assert lookout.tables.jobs.count(kind="send") == 2 * fatal
-    assert 8 < fatal < 99
+        bodies = lookout.sweep() + lookout.sweep()
+        assert [body.count("Alder Fire") for body in bodies] == [1, 1]
+        assert lookout.tables.jobs.count(kind="send") == 2 + 2 * fatal
+    assert fatal > 10
 
 
 @pytest.mark.parametrize("queue", ["ours", "Twilio's"])

@@ -14,6 +14,7 @@ from trailtext.queries.proximity import Proximity
 from trailtext.records.base import now
 from trailtext.records.place import Fix
 from trailtext.records.turn import Call, Reply, Turn
+from trailtext_workers.feeds import bcws
 from trailtext_workers.places.resolve import rebuild, resolve
 from trailtext_workers.watches.sweep import sweep
 
@@ -110,6 +111,41 @@ def test_heat_is_news_away_from_fires_or_well_ahead_of_one_but_not_at_each_pass(
     assert lookout.sweep() == []
     heat(lookout, (0.8, 1))
     assert "heat 0.8 mi E" in lookout.sweep()[0]
+
+
+def test_heat_within_a_mile_is_told_though_its_fire_is_out_of_range(lookout):
+    lookout.fires(fire("Alder", 2.4))
+    heat(lookout)
+    lookout.watch(radius_miles=2)
+    heat(lookout, (0.7, 1))
+    assert "heat 0.7 mi E" in lookout.sweep()[0]
+    assert lookout.sweep() == []
+
+
+def test_a_watch_that_reaches_canada_has_its_fires_fetched(lookout):
+    names = [feed.name for feed in bcws.FEEDS]
+    lookout.tables.feeds.delete(*names)
+    for radius_miles, scheduled in ((3, []), (20, [True, True])):
+        lookout.watch("48.9000, -120.8000", radius_miles=radius_miles)
+        assert [status.scheduled for status in lookout.tables.feeds.many(names)] == scheduled
+
+
+def test_with_only_fire_feeds_a_growing_shape_is_told_and_the_rest_is_one_note(lookout):
+    lookout.break_every_feed_but_fires()
+    alder = fire("Alder", 10)
+    lookout.fires(alder)
+    started = lookout.watch()
+    assert not started.blind and not started.sees_orders and lookout.sweep() == []
+    lookout.fires(alder | {"geometry": fire("Alder", 4)["geometry"]})
+    (body,) = lookout.sweep()
+    assert "Alder Fire is 4 mi E" in body
+    lookout.tables.feeds.set("evacuations-ca", created_at=now() - timedelta(hours=4))
+    notes = []
+    for _ in range(3):
+        lookout.rewind(hours=4)
+        lookout.refresh("evacuations-ca")
+        notes += lookout.sweep()
+    assert len(notes) == 1 and "Can't check evacuations" in notes[0]
 
 
 def test_a_red_flag_warning_is_told_when_it_first_covers_the_place_and_never_again(lookout):

@@ -34,6 +34,7 @@ FIRES = Topic(
     ],
     "No fire source covers this place. Ask the local fire service.",
     merge,
+    abroad={"en": "fires across the border", "es": "incendios tras la frontera"},
 )
 HEAT = Topic(
     {"en": "satellite heat", "es": "calor por satélite"},

@@ -14,6 +14,7 @@ from trailtext_workers.analysis.nearby import search
 from trailtext_workers.context import Context
 from trailtext_workers.feeds.feed import Feed
 from trailtext_workers.feeds.snapshots import Gathered, gather
+from trailtext_workers.places.boundaries import ELSEWHERE
 from trailtext_workers.places.coverage import jurisdictions
 from trailtext_workers.places.located import Located
 from trailtext_workers.retrieved import Retrieved
@@ -49,6 +50,8 @@ class Topic:
     merge: Callable[[Sequence[gpd.GeoDataFrame]], gpd.GeoDataFrame] = stack
     spill_miles: float = 0
     """How near such a place a covered neighbour's rows must be to be reported all the same."""
+    abroad: Words | None = None
+    """What is missing when a search reaches another country's or province's ground."""
 
 
 @dataclass(frozen=True)
@@ -127,6 +130,7 @@ def cut(context: Context, topic: Topic, located: Located, radius_miles: float) -
     name = "merged:" + ",".join(gathered.snapshots)
     index = context.cached(name, gathered.version, lambda: _Index(topic.merge(parts)))
     read = [r for r in regions if any(feed.name in gathered.snapshots for feed in r.feeds)]
+    abroad = [topic.abroad] if topic.abroad and ELSEWHERE in reach - home else []
     return Cut(
         located,
         radius_miles,
@@ -134,7 +138,7 @@ def cut(context: Context, topic: Topic, located: Located, radius_miles: float) -
         credit=", ".join(dict.fromkeys(region.credit for region in read)),
         checked_at=gathered.checked_at,
         stale=gathered.stale,
-        missing=_missing(regions, gathered) + uncovered(topic, home),
+        missing=_missing(regions, gathered) + uncovered(topic, home) + abroad,
         if_empty=failure if own else not_covered,
     ).confirmed()
 
@@ -144,7 +148,7 @@ def uncovered(topic: Topic, home: Set[str]) -> list[Words]:
     rest = set(home).difference(*(region.codes for region in topic.regions))
     if not rest:
         return []
-    if "elsewhere" in rest or len(rest) > 3:
+    if ELSEWHERE in rest or len(rest) > 3:
         where = {"en": "in part of this area", "es": "en parte de esta zona"}
     else:
         codes = "/".join(sorted(rest))

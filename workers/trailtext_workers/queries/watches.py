@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from trailtext.errors import BadInput, NotCovered, NotFound, TrailtextError, Unavailable
+from trailtext.errors import BadInput, NotCovered, NotFound, TrailtextError
 from trailtext.jobs import job_id_for
 from trailtext.queries.hazard import FIRE_KINDS
 from trailtext.queries.watches import (
@@ -28,12 +28,11 @@ from trailtext_workers.analysis.cut import uncovered
 from trailtext_workers.analysis.hazards import describe
 from trailtext_workers.analysis.ruler import ruler_for
 from trailtext_workers.context import Context
-from trailtext_workers.feeds.snapshots import gather
 from trailtext_workers.places.coverage import jurisdictions
 from trailtext_workers.places.located import Located
 from trailtext_workers.places.phrases import read_phrase
 from trailtext_workers.places.resolve import rebuild, resolve
-from trailtext_workers.watches.board import TOPICS, Outlook, feeds_of, topic_of
+from trailtext_workers.watches.board import TOPICS, Outlook, feeds_of, subscribe, topic_of
 from trailtext_workers.watches.ending import end_of
 from trailtext_workers.watches.moving import ahead_of
 from trailtext_workers.watches.review import is_order
@@ -61,9 +60,7 @@ def start(query: StartWatch, context: Context) -> Started:
     if len(live.keys() - {watch.id}) >= MOST_WATCHES:
         raise BadInput(f"They already have {MOST_WATCHES} watches. One must end first.")
 
-    # Waits for first snapshots, and puts the feeds that are fetched on demand on the timer.
-    with contextlib.suppress(Unavailable):
-        gather(context, [feed for topic in TOPICS.values() for feed in feeds_of(topic, codes)])
+    subscribe(context, located, watch.radius_miles)
     outlook = Outlook.read(context)
     told = baseline(outlook, Survey(context, outlook.board()), [watch])[0]
     _save(context, watch, told, live.get(watch.id))
@@ -77,7 +74,7 @@ def start(query: StartWatch, context: Context) -> Started:
         fire_count=count,
         nearest=nearest[0] if nearest else None,
         blind=not outlook.sees("fire", codes),
-        sees_orders=not uncovered(current.ORDERS, codes),
+        sees_orders=outlook.sees("order", codes) and not uncovered(current.ORDERS, codes),
     )
 
 

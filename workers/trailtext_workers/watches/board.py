@@ -1,5 +1,6 @@
 """Every hazard that a watch can report, in one indexed table. It only reads snapshots."""
 
+import contextlib
 import re
 from collections.abc import Hashable, Iterable, Set
 from dataclasses import dataclass, field
@@ -23,6 +24,8 @@ from trailtext_workers.feeds import nws_alerts, snapshots
 from trailtext_workers.feeds.entered import entered_closures
 from trailtext_workers.feeds.feed import Feed
 from trailtext_workers.frames import CRS
+from trailtext_workers.places.coverage import jurisdictions
+from trailtext_workers.places.located import Located
 from trailtext_workers.watches.space import balls
 
 TOPICS: dict[str, Topic] = {
@@ -44,6 +47,15 @@ _LIFTED = re.compile(r"(?i)lifted|rescind|cancel|\bno evac")
 def feeds_of(topic: Topic, codes: Set[str] | None = None) -> list[Feed]:
     regions = [region for region in topic.regions if codes is None or region.codes & codes]
     return [feed for region in regions for feed in region.feeds]
+
+
+def subscribe(context: Context, located: Located, radius_miles: float) -> None:
+    """Put each feed in range on the timer, as some wait to be needed. May raise `Pending`."""
+    codes = jurisdictions(located) | jurisdictions(located, radius_miles)
+    feeds = [feed for topic in TOPICS.values() for feed in feeds_of(topic, codes)]
+    with contextlib.suppress(Unavailable):
+        if feeds:
+            snapshots.gather(context, feeds)
 
 
 def topic_of(key: str) -> str:

@@ -13,6 +13,7 @@ from trailtext_workers.places.locate import along
 from trailtext_workers.places.located import Located
 from trailtext_workers.places.resolve import rebuild
 from trailtext_workers.trails.trail import Trail
+from trailtext_workers.watches.board import subscribe
 
 _OFF_TRAIL_MILES = 15
 """A position farther off than a resupply town is not about this walk."""
@@ -34,6 +35,8 @@ def follow(context: Context, watch: Watch, reader: Conversation) -> Watch:
     with contextlib.suppress(TrailtextError, Pending):
         trail = rebuild(context, watch.place).trail
         if trail and (moved := _moved(trail, watch, watch.place.stretch, reader)):
+            with contextlib.suppress(Pending):
+                subscribe(context, moved, watch.radius_miles)
             fields = {"place": moved.place, "codes": sorted(jurisdictions(moved))}
             return context.runtime.tables.watches.set(watch.id, moved_at=latest, **fields) or watch
     return watch

@@ -119,7 +119,7 @@ class Review:
 
     def _forget_what_lapsed(self, watch: Watch) -> None:
         memory, listed = self.memory(watch), self._outlook.board().listed
-        for key in memory.gone_since.keys() & listed:
+        for key in listed.intersection(memory.gone_since):
             if self._now - memory.gone_since.pop(key) > _LAPSES[topic_of(key)]:
                 memory.told.pop(key, None)
             self._changed = True

@@ -33,7 +33,8 @@ def balls(shapes: Shapes) -> tuple[Floats, Floats]:
 
 def chords(some: Floats, others: Floats) -> Floats:
     """Miles from each of some points, by row, to each of the others."""
-    squares = (some * some).sum(axis=1)[:, None] - 2 * some @ others.T
-    squares += (others * others).sum(axis=1)
+    squares = (-2 * some) @ others.T
+    squares += np.einsum("ij,ij->i", some, some)[:, None]
+    squares += np.einsum("ij,ij->i", others, others)
     miles: Floats = np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
     return miles

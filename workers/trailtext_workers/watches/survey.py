@@ -60,7 +60,8 @@ def judge(board: Board, row: int, miles: float, told: Mapping[str, float]) -> Ne
     key, anchor = board.keys[row], board.anchors[row]
     if key != anchor:
         # Heat beside a fire is news only where it has run ahead of the edge that they know.
-        if anchor not in told:
+        # A fire that is out of range or held back by the cap must not hide heat at their door.
+        if anchor not in told and miles > CLOSE_MILES:
             return None
         kin = [key, anchor]
     else:
@@ -80,6 +81,7 @@ class Survey:
     def __init__(self, context: Context, board: Board) -> None:
         self._context = context
         self._board = board
+        self._squares = (board.centres**2).sum(axis=1)
         self._trails: dict[str, tuple[Floats, _Points]] = {}
         self._searches: dict[tuple[str, float], dict[int, float]] = {}
 
@@ -104,13 +106,13 @@ class Survey:
                     found[number] = self._searched(watch)
                     continue
                 rows = found[number] = {}
-                for row, limit, gaps in self._screened(points, watch.radius_miles, known):
+                for row, limit, least, gaps in self._screened(points, watch.radius_miles, known):
                     if spread := self._board.spreads[row]:
                         # A point cannot be the nearest if it is a whole ball behind another.
-                        ceiling = min(limit, gaps.min() + 2 * spread)
+                        ceiling = min(limit, least + 2 * spread)
                         doubts[row].append((rows, limit, points.positions[gaps <= ceiling]))
                     else:
-                        rows[row] = float(gaps.min())
+                        rows[row] = least
         for row, cases in doubts.items():
             nearest = self._measured(row, [positions for *_, positions in cases])
             for (rows, limit, _), miles in zip(cases, nearest, strict=True):
@@ -120,30 +122,34 @@ class Survey:
 
     def _screened(
         self, points: _Points, radius_miles: float, told: Mapping[str, float]
-    ) -> list[tuple[int, float, Floats]]:
-        """Rows that may be news: how near each must be, and the least it is from each point."""
+    ) -> list[tuple[int, float, float, Floats]]:
+        """Rows that may be news: how near each must be, and its least miles from any and each."""
         board, count = self._board, len(points.space)
         middle = points.space[count // 2]
-        offsets = board.centres - middle
-        floors = np.sqrt(np.einsum("ij,ij->i", offsets, offsets)) - board.spreads
+        squares = self._squares - board.centres @ (2 * middle) + middle @ middle
+        floors = np.sqrt(np.abs(squares)) - board.spreads
         if count > 1:
             floors -= np.linalg.norm(points.space - middle, axis=1).max()
         rows = np.flatnonzero(floors <= radius_miles)
-        known = np.minimum(*(_told(told, keys[rows]) for keys in (board.keys, board.anchors)))
-        limits = np.minimum(np.minimum(news_within(known), radius_miles), board.reaches[rows])
-        kept = floors[rows] <= limits
-        rows, limits = rows[kept], limits[kept]
+        limits = np.minimum(board.reaches[rows], radius_miles)
+        for keys in (board.anchors, board.keys):
+            limits = np.minimum(limits, news_within(_told(told, keys[rows])))
+            kept = floors[rows] <= limits
+            rows, limits = rows[kept], limits[kept]
+            if not len(rows):
+                return []
         space = points.space - middle
         if count > _COARSE:
             few = space[::_COARSE]
             slack = np.linalg.norm(space - few.repeat(_COARSE, axis=0)[:count], axis=1).max()
-            kept = chords(offsets[rows], few).min(axis=1) - board.spreads[rows] - slack <= limits
+            nearest = chords(few, board.centres[rows] - middle).min(axis=0)
+            kept = nearest - board.spreads[rows] - slack <= limits
             rows, limits = rows[kept], limits[kept]
-        if not len(rows):
-            return []
-        gaps = chords(offsets[rows], space) - board.spreads[rows, None]
-        kept = gaps.min(axis=1) <= limits
-        return list(zip(rows[kept].tolist(), limits[kept].tolist(), gaps[kept], strict=True))
+        gaps = chords(board.centres[rows] - middle, space) - board.spreads[rows, None]
+        least = gaps.min(axis=1)
+        kept = least <= limits
+        columns = (values[kept].tolist() for values in (rows, limits, least))
+        return list(zip(*columns, gaps[kept], strict=True))
 
     def _measured(self, row: int, groups: list[Floats]) -> list[float]:
         """Miles from a row to the nearest position of each group. Stretches share positions."""

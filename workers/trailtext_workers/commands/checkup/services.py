@@ -14,9 +14,10 @@ from trailtext.queries.air_quality import AirQuality
 from trailtext.records.place import Place
 from trailtext_workers.commands.checkup.verdict import Probe, Verdict, age
 from trailtext_workers.context import Context
-from trailtext_workers.feeds import air, geocoder, gnis, nws
+from trailtext_workers.feeds import afdc, air, geocoder, gnis, nws, ocm
 from trailtext_workers.feeds.feed import Feed
 from trailtext_workers.feeds.registry import feeds
+from trailtext_workers.feeds.spots import Circle, Listing
 from trailtext_workers.render.basemap import Basemaps
 from trailtext_workers.render.tiles import Tiles
 
@@ -29,9 +30,7 @@ _SEATTLE = Place(
     timezone="America/Los_Angeles",
 )
 _TILE_OF_SEATTLE = {"{z}": "10", "{x}": "164", "{y}": "357"}
-_NEAR_SEATTLE = {"latitude": str(_SEATTLE.lat), "longitude": str(_SEATTLE.lon)}
-_AFDC_URL = "https://developer.nlr.gov/api/alt-fuel-stations/v1/nearest.json"
-_OCM_URL = "https://api.openchargemap.io/v3/poi"
+_DOWNTOWN = Circle(_SEATTLE.lat, _SEATTLE.lon, miles=1)
 _PCT_TAGS = "[out:json][timeout:25];rel(1225378);out tags;"
 
 
@@ -45,8 +44,7 @@ def probes(context: Context) -> Iterator[Probe]:
         yield Probe("AirNow", partial(_air, context, air.measured))
     if air.may_estimate(settings):
         yield Probe("Open-Meteo", partial(_air, context, air.estimated))
-    if settings.afdc_key:
-        yield Probe("AFDC", partial(_afdc, context))
+    yield Probe("AFDC", partial(_afdc, context))
     if settings.ocm_key:
         yield Probe("Open Charge Map", partial(_open_charge_map, context))
     if settings.geocoder != "off":
@@ -89,20 +87,17 @@ def _air(context: Context, read: Callable[[Context, Place], AirQuality]) -> Verd
 
 
 def _afdc(context: Context) -> Verdict:
-    params = _NEAR_SEATTLE | {"api_key": context.settings.secret("afdc_key"), "limit": "1"}
-    response = context.http.request(_AFDC_URL, params, accept=(200, 403))
-    if response.status == 403:
-        raise Unavailable("AFDC refused the key in TRAILTEXT_AFDC_KEY.")
-    return Verdict("ok", _count(len(response.json()["fuel_stations"]), "record"))
+    return _chargers(afdc.stations(context, _DOWNTOWN, fast_only=False))
 
 
 def _open_charge_map(context: Context) -> Verdict:
-    key = {"X-API-Key": context.settings.secret("ocm_key")}
-    params = _NEAR_SEATTLE | {"maxresults": "1"}
-    response = context.http.request(_OCM_URL, params, headers=key, accept=(200, 401, 403))
-    if response.status != 200:
-        raise Unavailable("Open Charge Map refused the key in TRAILTEXT_OCM_KEY.")
-    return Verdict("ok", _count(len([site["ID"] for site in response.json()]), "record"))
+    return _chargers(ocm.sites(context, _DOWNTOWN))
+
+
+def _chargers(listing: Listing) -> Verdict:
+    if not listing.rows:
+        return Verdict("warn", "It lists no charger in Seattle.", "Try again later.")
+    return Verdict("ok", _count(len(listing.rows), "record"))
 
 
 def _geocoder(context: Context) -> Verdict:

@@ -10,6 +10,7 @@ from trailtext.errors import TrailtextError
 from trailtext.records.base import now
 
 _MENDS = (
+    (r"limiting our requests", "A quota is used up. Try again later, or use a key of your own."),
     (r"TRAILTEXT_\w+_KEY", "Correct that key, or unset it."),
     (r"could not be reached", "Check this machine's DNS, firewall and HTTPS_PROXY."),
     (r"was silent|too long", "Try again. On a slow line, raise TRAILTEXT_FEED_TIMEOUT_S."),
