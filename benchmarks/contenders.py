@@ -10,6 +10,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 Draw = Callable[[float, float], bytes]
 """From the longitude and latitude of the centre to the picture."""
@@ -126,6 +127,7 @@ def trailtext(
     prepared: bool = True,
     zoom: float = ZOOM,
     new_names: bool = False,
+    tiles_in: Literal["memory", "disk", "server"] = "memory",
 ) -> Draw:
     """The complete map. Every layer has a new digest each time, so it is read afresh."""
     from trailtext.records.layer import Layer
@@ -176,12 +178,17 @@ def trailtext(
         lon=-121,
         timezone="America/Los_Angeles",
     )
-    cartographer = Cartographer(
-        Settings(data_dir=folder.parent, basemap_url=tile_url, tile_deadline_s=60)
-    )
+    settings = Settings(data_dir=folder.parent, basemap_url=tile_url, tile_deadline_s=60)
+    cartographer = Cartographer(settings)
     digests = map(str, itertools.count())
 
     def draw(lon: float, lat: float) -> bytes:
+        nonlocal cartographer, settings
+        if tiles_in == "server":
+            settings = settings.model_copy(update={"data_dir": folder / f"cache-{next(digests)}"})
+        if tiles_in != "memory":
+            cartographer.close()
+            cartographer = Cartographer(settings)
         if new_names:
             lettering._sprite.cache_clear()
             lettering._positions.cache_clear()

@@ -28,14 +28,21 @@ from trailtext.cli.sample.server import FeedServer, Response
 OURS = "Trailtext, complete map"
 RECIPE = "geopandas and contextily recipe, no labels"
 MAPNIK = "Mapnik, 1 px simplification, no labels"
+UNPREPARED = "Trailtext, no fetch-time preparation"
+_NEW_PLACE = partial(contenders.trailtext, zoom=9.25, new_names=True)
 CONTENDERS = {
     RECIPE: contenders.recipe,
     MAPNIK: contenders.mapnik_simplified,
     OURS: contenders.trailtext,
+    UNPREPARED: partial(contenders.trailtext, prepared=False),
     "Trailtext, all lettering new": partial(contenders.trailtext, new_names=True),
     "Trailtext, zoom 9.25 (tiles enlarged)": partial(contenders.trailtext, zoom=9.25),
-    "Trailtext, no fetch-time preparation": partial(contenders.trailtext, prepared=False),
+    "Trailtext, zoom 9.25, tiles from disk": partial(_NEW_PLACE, tiles_in="disk"),
+    "Trailtext, zoom 9.25, tiles downloaded": partial(_NEW_PLACE, tiles_in="server"),
 }
+_ON_L = (RECIPE, MAPNIK, OURS, UNPREPARED)
+_L_EVERY = {RECIPE: 15, MAPNIK: 5, UNPREPARED: 5}
+"""On L the slow ones take a turn only once in this many rounds."""
 _WARM_UP = [(-121.06, 47.86), (-120.94, 47.94), (-121.06, 47.94), (-120.94, 47.86)]
 _MIB = 2**20
 
@@ -127,7 +134,7 @@ def _race(
                 process.submit(_turn, *view).result()
         for number, view in enumerate(_views(rounds)):
             for (contender, size), process in processes.items():
-                if contender in (RECIPE, MAPNIK) and size == "L" and number % 5:
+                if size == "L" and number % _L_EVERY.get(contender, 1):
                     continue
                 result = results[contender, size]
                 cpu_ms, result.peak_mib, jpeg = process.submit(_turn, *view).result()
@@ -141,11 +148,12 @@ def _race(
 def _report(
     results: dict[tuple[str, str], Result], sizes: list[str], memory: list[float], renders: int
 ) -> None:
-    print(f"\n| Median CPU ms | {' | '.join(sizes)} | Peak MiB on {sizes[-1]} |")
+    print(f"\n| Median CPU ms | {' | '.join(sizes)} | Peak MiB on M |")
     print("|---|" + "--:|" * (len(sizes) + 1))
     for name in dict.fromkeys(contender for contender, _ in results):
-        times = " | ".join(f"{results[name, size].median:,.0f}" for size in sizes)
-        print(f"| {name} | {times} | {results[name, sizes[-1]].peak_mib:.0f} |")
+        row_of = (results.get((name, size)) for size in sizes)
+        times = " | ".join(f"{result.median:,.0f}" if result else "not run" for result in row_of)
+        print(f"| {name} | {times} | {results[name, 'M'].peak_mib:.0f} |")
     print("\n| Measure | Result | Target | Met |\n|---|--:|---|---|")
 
     def row(measure: str, result: str, target: str, met: bool) -> None:
@@ -199,7 +207,7 @@ def main() -> None:
 
         with FeedServer({"/tiles": tiles}) as server:
             url = server.url + "/tiles/{z}/{x}/{y}"
-            entries = [(name, size) for size in sizes for name in names]
+            entries = [(n, size) for size in sizes for n in names if size != "L" or n in _ON_L]
             results, memory = _race(entries, root, url, options.rounds, options.pictures), []
             if options.renders >= 10:
                 with _process() as process:

@@ -24,7 +24,9 @@ from tests.workers.render.scenes import (
 from trailtext.cli.sample.server import Response
 from trailtext.errors import Misconfigured
 from trailtext.records.place import Position
+from trailtext_workers.render.resampling import enlarged
 from trailtext_workers.render.tile_cache import TileCache
+from trailtext_workers.render.view import Box
 
 RELIEF = "Offline relief: map tiles unavailable"
 MAPBOX = "https://api.mapbox.com/styles/v1"
@@ -87,6 +89,49 @@ def test_tiles_load_in_parallel_say_who_asks_and_are_shared_between_workers(mirr
     assert configured().draw(satellite()) == first
     assert mirror.count() == asked == len(set(tiles.requested))
     assert {r.headers["User-Agent"] for r in mirror.requests} == {"Trailtext/1 (ops@example.org)"}
+
+
+def test_tiles_share_connections_within_a_map_and_between_maps(mirror, configured, monkeypatch):
+    serve_tiles(mirror)
+    opened, accept = [], mirror.process_request
+    monkeypatch.setattr(mirror, "process_request", lambda *a: (opened.append(a), accept(*a)))
+    cartographer = configured()
+    assert all(cartographer.draw(fixed(zoom=zoom)).complete for zoom in (9, 10))
+    assert len(opened) <= 8 < 30 <= mirror.count()
+
+
+def test_no_tile_is_fetched_for_the_ground_under_the_margins(mirror, configured):
+    tiles = serve_tiles(mirror)
+    # The picture's top and bottom edges reach 20 pixels into further rows of tiles.
+    for lat in (47.554, 47.480):
+        assert configured().draw(scene(center=Position(lat=lat, lon=-121), zoom=9)).complete
+    assert {y for *_, y in tiles.requested} == {177, 178, 179, 180}
+
+
+def test_a_tile_with_no_ancestor_leaves_a_gap_of_relief(mirror, configured):
+    serve_tiles(mirror, lambda _, z, x, y: BLUE if z == 9 and x != 83 else None)
+    picture = configured().draw(satellite())
+    assert shows(picture, BLUE, -120.8)
+    assert colour(picture, HERE.lon - 0.1, HERE.lat).min() > 150
+
+
+@pytest.mark.parametrize("kind", ["RGB", "L", "CMYK"])
+@pytest.mark.parametrize("size", [256, 512])
+def test_any_jpeg_serves_as_a_tile(mirror, configured, kind, size):
+    out = io.BytesIO()
+    Image.new("RGB", (size, size), (90, 90, 90)).convert(kind).save(out, "JPEG")
+    serve_tiles(mirror, lambda *_: out.getvalue())
+    assert shows(configured().draw(satellite()), (90, 90, 90))
+
+
+def test_enlarging_agrees_with_pillow():
+    noise = np.random.default_rng(1).integers(40, 215, (60, 80, 4), np.uint8)
+    noise[..., 3] = 255
+    box = Box(3.3, 4.6, 70.1, 51.2)
+    wanted = Image.fromarray(noise).resize((100, 70), Image.Resampling.BICUBIC, box)
+    difference = np.abs(enlarged(noise, box, 100, 70).astype(int) - np.asarray(wanted))
+    assert difference.max() <= 6
+    assert not difference[..., 3].any()
 
 
 def test_a_missing_tile_falls_back_to_its_parent(mirror, configured):
@@ -164,6 +209,31 @@ def test_the_cache_keeps_to_its_size_and_drops_the_least_used(tmp_path):
     cache.trim()
     assert sorted(cache.get(list("abc"))) == ["a", "c"]
     cache.close()
+
+
+def test_the_cache_counts_a_tile_once_however_often_it_is_stored(tmp_path):
+    for key in "aaab":
+        cache = TileCache(tmp_path / "tiles.sqlite", 250)
+        cache.put(key, bytes(100), None)
+        cache.trim()
+        kept = sorted(cache.get(list("ab")))
+        cache.close()
+    assert kept == ["a", "b"]
+
+
+def test_the_cache_does_no_more_work_for_holding_more(tmp_path):
+    def steps(held):
+        cache, counted = TileCache(tmp_path / f"{held}.sqlite", held), []
+        for number in range(held):
+            cache.put(str(number), b"x", str(number))
+        cache._connection.set_progress_handler(lambda: counted.append(1), 1)
+        cache.put("new", b"x", "new")
+        cache.trim()
+        assert list(cache.get(["0", "new"])) == ["new"]
+        cache.close()
+        return len(counted)
+
+    assert steps(500) < 1.2 * steps(5)
 
 
 def test_any_xyz_url_serves_and_its_token_goes_nowhere_else(mirror, configured, tmp_path, caplog):

@@ -60,10 +60,12 @@ class Basemaps:
         return Choice(kind, _USGS_CREDIT, source)
 
     def paint(self, canvas: Canvas, view: View, window: Box, choice: Choice) -> Fallback | None:
+        """Only the window is sure to be painted."""
         if choice.tiles:
             coverage = self._mosaic.paint(
                 canvas,
                 view,
+                window,
                 choice.tiles,
                 muted=choice.kind == "topo",
                 deadline_s=self._settings.tile_deadline_s,

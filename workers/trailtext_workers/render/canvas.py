@@ -1,6 +1,7 @@
 """Matplotlib's Agg renderer, driven directly, in pixels from the top left."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
@@ -45,6 +46,8 @@ def path_of(shapes: Shapes) -> Path:
 
 def showing(shapes: Shapes, window: Box) -> Mask:
     """Which parts put some ink in the window."""
+    if len(shapes.xy) == len(shapes):
+        return window.holds(shapes.xy)
     shown = np.logical_or.reduceat(window.holds(shapes.xy), shapes.starts)
     for part in np.flatnonzero(~shown & window.meets(shapes.boxes)).tolist():
         filled = shapes.kinds[part] == SHELL
@@ -72,8 +75,18 @@ class Canvas:
         self._agg: Any = RendererAgg(width, height, _DPI)  # type: ignore[no-untyped-call]
         self._flip = Affine2D(np.array([[1.0, 0, 0], [0, -1, height], [0, 0, 1]]))
         self._height = height
+        self._clip: Box | None = None
         self.pixels: Pixels = np.asarray(self._agg.buffer_rgba())  # type: ignore[no-untyped-call]
         """Rows of RGBA, which may be written to."""
+
+    @contextmanager
+    def clipped(self, box: Box) -> Iterator[None]:
+        """Spend nothing on shapes outside a box."""
+        self._clip = box
+        try:
+            yield
+        finally:
+            self._clip = None
 
     def fill(self, path: Path, color: str, opacity: float = 1) -> None:
         self._agg.draw_path(self._pen(color, 0), path, self._flip, rgba(color, opacity))
@@ -101,6 +114,9 @@ class Canvas:
         self, shape: Path, xy: Floats, color: str, edge: str, edge_width: float, opacity: float = 1
     ) -> None:
         """Draw one small shape at many points."""
+        if self._clip:
+            reach = np.abs(shape.vertices).max() + edge_width
+            xy = xy.compress(self._clip.grown(reach).holds(xy), axis=0)
         pen = self._pen(edge, edge_width)
         self._agg.draw_markers(pen, shape, _UPRIGHT, Path(xy), self._flip, rgba(color, opacity))
 
@@ -115,12 +131,16 @@ class Canvas:
         packed = np.array([round(255 * part) for part in rgba(color)], np.uint8).view(np.uint32)
         self.pixels.view(np.uint32)[top:bottom, left:right] = packed[0]
 
-    @staticmethod
-    def _pen(color: str, width: float, opacity: float = 1) -> GraphicsContextBase:
+    def _pen(self, color: str, width: float, opacity: float = 1) -> GraphicsContextBase:
         pen = GraphicsContextBase()
         pen.set_foreground(rgba(color, opacity), isRGBA=True)
         pen.set_linewidth(width)
         pen.set_capstyle("round")
         # Snapping to pixels turns small circles into shields.
         pen.set_snap(False)
+        if self._clip:
+            left, top, right, bottom = self._clip
+            pen.set_clip_rectangle(
+                Bbox([[left, self._height - bottom], [right, self._height - top]])
+            )
         return pen

@@ -23,11 +23,12 @@ from trailtext_workers.render.renderer import renderer_for
 from trailtext_workers.render.scene import Picture, Scene, SceneLayer
 from trailtext_workers.render.sheet import compose, margins_for
 from trailtext_workers.render.tiles import Tiles
+from trailtext_workers.render.view import PICTURE
 from trailtext_workers.render.words import say
 
 _log = structlog.get_logger()
 
-_DESIGN = 1
+_DESIGN = 2
 """Raise it when the same scene comes to look different, so that stored maps are not reused."""
 _PARSED_BYTES = 48 * 2**20
 _DRAWN_FIELDS = {"role", "style", "status", "radius_miles"}
@@ -85,8 +86,11 @@ class Cartographer:
         sheet = compose(scene, [layer.record for layer in layers], read, kind, credit, tilted)
 
         canvas, margins = Canvas(), sheet.margins
-        fallback = self._basemaps.paint(canvas, sheet.view, margins.window, basemap)
-        ground = self._renderer.render(sheet.view, canvas, sheet.marks, tilted)
+        needed = PICTURE if tilted else margins.window
+        fallback = self._basemaps.paint(canvas, sheet.view, needed, basemap)
+        # A fallback changes the credits, and with them the window.
+        with canvas.clipped(PICTURE if fallback else needed):
+            ground = self._renderer.render(sheet.view, canvas, sheet.marks, tilted)
         if fallback == "relief":
             kind, credit = "topo", relief.CREDIT
         if ground.credit:

@@ -1,15 +1,17 @@
 """The stretches of trail that lie in a hazard's area, whatever the hazard is."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from trailtext.style import StyleLayer
 from trailtext_workers.render.layout import Density
 from trailtext_workers.render.plot import Mark, Plot
-from trailtext_workers.render.shapes import HOLE, LINE, SHELL, Shapes
-from trailtext_workers.render.view import PICTURE, Box, Floats, Mask
+from trailtext_workers.render.shapes import LINE, SHELL, Shapes
+from trailtext_workers.render.view import PICTURE, Floats
 from trailtext_workers.render.words import WORDS
 
 _STEP_PX = 3
@@ -35,39 +37,37 @@ def covered(plots: Sequence[Plot]) -> list[Mark]:
     usable[trail.starts + trail.counts - 1] = False
     firsts = np.flatnonzero(usable)
     a, b = trail.xy.take(firsts, axis=0), trail.xy.take(firsts + 1, axis=0)
-    hit = np.zeros(len(a), dtype=bool)
     density = Density([(a, 1)], _IN_REACH)
-    for shapes in hazards:
-        _cover(shapes, a, b, density, hit)
+    areas = np.concatenate([_areas(shapes, density) for shapes in hazards])
+    if not len(areas):
+        return []
+    steps = shapely.STRtree(np.asarray(shapely.linestrings(np.stack([a, b], axis=1))))
+    hit = np.zeros(len(a), dtype=bool)
+    hit[steps.query(areas, "intersects")[1]] = True
     if not hit.any():
         return []
     stretches = _joined(a[hit], b[hit])
     return [Mark(style, stretches) for style in STYLES]
 
 
-def _cover(shapes: Shapes, a: Floats, b: Floats, density: Density, hit: Mask) -> None:
-    """Set `hit` for each step from `a` to `b` that touches one of the polygons."""
-    shells = np.flatnonzero(shapes.kinds == SHELL)
-    near = density.under(shapes.boxes[shells] + np.array([-1, -1, 1, 1]) * _STEP_PX) > 0
-    # The largest first: what they cover need not be tested again.
-    for shell in shells[near][np.argsort(-shapes.counts[shells[near]])].tolist():
-        steps = np.flatnonzero(Box(*shapes.boxes[shell].tolist()).grown(_STEP_PX).holds(a) & ~hit)
-        if len(steps):
-            area = _area(shapes, shell)
-            shapely.prepare(area)
-            lines = shapely.linestrings(np.stack([a[steps], b[steps]], axis=1))
-            hit[steps] = shapely.intersects(area, lines)
-
-
-def _area(shapes: Shapes, shell: int) -> shapely.Geometry:
-    """A shell with its holes. One that was simplified to a sliver is a line."""
-    if shapes.counts[shell] < 4:
-        return shapely.LineString(shapes.part(shell)[[0, 1 % shapes.counts[shell], -1]])
-    end = shell + 1
-    while end < len(shapes) and shapes.kinds[end] == HOLE:
-        end += 1
-    holes = [shapes.part(ring) for ring in range(shell + 1, end) if shapes.counts[ring] >= 4]
-    return shapely.Polygon(shapes.part(shell), holes)
+def _areas(shapes: Shapes, trail: Density) -> NDArray[Any]:
+    """The polygons near the trail, with their holes. One simplified to a sliver is a line."""
+    shells = shapes.kinds == SHELL
+    if not shells.any():
+        return np.empty(0, object)
+    near = shells & (trail.under(shapes.boxes + np.array([-1, -1, 1, 1]) * _STEP_PX) > 0)
+    whole = shapes.counts >= 4
+    slivers = [
+        shapely.LineString(shapes.part(shell)[[0, 1 % shapes.counts[shell], -1]])
+        for shell in np.flatnonzero(near & ~whole).tolist()
+    ]
+    shell_of = np.maximum.accumulate(np.where(shells, np.arange(len(shapes)), 0))
+    rings = shapes.where((near & whole)[shell_of] & whole & (shapes.kinds >= SHELL))
+    polygons = shapely.polygons(
+        shapely.linearrings(rings.xy, indices=np.arange(len(rings)).repeat(rings.counts)),
+        indices=np.cumsum(rings.kinds == SHELL) - 1,
+    )
+    return np.append(np.asarray(polygons), np.array(slivers, object))
 
 
 def _joined(a: Floats, b: Floats) -> Shapes:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,9 +16,14 @@ _EDGE_PX = 6
 DIRECTIONS = np.array([(1, 0), (1, -1), (1, 1), (-1, 0), (-1, -1), (-1, 1), (0, -1), (0, 1)])
 UNITS = DIRECTIONS / np.hypot(*DIRECTIONS.T)[:, None]
 
+_DIAGONAL = np.array([0, 0, 1, 1])
+_SIGNS = np.array([1, -1, -1, 1])
+_BOX_UNITS = np.hstack([UNITS, UNITS])
+_BOX_SIDES = np.hstack([DIRECTIONS - 1, DIRECTIONS + 1]) / 2
+
 
 def _cells(pixels: Floats) -> Ints:
-    return np.minimum(np.maximum(pixels / _CELL_PX, 0), _CELLS - 1).astype(np.intp)
+    return np.minimum(np.maximum(pixels / _CELL_PX, 0.0), _CELLS - 1.0).astype(np.intp)
 
 
 class Density:
@@ -29,28 +33,33 @@ class Density:
         weights = np.zeros((_CELLS + 1, _CELLS + 1), dtype=np.int32)
         for xy, weight in sorted(points, key=lambda each: each[1]):
             x, y = _cells(xy.compress(within.holds(xy), axis=0)).T
-            weights[y + 1, x + 1] = weight
-        self._sums = weights.cumsum(0, dtype=np.int32).cumsum(1, dtype=np.int32)
+            weights[1:, 1:][y, x] = weight
+        self._sums = _summed(weights)
 
     def under(self, boxes: Floats) -> Ints:
-        return _totals(self._sums, _cells(boxes) + np.array([0, 0, 1, 1]))
+        return _totals(self._sums, _cells(boxes) + _DIAGONAL)
 
 
 def cells_under(boxes: Floats, xy: Floats) -> Ints:
     """What a few points of weight one add to a `Density` under each box."""
     x, y = _cells(xy).T
-    left, top = x.min(), y.min()
-    sums = np.zeros((y.max() - top + 2, x.max() - left + 2), dtype=np.int32)
-    sums[y - top + 1, x - left + 1] = 1
-    corners = np.maximum(_cells(boxes) + np.array([-left, -top, 1 - left, 1 - top]), 0)
-    return _totals(
-        sums.cumsum(0).cumsum(1), np.minimum(corners, np.array(sums.shape[::-1] * 2) - 1)
-    )
+    left, top = int(x.min()), int(y.min())
+    wide, high = int(x.max()) - left + 1, int(y.max()) - top + 1
+    weights = np.zeros((high + 1, wide + 1), dtype=np.int32)
+    weights[y - (top - 1), x - (left - 1)] = 1
+    corners = np.maximum(_cells(boxes) - (left, top, left - 1, top - 1), 0)
+    return _totals(_summed(weights), np.minimum(corners, (wide, high, wide, high)))
 
 
-def _totals(sums: NDArray[Any], corners: Ints) -> Ints:
-    left, top, right, bottom = corners.T
-    return np.asarray(sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left])
+def _summed(weights: NDArray[np.int32]) -> NDArray[np.int32]:
+    for axis in (0, 1):
+        np.add.accumulate(weights, axis, np.int32, out=weights)
+    return weights
+
+
+def _totals(sums: NDArray[np.int32], corners: Ints) -> Ints:
+    at_corners = sums[corners[:, 1::2, None], corners[:, None, ::2]]
+    return np.asarray(at_corners.reshape(-1, 4) @ _SIGNS)
 
 
 class Layout:
@@ -65,7 +74,7 @@ class Layout:
         self._taken[self._slices(box)] = True
 
     def is_free(self, box: Box) -> bool:
-        return not self._taken[self._slices(box)].any()
+        return not np.count_nonzero(self._taken[self._slices(box)])
 
     def claim(
         self, boxes: Floats, penalties: Floats, most: float = math.inf, ways: Floats | None = None
@@ -75,29 +84,27 @@ class Layout:
         `ways` has for each box the ground that its leader line needs, or NaN if it has none.
         """
         costs = penalties + self._clutter.under(boxes)
-        inside = ((boxes[:, :2] >= self._room[:2]) & (boxes[:, 2:] <= self._room[2:])).all(axis=1)
-        order = np.argsort(costs, kind="stable")
-        order = order[(inside & (costs <= most))[order]]
-        cells = _cells(boxes[order]).tolist()
-        for choice, (left, top, right, bottom) in zip(order.tolist(), cells, strict=True):
-            ground = self._taken[top : bottom + 1, left : right + 1]
-            if np.count_nonzero(ground):
+        for choice in costs.argsort(kind="stable").tolist():
+            if costs[choice] > most:
+                break
+            box = Box(*boxes[choice].tolist())
+            if not self._room.encloses(box) or not self.is_free(box):
                 continue
-            way = None if ways is None or np.isnan(ways[choice, 0]) else Box(*ways[choice].tolist())
-            if way is None or self.is_free(way):
-                ground[:] = True
-                if way:
-                    self.reserve(way)
+            way = None if ways is None else Box(*ways[choice].tolist())
+            needs = [box] if way is None or math.isnan(way.left) else [box, way]
+            if all(map(self.is_free, needs[1:])):
+                for ground in needs:
+                    self.reserve(ground)
                 return int(choice)
         return None
 
     @staticmethod
     def _slices(box: Box) -> tuple[slice, slice]:
-        left, top, right, bottom = (int(side / _CELL_PX) if side > 0 else 0 for side in box)
+        left, top, right, bottom = [int(side / _CELL_PX) if side > 0 else 0 for side in box]
         return slice(top, bottom + 1), slice(left, right + 1)
 
 
 def beside(anchors: Floats, gaps: Floats, width: float, height: float) -> Floats:
     """For each gap, a box in each of the eight directions, from one anchor or one for each."""
-    corners = anchors + UNITS * gaps[:, None, None] + (DIRECTIONS - 1) * (width / 2, height / 2)
-    return np.concatenate([corners, corners + np.array([width, height])], axis=2).reshape(-1, 4)
+    touching = np.concatenate([anchors, anchors], axis=1) + _BOX_SIDES * ((width, height) * 2)
+    return np.asarray(touching + _BOX_UNITS * gaps[:, None, None]).reshape(-1, 4)

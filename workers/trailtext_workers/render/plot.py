@@ -61,12 +61,16 @@ def plot(record: Layer, features: Features, view: View) -> Plot:
         shapes = shapes.take(np.argsort(shapes.rows, kind="stable"))
 
     marks: list[Mark] = []
+    picked: dict[bytes, Shapes] = {}  # A fill and its outline, or a line and its casing, share.
     unmarked = np.zeros(features.count, dtype=bool)
     unmarked[rows] = True
     crowding = (_CROWD / max(_CROWD, int(np.sum(shapes.kinds == POINT)))) ** 0.25
     for style in record.style:
-        chosen = shapes.where(drawn_by(style, features, shapes))
-        if len(chosen):
+        drawn = drawn_by(style, features, shapes)
+        if drawn.any():
+            if (key := drawn.tobytes()) not in picked:
+                picked[key] = shapes.where(drawn)
+            chosen = picked[key]
             unmarked[chosen.rows[chosen.kinds == POINT]] = False
             marks += _marks(style, chosen, max(0.55, crowding))
     # A tiny hazard whose style has nothing for points becomes a dot of its own colour.
@@ -84,6 +88,8 @@ def _too_small(shapes: Shapes) -> tuple[Mask, Mask]:
     The second are also the rows whose specks are too scattered for one point to replace.
     """
     drawn = shapes.kinds != POINT
+    if not drawn.any():
+        return drawn, drawn
     tiny = drawn & (extents(shapes.row_boxes) < TINY_PX)
     plain_to_see = shapes.rows[extents(shapes.boxes) >= TINY_PX / 2]
     return tiny, tiny | (drawn & ~np.isin(shapes.rows, plain_to_see, kind="table"))

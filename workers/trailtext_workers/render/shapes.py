@@ -80,7 +80,13 @@ class Shapes:
     def take(self, parts: Ints) -> "Shapes":
         counts = self.counts[parts]
         xy = self.xy.take(runs(self.starts[parts], counts), axis=0)
-        return Shapes(xy, counts, self.kinds[parts], self.rows[parts])
+        taken = Shapes(xy, counts, self.kinds[parts], self.rows[parts])
+        return taken._boxed(self.boxes.take(parts, axis=0)) if "boxes" in vars(self) else taken
+
+    def _boxed(self, boxes: Floats) -> "Shapes":
+        """With its `boxes` already known, which saves going over every vertex again."""
+        vars(self)["boxes"] = boxes
+        return self
 
     def where(self, wanted: Mask) -> "Shapes":
         return self if wanted.all() else self.take(np.flatnonzero(wanted))
@@ -113,7 +119,8 @@ class Shapes:
         near = self.beside(view.x)
         boxes = view.pixels(near.row_boxes.reshape(-1, 2)).reshape(-1, 4)
         shown = near.where(_OFFSTAGE.meets(boxes))
-        return replace(shown, xy=view.pixels(shown.xy))
+        boxes = view.pixels(shown.boxes.reshape(-1, 2)).reshape(-1, 4)
+        return replace(shown, xy=view.pixels(shown.xy))._boxed(boxes)
 
     def thinned(self, cell_px: float) -> "Shapes":
         """Without the vertices that stay in the cell of the one before. Ends are always kept."""

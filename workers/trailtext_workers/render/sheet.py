@@ -68,8 +68,9 @@ def compose(
     while True:
         visible = TILTED_GROUND if tilted else window
         for index, plotted in zip(read, plots, strict=True):
-            seen = np.unique(plotted.shapes.rows[showing(plotted.shapes, visible)])
-            tallies[index] = Tally(plotted.features.count, plotted.features.count - len(seen))
+            rows = plotted.shapes.rows[showing(plotted.shapes, visible)]
+            seen = int(np.count_nonzero(np.bincount(rows)))
+            tallies[index] = Tally(plotted.features.count, plotted.features.count - seen)
         shown = [mark.style for mark in keyed + stretches if any_showing(mark.shapes, visible)]
         said, key = caption(records, tallies, request), legend.entries(shown, request.language)
         margins = margins_for(scene, said, key, kind, credit)

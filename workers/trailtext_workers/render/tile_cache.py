@@ -15,12 +15,25 @@ _KEEP_S = 30 * 86400
 _COPIES_OF_A_PLACEHOLDER = 3
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
+BEGIN;
 CREATE TABLE IF NOT EXISTS tiles (
     key TEXT PRIMARY KEY, stored_at REAL, used_at REAL, size INTEGER, likeness TEXT, image BLOB
 );
 CREATE INDEX IF NOT EXISTS tiles_by_use ON tiles (used_at, size);
 CREATE INDEX IF NOT EXISTS tiles_by_likeness ON tiles (likeness);
 CREATE TABLE IF NOT EXISTS placeholders (likeness TEXT PRIMARY KEY);
+
+-- A running total, so that keeping to the limit costs the same however many tiles there are.
+CREATE TABLE IF NOT EXISTS total AS SELECT coalesce(sum(size), 0) AS size FROM tiles;
+CREATE TRIGGER IF NOT EXISTS added AFTER INSERT ON tiles
+    BEGIN UPDATE total SET size = size + new.size; END;
+CREATE TRIGGER IF NOT EXISTS dropped AFTER DELETE ON tiles
+    BEGIN UPDATE total SET size = size - old.size; END;
+COMMIT;
+"""
+_DROP_OLDEST = """
+DELETE FROM tiles WHERE rowid = (SELECT rowid FROM tiles ORDER BY used_at LIMIT 1)
+    AND (SELECT size FROM total) > ?
 """
 
 
@@ -47,26 +60,20 @@ class TileCache:
         now = time.time()
         with self._transaction() as db:
             row = [key, now, now, len(image), likeness, image]
-            db.execute("REPLACE INTO tiles VALUES (?, ?, ?, ?, ?, ?)", row)
+            db.execute("DELETE FROM tiles WHERE key = ?", [key])  # REPLACE would skip the trigger
+            db.execute("INSERT INTO tiles VALUES (?, ?, ?, ?, ?, ?)", row)
             (copies,) = db.execute(
                 "SELECT count(*) FROM tiles WHERE likeness = ?", [likeness]
             ).fetchone()
             if copies >= _COPIES_OF_A_PLACEHOLDER:
                 db.execute("REPLACE INTO placeholders VALUES (?)", [likeness])
-            db.execute("DELETE FROM tiles WHERE likeness IN (SELECT likeness FROM placeholders)")
+            if db.execute("SELECT 1 FROM placeholders WHERE likeness = ?", [likeness]).fetchone():
+                db.execute("DELETE FROM tiles WHERE likeness = ?", [likeness])
 
     def trim(self) -> None:
         with self._transaction() as db:
-            db.execute(
-                """DELETE FROM tiles WHERE rowid IN (
-                    SELECT id FROM (
-                        SELECT rowid AS id, sum(size) OVER (
-                            ORDER BY used_at DESC ROWS UNBOUNDED PRECEDING
-                        ) AS total FROM tiles
-                    ) WHERE total > ?
-                )""",
-                [self._limit_bytes],
-            )
+            while db.execute(_DROP_OLDEST, [self._limit_bytes]).rowcount:
+                pass
 
     def close(self) -> None:
         with self._lock:
@@ -104,5 +111,9 @@ class TileCache:
 
 def _connect(file: Path | str) -> sqlite3.Connection:
     db = sqlite3.connect(file, timeout=5, check_same_thread=False)
-    db.executescript("PRAGMA synchronous = OFF;" + _SCHEMA)
+    try:
+        db.executescript("PRAGMA synchronous = OFF;" + _SCHEMA)
+    except sqlite3.Error:
+        db.close()
+        raise
     return db

@@ -12,20 +12,21 @@ from functools import cached_property
 from threading import Thread
 from typing import Literal, NamedTuple
 
-import contextily
 import numpy as np
 import structlog
 from PIL import Image
 
 from trailtext.settings import Settings
+from trailtext_workers.render.download import Download, Downloader
 from trailtext_workers.render.tile_cache import TileCache
-from trailtext_workers.render.view import TILE, to_lonlat
+from trailtext_workers.render.view import TILE
 
 _log = structlog.get_logger()
 
 _CONNECTIONS = 8
 _PROBE_S = 0.3
 _INK_CONTRAST = 96
+_JPEG = b"\xff\xd8\xff"
 _SECRETS = re.compile(r"(?<=//)[^/@]*@|[?&][^=&]*(key|token|secret|sig|auth)[^=&]*=[^&]*", re.I)
 
 
@@ -56,7 +57,7 @@ class TileSource:
 
 class Tiles:
     def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+        self._downloader = Downloader(settings)
         file = settings.data_dir.expanduser() / "tiles" / "tiles.sqlite"
         self._cache = TileCache(file, settings.tile_cache_mb * 2**20)
         self._trouble: dict[str, Literal["stalled", "refused"]] = {}
@@ -81,6 +82,7 @@ class Tiles:
         return self._trouble.get(source.identity) == "stalled"
 
     def close(self) -> None:
+        self._downloader.close()
         self._cache.close()
 
     def _cached(self, source: TileSource, tiles: Sequence[Tile]) -> dict[Tile, bytes]:
@@ -116,34 +118,25 @@ class Tiles:
         return found
 
     def _fetch(self, source: TileSource, tile: Tile) -> None:
-        corners = (np.array([[0.4, 0.6], [0.6, 0.4]]) + np.array([tile.x, tile.y])) / 2**tile.z
-        try:
-            pixels, _ = contextily.bounds2img(
-                *to_lonlat(corners).ravel(),
-                ll=True,
-                zoom=tile.z,
-                source=source.url,
-                headers={"user-agent": self._settings.user_agent},
-                timeout=self._settings.tile_deadline_s,
-                max_retries=0,
-                use_cache=False,
-            )
-        except Exception:
-            # It raises many kinds, and their text holds the URL with its token: log none of it.
-            return
-        self._trouble.pop(source.identity, None)
-        self._cache.put(source.key(tile), *_stored(Image.fromarray(pixels), source))
+        if download := self._downloader.get(source.url, *tile):
+            self._trouble.pop(source.identity, None)
+            self._cache.put(source.key(tile), *_stored(download, source))
 
 
-def _stored(image: Image.Image, source: TileSource) -> tuple[bytes, str | None]:
+def _stored(download: Download, source: TileSource) -> tuple[bytes, str | None]:
     """The file to keep, and its likeness unless it is plain enough to repeat honestly, like sea."""
+    image, file = download
     out = io.BytesIO()
     if source.elevation:
         image.convert("RGB").save(out, "PNG", compress_level=1)
         return out.getvalue(), None
-    flat = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
-    flat = flat.resize((TILE, TILE), Image.Resampling.LANCZOS)
-    flat.save(out, "JPEG", quality=92, subsampling=0)
-    inked = np.ptp(np.asarray(flat.convert("L"))) > _INK_CONTRAST
-    likeness = f"{source.identity}/{hashlib.sha256(out.getvalue()).hexdigest()}"
-    return out.getvalue(), likeness if inked else None
+    # A JPEG of the right size is kept as it came. Others become one, which is quickest to read.
+    if not file.startswith(_JPEG) or image.size != (TILE, TILE):
+        if image.getchannel("A").getextrema() != (255, 255):
+            image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
+        image = image.convert("RGB").resize((TILE, TILE), Image.Resampling.LANCZOS)
+        image.save(out, "JPEG", quality=92, subsampling=0)
+        file = out.getvalue()
+    grey = np.asarray(image.convert("L"))
+    likeness = f"{source.identity}/{hashlib.sha256(grey.data).hexdigest()}"
+    return file, likeness if np.ptp(grey) > _INK_CONTRAST else None

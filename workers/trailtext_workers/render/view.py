@@ -69,8 +69,15 @@ class Box(NamedTuple):
     def grown(self, by: float) -> "Box":
         return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
 
+    def moved(self, x: float, y: float) -> "Box":
+        return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
     def union(self, other: "Box") -> "Box":
-        return Box.around(np.reshape([self, other], (4, 2)))
+        return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+
+    def encloses(self, other: "Box") -> bool:
+        across = other.left >= self.left and other.right <= self.right
+        return across and other.top >= self.top and other.bottom <= self.bottom
 
     def overlaps(self, other: "Box") -> bool:
         across = other.right >= self.left and other.left <= self.right
