@@ -37,7 +37,9 @@ def running(**options) -> Iterator[Service]:
         Anthropic() as anthropic,
         Twilio() as twilio,
     ):
-        service = Service(Path(folder), mirror, anthropic, twilio, **options)
+        service = Service(
+            Path(folder), mirror, anthropic, twilio, settings={"watch_interval_s": 60}, **options
+        )
         made_up = [perimeter(f"Fire {n}", -123 + n % 7, 33 + n / 6) for n in range(90)]
         serve_fires(mirror, recorded_fires(RECORDING) if HAS_RECORDINGS else made_up)
         serve_pct(mirror, recorded=HAS_RECORDINGS)
@@ -53,8 +55,8 @@ def number(index: int) -> str:
 
 
 def question(index: int) -> str:
-    """Each of 5,000 people asks about a mile of their own, so no two maps are the same."""
-    return f"show me wildfires near PCT mile {20 + index * 1013 % 5200 / 2}"
+    """Each of 5,000 people asks about a mile of their own in Washington, so no two maps match."""
+    return f"show me wildfires near PCT mile {2150 + index * 1013 % 5000 / 10:g}"
 
 
 def _respond(request):

@@ -39,7 +39,7 @@ def surge(service: Service, first: int, people: int) -> Surge:
     before, started = cpu_s(service), datetime.now(UTC)
     with ThreadPoolExecutor(CONNECTIONS) as pool:
         webhook_ms = list(pool.map(text, indexes))
-    done = answers(service, {number(index) for index in indexes}, 240)
+    done = answers(service, {number(index) for index in indexes}, 30 + people / 5)
     seconds = (max(done.values(), default=datetime.now(UTC)) - started).total_seconds()
     cpu_ms = {name: (s - before[name]) * 1000 / people for name, s in cpu_s(service).items()}
     # The stand-ins keep everything, and would slow down.

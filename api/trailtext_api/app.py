@@ -84,7 +84,7 @@ def create_app(settings: Settings) -> FastAPI:
     )
     for router in ADMIN_ROUTERS:
         admin.include_router(router)
-    for router in (admin, monitoring.router, *PUBLIC_ROUTERS):
+    for router in (*PUBLIC_ROUTERS, admin, monitoring.router):
         app.include_router(router, responses=DOCUMENTED)
     handle_errors(app)
     app.add_middleware(

@@ -12,6 +12,7 @@ from trailtext.runtime import Runtime
 from trailtext.settings import Settings
 from trailtext.sms.provider import Provider
 from trailtext.stores.inbox import Inbox
+from trailtext_api.arrivals import Arrivals
 from trailtext_api.signals import Endings
 from trailtext_api.tools.toolbox import Toolbox
 
@@ -19,6 +20,7 @@ from trailtext_api.tools.toolbox import Toolbox
 @dataclass(frozen=True)
 class Services:
     runtime: Runtime
+    arrivals: Arrivals
     inbox: Inbox
     urgent_inbox: Inbox
     jobs: Endings[Job]
@@ -36,6 +38,7 @@ class Services:
         key = settings.anthropic_api_key
         return cls(
             runtime=runtime,
+            arrivals=Arrivals(),
             inbox=Inbox(runtime.redis, "normal"),
             urgent_inbox=Inbox(runtime.redis, "urgent"),
             jobs=jobs,

@@ -101,8 +101,9 @@ class Settings(BaseSettings):
     # Limits
     tool_wait_s: float = Field(25, gt=0)
     """How long a tool waits for its job."""
-    concurrent_turns: int = Field(200, ge=1)
-    """How many texts one API process answers at once."""
+    concurrent_turns: int = Field(80, ge=1)
+    """How many texts one API process answers at once. More than the workers can keep up with
+    only makes tools time out."""
     sender_hourly_limit: int = Field(60, ge=1)
     """Texts answered for one sender in an hour. Emergencies and keywords are never limited."""
     daily_model_usd: float = Field(25, ge=0)

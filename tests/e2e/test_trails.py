@@ -52,7 +52,7 @@ def test_a_refused_upload_names_its_cause_and_leaves_nothing_behind(admin, runti
         ({"files": {"file": ("a.gpx", RIDGE[:-9])}}, 422, "a.gpx: The XML is broken or cut off"),
         ({"files": {"file": RIDGE}, "data": {"nmae": "Ours"}}, 422, "unknown field"),
         ({"files": {"file": RIDGE}, "data": {"name": "x" * 81}}, 422, "at most 80"),
-        ({"data": RIDGE}, 422, "multipart"),
+        ({"data": RIDGE, "headers": {"Content-Type": "application/gpx+xml"}}, 422, "multipart"),
         ({"files": {"file": b" " * ((20 << 20) + 1)}}, 413, "20 MB"),
         (chunked, 413, "request is over"),
         ({"files": {"file": RIDGE}, "headers": {"Authorization": "Bearer no"}}, 401, "token"),

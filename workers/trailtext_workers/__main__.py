@@ -40,6 +40,9 @@ def main() -> None:
     app.conf.worker_consumer = "trailtext_workers.reconnect:PromptConsumer"
     signals.setup_logging.connect(lambda **_: configure_logs(queue), weak=False)
     signals.worker_ready.connect(on_ready, weak=False)
+    # A worker is one of many processes, so a thread pool of its own only adds contention.
+    for pool in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(pool, "1")
     role(queue).prepare()
     # What is loaded so far lives for ever: spare the collector the walk, and the fork the copies.
     gc.freeze()

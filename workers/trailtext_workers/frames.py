@@ -4,15 +4,17 @@ import hashlib
 import io
 from collections import OrderedDict
 from dataclasses import dataclass
+from typing import cast
 
 import geopandas as gpd
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pyproj
 
 from trailtext.stores.blobs import Blobs
 
-CRS = "EPSG:4326"
+CRS = pyproj.CRS("EPSG:4326")
 PARQUET = "application/vnd.apache.parquet"
 _CACHE_BYTES = 48 << 20
 
@@ -28,10 +30,16 @@ def encode(frame: pd.DataFrame) -> bytes:
 
 
 def decode(data: bytes) -> pd.DataFrame:
-    """A GeoDataFrame if the file has geometry."""
-    if b"geo" in (pq.read_schema(io.BytesIO(data)).metadata or {}):
-        return gpd.read_parquet(pa.BufferReader(data))
-    return pd.read_parquet(io.BytesIO(data))
+    """What `encode` wrote. Ours are always in `CRS`, and parsing it from each file would take
+    longer than reading a small layer.
+    """
+    table = pq.ParquetFile(pa.BufferReader(data)).read(use_threads=False)
+    if b"geo" not in (table.schema.metadata or {}):
+        return cast(pd.DataFrame, table.to_pandas(use_threads=False))
+    shapes = gpd.array.from_wkb(table["geometry"].to_numpy(), crs=CRS)
+    frame = table.drop_columns("geometry").to_pandas(use_threads=False)
+    frame.insert(table.column_names.index("geometry"), "geometry", shapes)
+    return gpd.GeoDataFrame(frame, copy=False)
 
 
 def digest(data: bytes) -> str:

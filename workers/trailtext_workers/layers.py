@@ -1,5 +1,6 @@
 """Storing what a source returned."""
 
+import functools
 from datetime import datetime
 
 import geopandas as gpd
@@ -35,11 +36,11 @@ def store(context: Context, layer: Layer, found: Retrieved) -> Layer:
     }
     blob = f"{scope_prefix(layer.scope)}layers/{layer.task_id}.parquet"
     if frame is not None:
-        frame = frame.reset_index(drop=True)
-        frame = prepare(frame) if isinstance(frame, gpd.GeoDataFrame) else frame
-        data = frames.encode(frame)
+        # Sources hand many senders the very same frame: a whole trail, or nothing nearby.
+        _, frame, data, content_hash = context.cached(
+            f"encoded:{layer.source}", id(frame), functools.partial(_encoded, frame)
+        )
         runtime.blobs.put(blob, data, frames.PARQUET)
-        content_hash = frames.digest(data)
         context.frames.remember(content_hash, data, frame)
         fields |= {
             "blob": blob,
@@ -53,6 +54,14 @@ def store(context: Context, layer: Layer, found: Retrieved) -> Layer:
         runtime.blobs.delete([blob])
         raise NotFound("The layer was erased while it was being fetched.")
     return stored
+
+
+def _encoded(given: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame, bytes, str]:
+    """The given frame comes first, so that its `id` stays its own while this is cached."""
+    frame = given.reset_index(drop=True)
+    frame = prepare(frame) if isinstance(frame, gpd.GeoDataFrame) else frame
+    data = frames.encode(frame)
+    return given, frame, data, frames.digest(data)
 
 
 def _newest(frame: pd.DataFrame) -> datetime | None:

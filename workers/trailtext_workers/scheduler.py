@@ -37,9 +37,9 @@ def tick(runtime: Runtime) -> None:
             request_refresh(runtime, status)
     for kind, interval_s in intervals_s(runtime.settings).items():
         _submit_if_due(runtime, kind, interval_s)
-    for state in ("running", "waiting", "queued"):
-        # Queues are first in, first out, so a lost job soon is among the oldest.
-        for job in tables.jobs.many(tables.jobs.keys(None, state=state)[:100]):
+    # Queues are first in, first out, so a lost job soon is among the oldest.
+    for state, oldest in (("running", 100), ("waiting", 100), ("queued", 20)):
+        for job in tables.jobs.many(tables.jobs.keys(None, state=state)[:oldest]):
             runtime.jobs.revive(job)
     rewrite_if_wanted(runtime.redis)
     heartbeats.beat(runtime.redis, "scheduler", process_name())

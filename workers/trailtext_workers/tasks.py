@@ -29,7 +29,12 @@ def register(app: Celery) -> None:
     for kind, queue in ROUTES.items():
         limit_s = TIME_LIMITS_S[queue]
         # The soft limit cannot interrupt a long GEOS call; the hard one can.
-        task = app.task(name=task_name(kind), soft_time_limit=limit_s, time_limit=limit_s + 10)
+        task = app.task(
+            name=task_name(kind),
+            soft_time_limit=limit_s,
+            time_limit=limit_s + 10,
+            throws=(JobFailed,),
+        )
         task(_task(kind))
 
 

@@ -15,7 +15,7 @@ from trailtext.records.message import MessageState
 from trailtext.records.place import Position
 from trailtext.records.turn import Attachment, Turn
 from trailtext.sms import outbox
-from trailtext_api.services import Using
+from trailtext_api.services import Services, Using
 from trailtext_api.turns import intake
 
 router = APIRouter(tags=["twilio"])
@@ -66,11 +66,16 @@ Signed = Annotated[dict[str, str], Depends(signed_form)]
 
 
 @router.post("/sms", response_class=TwiML)
-def receive(form: Signed, services: Using) -> TwiML:
+async def receive(form: Signed, services: Using) -> TwiML:
     """Put a text in the durable inbox. The answer goes out later, through Twilio's REST API."""
     if absent := [field for field in ("MessageSid", "From", "To") if not form.get(field)]:
         raise BadInput(f"The form has no {absent[0]}.")
-    turn = Turn(
+    await services.arrivals.take(lambda: intake.accept(services, _turn(form, services)))
+    return TwiML("<Response/>")
+
+
+def _turn(form: dict[str, str], services: Services) -> Turn:
+    return Turn(
         id=job_id_for("text", form["MessageSid"]),
         scope=services.runtime.senders.scope(form["From"]),
         text=form.get("Body", ""),
@@ -84,8 +89,6 @@ def receive(form: Signed, services: Using) -> TwiML:
         ],
         provider_answered=bool(form.get("OptOutType")),
     )
-    intake.accept(services, turn)
-    return TwiML("<Response/>")
 
 
 @router.post("/sms/status", status_code=204)

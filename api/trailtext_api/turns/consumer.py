@@ -52,6 +52,8 @@ class Consumer:
         return await asyncio.get_running_loop().run_in_executor(self._threads, function, argument)
 
     async def _claim(self) -> None:
+        if self._inbox.priority == "normal":
+            await self._services.arrivals.let_a_rush_pass()
         room = self._services.settings.concurrent_turns - len(self._running)
         if room > 0:
             for claim in await self._call(self._inbox.claim, room):

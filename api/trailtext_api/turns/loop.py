@@ -1,11 +1,13 @@
 """The model loop. Each step is saved before the next, so a turn resumes after a crash."""
 
 import asyncio
+import hashlib
 import json
 import time
 from typing import Any, cast
 
 import anthropic
+import orjson
 import structlog
 
 from trailtext.records.turn import Call, Transcript, Usage
@@ -39,15 +41,23 @@ async def run_model(session: Session, system: str, opening: list[Json]) -> Trans
     """Run the model to its end. The transcript has its `draft`, or else why there is none."""
     turn = session.turn
     tools = [*session.services.toolbox.definitions(turn.operator), EMERGENCY_TOOL]
+    # The first cache mark shares the tools and prompt between senders.
+    prefix = {
+        "system": [{"type": "text", "text": system, "cache_control": _CACHED}],
+        "tools": tools,
+    }
+    digest = hashlib.sha256(orjson.dumps(prefix)).hexdigest()[:16]
     run = turn.transcript = turn.transcript or Transcript(
-        model=session.settings.model, system=system, tools=tools, messages=opening
+        model=session.settings.model, prefix=digest, messages=opening
     )
     try:
         while not run.ended:
+            if run.prefix != digest:
+                raise ModelFailed("The prompt or the tools changed during the turn.")
             if calls := _open_calls(run):
                 await _answer_calls(session, run, calls)
             else:
-                await _step(session, run)
+                await _step(session, run, prefix)
     except ModelFailed as failure:
         log.error("model failed", reason=str(failure))
         run.ended, run.failure = True, str(failure)
@@ -55,10 +65,10 @@ async def run_model(session: Session, system: str, opening: list[Json]) -> Trans
     return run
 
 
-async def _step(session: Session, run: Transcript) -> None:
+async def _step(session: Session, run: Transcript, prefix: Json) -> None:
     """Ask the model once, and once more if its reply was cut short or malformed."""
     for max_tokens in (MAX_TOKENS, 2 * MAX_TOKENS):
-        reply = await _create(session, run, max_tokens)
+        reply = await _create(session, run, prefix, max_tokens)
         reason, content = reply.get("stop_reason"), reply["content"]
         if reason not in ("max_tokens", "schema_enforcement_failed"):
             break
@@ -74,7 +84,7 @@ async def _step(session: Session, run: Transcript) -> None:
         raise ModelFailed(f"The reply stopped with {str(reason)[:40]}.")
 
 
-async def _create(session: Session, run: Transcript, max_tokens: int) -> Json:
+async def _create(session: Session, run: Transcript, prefix: Json, max_tokens: int) -> Json:
     client, settings, usage = session.services.anthropic, session.settings, session.turn.usage
     if client is None:
         raise ModelFailed("There is no API key.")
@@ -83,11 +93,10 @@ async def _create(session: Session, run: Transcript, max_tokens: int) -> Json:
     request: dict[str, Any] = {
         "model": run.model,
         "max_tokens": max_tokens,
-        # The first mark shares the tools and prompt between senders, the second a run's steps.
-        "system": [{"type": "text", "text": run.system, "cache_control": _CACHED}],
-        "cache_control": _CACHED,
-        "tools": run.tools,
         "messages": run.messages,
+        "cache_control": _CACHED,
+        # As named arguments, the SDK would walk every tool's schema on each call.
+        "extra_body": prefix,
     }
     if settings.model_effort != "unset":
         request["output_config"] = {"effort": settings.model_effort}

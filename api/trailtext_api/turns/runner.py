@@ -116,9 +116,6 @@ def _apology(session: Session) -> Reply:
 async def _finish(session: Session) -> None:
     turn, runtime = session.turn, session.runtime
     turn.state, turn.finished_at = "answered" if turn.reply else "silent", now()
-    if turn.transcript:
-        # They are the same for every turn, and are needed only to resume one.
-        turn.transcript.system, turn.transcript.tools = "", []
     if turn.urgent and session.inbound.keyword == "forget":
         await asyncio.to_thread(erase, runtime, turn.scope)
     else:

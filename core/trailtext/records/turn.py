@@ -48,8 +48,8 @@ class Transcript(Value):
     """A model run. Thinking blocks are bound to all before them, so it is only appended to."""
 
     model: str
-    system: str
-    tools: list[Json]
+    prefix: str = ""
+    """A hash of the system prompt and tools. The run cannot resume under others."""
     messages: list[Json]
     ended: bool = False
     emergency: bool = False

@@ -19,7 +19,11 @@ _WRITE = """
 local old = redis.call('HMGET', KEYS[1], 'json', 'indexes')
 if ARGV[1] == 'create' and old[1] then return 0 end
 if ARGV[1] == 'swap' and old[1] ~= ARGV[2] then return 0 end
-for index in string.gmatch(old[2] or '', '[^\\n]+') do redis.call('ZREM', index, ARGV[4]) end
+local kept = {}
+for i = 6, #ARGV do kept[ARGV[i]] = true end
+for index in string.gmatch(old[2] or '', '[^\\n]+') do
+  if not kept[index] then redis.call('ZREM', index, ARGV[4]) end
+end
 if ARGV[1] == 'delete' then return redis.call('DEL', KEYS[1]) end
 for i = 6, #ARGV do redis.call('ZADD', ARGV[i], ARGV[5], ARGV[4]) end
 redis.call('HSET', KEYS[1], 'json', ARGV[3], 'indexes', table.concat(ARGV, '\\n', 6))

@@ -38,7 +38,7 @@ def test_turns_fill_cumulative_buckets_and_count_tokens_and_rejections(runtime, 
             address="x",
             created_at=at - timedelta(seconds=seconds),
             finished_at=at,
-            transcript=Transcript(model="m", system="", tools=[], messages=[]),
+            transcript=Transcript(model="m", messages=[]),
             usage=Usage(output_tokens=7, usd=0.25),
             reply=Reply(body="", author="model", verdict=Verdict(passed=passed)),
         )

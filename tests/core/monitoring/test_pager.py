@@ -66,9 +66,7 @@ class Desk:
         self.runtime.tables.messages.put(Message(id=str(next(self._ids)), **times, **fields))
 
     def model_ran(self, failure=None, status=None):
-        run = Transcript(
-            model="m", system="", tools=[], messages=[], failure=failure, http_status=status
-        )
+        run = Transcript(model="m", messages=[], failure=failure, http_status=status)
         tallies.turn_ended(self.runtime.redis, Turn(id="t", text="", address="x", transcript=run))
 
 
