@@ -11,6 +11,7 @@ import secrets
 import hypothesis
 import pytest
 import redis
+from hypothesis.internal.conjecture import providers
 
 from tests.standins.anthropic import Anthropic
 from tests.standins.mirror import Mirror
@@ -28,6 +29,8 @@ hypothesis.settings.register_profile(
     suppress_health_check=[hypothesis.HealthCheck.too_slow],
 )
 hypothesis.settings.load_profile("seeded")
+# Hypothesis also draws on the literals of the loaded modules, which differ from run to run.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 def pytest_configure():

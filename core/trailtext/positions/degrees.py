@@ -14,6 +14,8 @@ from trailtext.positions.readings import Found, Reading, Unclear
 _SEPARATOR = re.compile(
     r"\s{0,4}(?:[,;/|&_]{1,2}|\.(?=\s)|(?:and|by|y|x)\b)?\s{0,4}(?:(?:my |mi |\")(?=l))?", re.I
 )
+_AFTER_A_MINUS = re.compile(r"(?<=-)(?<![^\s(,:=]-)\d")
+"""A minus that touches only its number is a sign, even where dropping it would give a US place."""
 _DASH = re.compile(r" ?- ?")
 _INTRODUCTION = re.compile(
     r"(?:\b(?:at|near|around|gps|co?ord\w*|position|posici[oó]n|loc|location|ubicaci[oó]n"
@@ -43,6 +45,8 @@ def read_degrees(text: str) -> Iterator[Reading]:
     ranked: list[tuple[tuple[int, ...], Reading]] = []
     halves: list[Reading] = []
     for start in START.finditer(text):
+        if _AFTER_A_MINUS.match(text, start.start()):
+            continue
         for first in angles_at(text, start.start()):
             if _is_half_a_position(text, first):
                 halves.append(Unclear("incomplete", (first.start, first.end)))

@@ -2,7 +2,7 @@ import random
 
 import pygeodesy
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from openlocationcode import openlocationcode as olc
 
@@ -56,6 +56,7 @@ NOTATIONS = {
 
 @pytest.mark.parametrize("notation", NOTATIONS)
 @seeded
+@example((-34.0, -77.0), "{}")
 @given(anywhere | western_states, sentences)
 def test_a_position_round_trips_through_each_notation(notation, point, sentence):
     found = find_position(sentence.format(NOTATIONS[notation](*point)))
