@@ -114,11 +114,11 @@ class Table(Generic[R]):
 
     def dump(self, transaction: Pipeline) -> None:
         """Queue one command that gives every record's JSON, for `parse`."""
-        transaction.sort(self._index(), by="nosort", get=self._row("*->json"))
+        transaction.sort(self._index(), by="nosort", get=[self._row("*->json")])
 
     def watch(self, transaction: Pipeline) -> None:
         """Have a transaction fail if any record is written before it runs."""
-        transaction.watch(self._index())
+        transaction.watch(self._index())  # type: ignore[no-untyped-call]
 
     def page(self, limit: int = 50, cursor: str | None = None, **filters: str | None) -> Page[R]:
         """Newest first. The first filter given picks the index, so put the narrowest first."""

@@ -8,6 +8,7 @@ import numpy as np
 import orjson
 import pandas as pd
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from trailtext.errors import Unavailable
 from trailtext.types import Json
@@ -37,14 +38,14 @@ def to_frame(
     columns = {
         f: pd.Series([row.get(f) for row in rows], dtype=object) for f in (*fields, *optional)
     }
-    shapes = gpd.GeoSeries(_shapes(f.get("geometry") for f in features), crs=CRS)
+    shapes = gpd.GeoSeries(np.array(_shapes(f.get("geometry") for f in features), object), crs=CRS)
     west, south, east, north = shapely.bounds(shapes.to_numpy()).T
     if ((np.fmax(-west, east) > 180.001) | (np.fmax(-south, north) > 90)).any():
         raise Unavailable("The feed's coordinates are not longitude and latitude.")
     return gpd.GeoDataFrame(columns, geometry=shapes)
 
 
-def repair(shape: shapely.Geometry) -> shapely.Geometry:
+def repair(shape: BaseGeometry) -> BaseGeometry:
     """WFIGS sends a fire's many parts as one polygon's rings, with the main one as a "hole".
 
     Only `make_valid` by linework recovers it; `buffer(0)` keeps just the first ring.
@@ -75,15 +76,15 @@ def labels(column: "pd.Series[Any]", limit: int = 80) -> "pd.Series[str]":
     return text.str[:limit].mask(text == "")
 
 
-def _shapes(geometries: Iterable[Any]) -> list[shapely.Geometry | None]:
-    shapes: list[shapely.Geometry | None] = []
+def _shapes(geometries: Iterable[Any]) -> list[BaseGeometry | None]:
+    shapes: list[BaseGeometry | None] = []
     for geometry in geometries:
         shape = _parse(geometry) if geometry else None
         shapes.append(None if shape is None or shape.is_empty else repair(shapely.force_2d(shape)))
     return shapes
 
 
-def _parse(geometry: Json) -> shapely.Geometry:
+def _parse(geometry: Json) -> BaseGeometry:
     # GEOS reads JSON several times faster, but refuses unclosed rings, which shapely closes.
     shape = shapely.from_geojson(orjson.dumps(geometry), on_invalid="ignore")
     try:
