@@ -13,7 +13,6 @@ import statistics
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from pathlib import Path
 
@@ -33,6 +32,7 @@ from trailtext.records.conversation import Conversation
 from trailtext.records.place import Place
 from trailtext.records.watch import Memory, Watch, Watcher
 from trailtext.runtime import Runtime
+from trailtext.stores.tables import Tables
 from trailtext_workers.context import Context
 from trailtext_workers.places.locate import along
 from trailtext_workers.places.resolve import resolve
@@ -96,10 +96,10 @@ def seed(service: Service, runtime: Runtime, frames, count: int) -> float:
         {key: max(miles - NUDGE_MILES, 0) for key, miles in known.items()}
         for known in baseline(outlook, Survey(context, outlook.board()), wider)
     ]
-    watches = [watch_at(number, random.uniform(0, NUDGE_MILES), usual) for number in range(count)]
-
-    def store(number: int) -> None:
-        watch, tables = watches[number], runtime.tables
+    pipeline = runtime.redis.pipeline(transaction=False)
+    tables = Tables(pipeline)
+    for number in range(count):
+        watch = watch_at(number, random.uniform(0, NUDGE_MILES), usual)
         owner = {"id": watch.scope, "scope": watch.scope}
         reader = Conversation(
             **owner,
@@ -112,9 +112,9 @@ def seed(service: Service, runtime: Runtime, frames, count: int) -> float:
         tables.watches.put(watch)
         memories = {watch.id: Memory(told=told[number % SPOTS])}
         tables.watchers.put(Watcher(**owner, memories=memories, due_at=watch.ends_at))
-
-    with ThreadPoolExecutor(8) as pool:
-        list(pool.map(store, range(count)))
+        if len(pipeline) > 600:
+            pipeline.execute()
+    pipeline.execute()
     return statistics.mean(sum(key.startswith("fire:") for key in known) for known in told)
 
 

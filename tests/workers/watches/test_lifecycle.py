@@ -156,6 +156,22 @@ def test_an_alert_that_went_stale_in_a_queue_is_rebuilt(lookout, runtime, queue)
     assert lookout.tables.messages.require(stale.id).state == "failed"
 
 
+@pytest.mark.parametrize(("second_try", "rebuilt"), [("delivered", 0), ("failed", 1)])
+def test_an_alert_to_a_phone_out_of_signal_is_not_lost(lookout, runtime, second_try, rebuilt):
+    lookout.watch()
+    lookout.fires(fire("Alder", 9))
+    sweep(lookout.context)
+    for state in ("failed", second_try):
+        (message,) = lookout.tables.messages.scan(state="pending")
+        outbox.record(runtime, message.id, "sent", sid=message.id)
+        sweep(lookout.context)
+        outbox.record(runtime, message.id, state, error_code=30003 if state == "failed" else None)
+    lookout.rewind(hours=1)
+    assert lookout.sweep() == []
+    lookout.rewind(hours=2)
+    assert len(lookout.sweep()) == rebuilt
+
+
 WEDNESDAY = datetime(2031, 8, 14, 3, tzinfo=UTC)
 """Still August 13 on the Pacific coast."""
 

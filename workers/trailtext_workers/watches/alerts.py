@@ -18,6 +18,9 @@ ALERT_LIFE = timedelta(minutes=20)
 """Past this it is rebuilt from the snapshots of the moment."""
 _REPORT_WAIT = timedelta(minutes=5)
 _EXPIRED_AT_TWILIO = (30001, 30036)
+_OUT_OF_REACH = 30003
+_OUT_OF_REACH_WAIT = timedelta(hours=2)
+"""Each try is billed, and a phone can be out of signal for days."""
 
 
 def add(
@@ -95,12 +98,15 @@ def _fate(runtime: Runtime, alert: Alert) -> Literal["unposted", "waiting", "lef
     messages, age = runtime.tables.messages, now() - alert.at
     if age > ALERT_LIFE:
         messages.update(alert.id, withdraw)
-    message = messages.get(alert.id)
+    # The outbox gives an undelivered message one more try, whose fate is the one that counts.
+    message = messages.get(f"{alert.id}-again") or messages.get(alert.id)
     if message is None or message.state == "pending":
         return "stale" if age > ALERT_LIFE else "unposted"
     if message.state == "failed" and (not message.sid or message.error_code in _EXPIRED_AT_TWILIO):
         return "stale" if age > ALERT_LIFE else "waiting"
-    is_in_queue = message.state == "queued" and age < ALERT_LIFE + _REPORT_WAIT
+    if message.state == "failed" and message.error_code == _OUT_OF_REACH:
+        return "stale" if age > _OUT_OF_REACH_WAIT else "waiting"
+    is_in_queue = message.state in ("queued", "sent") and age < ALERT_LIFE + _REPORT_WAIT
     return "waiting" if is_in_queue or message.state == "sending" else "left"
 
 
