@@ -198,6 +198,9 @@ def test_follow_ups_reuse_the_layers_until_the_place_changes(ask, tables):
         (["fires near etna ca", "am i ok"], ["Shelly Fire"]),
         (["how big is the shelly fire", "closest town?"], ["^Nearest town to Shelly Fire"]),
         (["thanks!"], ["^Any time"]),
+        (["fires near seattle or etna ca"], ["^Shelly Fire .* Etna", "Seattle.* No fires"]),
+        (["is the pioneer fire near the pct"], ["Pioneer Fire", "!Pioneer, CA"]),
+        (["fires near lapine"], ["La Pine, OR"]),
         ([""], ["^I can check"]),
     ],
     ids=lambda given: given[-1][:40] or "empty",
@@ -261,8 +264,9 @@ def test_a_false_draft_is_replaced_by_the_template(place, draft, truth, ask, sta
 
 
 def test_no_fires_is_not_sent_in_an_outage_or_without_a_look(ask, stack, tables):
-    stack.anthropic.script(say("No fires near Etna."))
-    assert "Shelly Fire" in ask("fires near etna ca").reply.body
+    for draft in ("No fires near Etna.", "Not right now."):
+        stack.anthropic.script(say(draft))
+        assert "Shelly Fire" in ask("fires near etna ca").reply.body
     with fire_feeds_down(stack, tables, timedelta(days=2)):
         stack.anthropic.script(look_up("Bend"), say("No fires near Bend."))
         assert ask("fires near bend").reply.body.startswith("Can't check fires for Bend")

@@ -1,6 +1,7 @@
 """Deciding what to say to an ordinary text."""
 
 import asyncio
+import re
 from dataclasses import replace
 
 from trailtext.records.base import now
@@ -28,6 +29,8 @@ MODEL_ATTEMPTS = 3
 OPERATOR_LIMIT = 1500
 
 _TOO_LONG = Verdict(passed=False, reasons=["It is too long, with what it must not lack."])
+_BLIND = Verdict(passed=False, reasons=["It answers about a place without looking it up."])
+_ASKS_BACK = re.compile(r"(?i)\?\s*$|\b(?:send|reply|env[ií]\w+|responda)\b")
 
 
 async def answer(session: Session) -> Reply:
@@ -76,6 +79,10 @@ async def _checked(session: Session, draft: str) -> Reply:
     """The draft if the results bear it out, and otherwise the template for the same results."""
     facts = await assure(session)
     verdict = judge(draft, facts)
+    if verdict.passed and _answers_blind(session, draft):
+        outcome = await plan(session)
+        if any(call.finding for call in session.turn.calls):
+            return await _templated(session, outcome, _BLIND)
     if verdict.passed and (body := completed(draft, facts, _limit(session))):
         await remember(session, body, facts, None)
         return Reply(body=body, map_id=facts.map_id, author="model", verdict=verdict)
@@ -83,6 +90,16 @@ async def _checked(session: Session, draft: str) -> Reply:
     if has_template(facts):
         return await _reply(session, facts, Outcome(), verdict)
     return await _templated(session, await plan(session), verdict)
+
+
+def _answers_blind(session: Session, draft: str) -> bool:
+    """Whatever its words, an answer about a place is worthless if nothing was looked up."""
+    if session.turn.calls or _ASKS_BACK.search(draft):
+        return False
+    request = read(session.inbound.text, now().date())
+    return bool(
+        request.topics and (session.inbound.position or any(p.marked for p in request.places))
+    )
 
 
 async def _templated(session: Session, outcome: Outcome, verdict: Verdict | None = None) -> Reply:

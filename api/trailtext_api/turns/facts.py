@@ -27,6 +27,8 @@ FindingT = TypeVar("FindingT", bound=Finding)
 MOST_SITES = 3
 UNRESOLVED = ("ambiguous", "not_found")
 _SAME_DEGREES = 0.001
+_TOWN_MILES = 3
+"""A town is looked up as a point, and its people live this far around it."""
 
 
 @dataclass
@@ -51,6 +53,12 @@ class Site:
     @property
     def fires(self) -> list[Hazard]:
         return self.of_kind(*FIRE_KINDS)
+
+    @property
+    def close_orders(self) -> list[Hazard]:
+        """Orders and warnings that may cover the sender, though they miss the place."""
+        reach = _TOWN_MILES if self.place.kind == "point" else 0
+        return [o for o in self.of_kind("order") if o.miles <= reach and o.level != "other"]
 
     def named_in(self, words: str) -> list[Hazard]:
         """The fires that some words name."""
@@ -98,8 +106,13 @@ class Facts:
         return self.layers_of(Wildfires.name)
 
     @property
+    def described(self) -> dict[str, FireDetails]:
+        """The fires that were looked up by name, by their IDs."""
+        return {found.fire.id: found for found in self.findings(DescribeFire.tool, FireDetails)}
+
+    @property
     def fire_names(self) -> list[str]:
-        described = [found.fire for found in self.findings(DescribeFire.tool, FireDetails)]
+        described = [found.fire for found in self.described.values()]
         return [fire.name for fire in described + [f for site in self.sites for f in site.fires]]
 
     def is_stale(self, found: Layer | Proximity) -> bool:
@@ -123,7 +136,8 @@ class Facts:
         for check in self.findings(CheckPlace.tool, PlaceCheck):
             if site := sites.get(check.place.name):
                 site.check = check
-        return list(sites.values())[:MOST_SITES]
+        # A place with no fire must not take the room of one that has.
+        return sorted(sites.values(), key=lambda site: not site.fires)[:MOST_SITES]
 
 
 def status_of(call: Call) -> str | None:

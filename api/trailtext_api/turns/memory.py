@@ -31,6 +31,9 @@ async def remember(session: Session, body: str, facts: Facts, question: Question
         for site in facts.sites[:1]:
             conversation.place_at = _named_at(site.place, conversation, text, turn.created_at)
             conversation.place = site.place
+        if conversation.place is None:
+            for found in facts.described.values():
+                conversation.place, conversation.place_at = found.place, turn.created_at
 
     await session.remember(note)
 

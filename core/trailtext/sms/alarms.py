@@ -93,6 +93,24 @@ _ENGLISH = (
     rf"|urgent) help){_A_TASK}",
     rf"(?<!\byou )(?<!\bu )(?<!this )(?<!that )help (?:me|us){_A_TASK}|help (?:\. )?(?:help|please"
     rf"|now|fire|asap|quick\w*){_END}",
+    r"(?:not|isnt) (?:responding|waking)(?! to (?:my |our )?(?:text|message|call))|wont wake"
+    r"|(?:lips|face) (?:\w+ ){0,2}blue|throat (?:\w+ )?(?:swelling|swollen|closing)|lots? of blood",
+    rf"{_FIRE} (?:is )?getting (?:\w+ )?close\w* (?:\w+ |\. ){{0,3}}"
+    r"dont know (?:where to go|what to do)",
+    r"heart (?:problems?|trouble)|(?:hiker|man) down(?! (?:the|at|in|south|here|there))"
+    rf"|(?:i|we|he|she|{_KIN}) (?:got|is|am|are) burn(?:ed|t)(?! out)|tree fell on",
+    rf"{_CANT} (?:go on(?! (?:the|a|my|our)\b)|get warm|(?:drive|hike) out|see or breathe?)",
+    r"(?:out of|no) water (?:\w+ |\. ){0,5}(?:dizzy|confused|faint|cramping|delirious)"
+    r"|(?:throwing up|vomiting) (?:\w+ ){0,2}confused",
+    r"(?:dont|do not) know where (?:i am|we are)",
+    r"car (?:crash|accident|wreck)|shooting at|been shot",
+    rf"{_FIRE} {_GAP}(?:right (?:behind|next to) (?:me|us)"
+    rf"|all around{_END}|\d+ (?:yards|yds|feet|ft|meters) (?:away|from)|landing on)",
+    r"blocked (?:\w+ ){0,2}both (?:ways|directions)",
+    r"(?:send|call) (?:the |a )?(?:police|cops|chopper)",
+    r"need\w* (?:urgent|immediate) assistance|need\w* assistance (?:urgently|now|asap)",
+    rf"(?:no (?:car|ride|vehicle)|need a ride out) (?:\w+ |\. ){{0,3}}"
+    rf"{_FIRE} (?:is )?(?:close|coming)",
     r"need\w* (?:urgent |immediate )?medical|kill myself|suicidal|end my life",
 )
 _SPANISH = (
@@ -113,6 +131,9 @@ _SPANISH = (
     rf"(?:rompi|rompio|quebre|quebro|torci|torcio|golpee|golpeo) (?:\w+ )?{_CUERPO}"
     rf"|{_CUERPO} (?:\w+ )?(?:rot|quebrad)[oa]s?",
     r"(?:me|se) (?:lastime|lastimo|lesione|lesiono)|(?:me|le|lo|la) (?:mordio|ataco)|mordedura",
+    r"pico una? (?:vibora|serpiente|alacran)|(?:tuve|tuvimos|tuvo) un accidente|mi \w+ no aparece",
+    rf"{_FUEGO} (?:ya )?viene hacia (?:mi|nosotros|aca|aqui)|encerrad[oa]s? por",
+    r"quemando (?:\w+ ){0,3}no (?:tengo|tenemos) (?:carro|coche|como salir)|me siento muy mal",
     r"(?:voy|vamos|va) a morir|(?:me|nos|se) (?:\w+ )?(?:muero|muriendo|morimos)"
     r"|nos (?:\w+ )?(?:quemamos|quemando)",
     rf"{_FUEGO} (?:ya )?(?:(?:llego|llegaron|esta|estan|esta llegando|alcanzo) )?(?:ya )?(?:a|al"
@@ -124,7 +145,7 @@ _SPANISH = (
     r"(?:ayud[ae]n?(?:me|nos)|(?:necesit\w+|mand[ae]n?|envi[ae]n?|favor) ayuda"
     rf"|ayuda (?:\. )?(?:por favor|porfa|urgente|ayuda)){_UNA_TAREA}",
     r"(?:necesit\w+|mand[ae]n?|envi[ae]n?|llam[ae]n?) (?:a )?(?:una? |la |los )?(?:ambulancia"
-    r"|rescate|helicoptero|medico|bomberos)",
+    r"|rescate|helicoptero|medico|bomberos|policia)",
 )
 # Looking ahead lets alarms overlap, so a denied one cannot swallow the next.
 ENGLISH_ALARM = re.compile(rf"\b(?=(?:{'|'.join(_ENGLISH)})\b)")
@@ -134,6 +155,7 @@ SPANISH_ALARM = re.compile(rf"\b(?=(?:{'|'.join(_SPANISH)})\b)")
 HARMLESS = re.compile(
     r"\b(?:non emergency|emergency (?:shelters?|huts?|kits?|contacts?|alerts?|closures?|orders?"
     r"|management|declarations?|plans?|planning|exits?|routes?|bags?|blankets?|numbers?|info\w*"
+    r"|evac\w* (?:orders?|warnings?|notices?)|creek"
     r"|preparedness|supplies|updates?|notifications?|broadcasts?|fire (?:closures?|restrictions?))"
     r"|state of emergency|(?:refugios?|albergues?|estado|kit|plan|alertas?|numeros?) de emergencia"
     r"|(?:miles?|mi|mm|marker|milla|km|nobo|sobo|pct|route|hwy|fr|\d{3} (?:to|and)) 911"
@@ -151,5 +173,8 @@ HARMLESS = re.compile(
     r"|(?:call|do|text|contact) in an emergency|(?:should (?:i|we)|do (?:i|we) need to) call 911"
     r"|(?<!where i )(?<!where we )(?:are we|am i|is (?:she|he|(?:my|our) \w+)) in (?:any )?danger"
     r"|is the (?:\w+ )?(?:fire|wildfire) (?:coming|closing|at|here)"
-    r"|dying to|(?:smoke|air) hurt|cant (?:move|zoom) the map)\b"
+    r"|(?:hay|existe) alguna emergencia|cant walk (?:that|as|so) far"
+    r"|cant leave (?:the|my|our) (?:dog|cat|pet)s?"
+    r"|(?:feet|knees|legs) hurt|is the (?:trail|pct|road) cut off|stuck in \w+ waiting"
+    r"|dying (?:to|for)|(?:smoke|air) hurt|cant (?:move|zoom) the map)\b"
 )

@@ -9,6 +9,8 @@ from trailtext.wording.voice import Voice, sentence
 
 CLOSE_MILES = 5
 """Nearer than this, the straight line matters more than the miles of trail."""
+_CROSSING_MILES = 0.25
+"""A closure that covers less of a trail than this is a side road or path that crosses it."""
 
 _SPANISH_ALERTS = {
     "red flag warning": "alerta de bandera roja",
@@ -36,6 +38,25 @@ def title(fire: Hazard, voice: Voice) -> str:
     return voice.say(name if name.endswith(" Complex") else f"{name} Fire", f"incendio {name}")
 
 
+def seen(fire: Hazard, voice: Voice) -> str:
+    """As in "mapped 9am PDT" or "unmapped, reported 9am PDT"."""
+    parts = [voice.say("unmapped", "sin mapear")] if fire.unmapped else []
+    if fire.observed_at:
+        how = ("reported", "reportado") if fire.unmapped else ("mapped", "mapeado")
+        parts.append(f"{voice.say(*how)} {voice.time(fire.observed_at)}")
+    return ", ".join(parts)
+
+
+def squeezed(fire: Hazard, voice: Voice) -> list[str]:
+    """For a message with no room for its sentence. A distance is never given without its age."""
+    name = title(fire, voice)
+    forms = [voice.say(f"Also {name}.", f"También {name}.")]
+    if fire.observed_at and fire.miles:
+        lies, age = voice.away(fire.miles, fire.direction), voice.age(fire.observed_at)
+        forms.append(sentence(f"{name} {lies} ({voice.say(f'{age} old', f'hace {age}')})"))
+    return forms
+
+
 def where(hazard: Hazard, place: Place, voice: Voice, of: str | None = None) -> str:
     """From the trail for someone who is following one, and otherwise from the place."""
     trail = place.stretch.trail_name if place.stretch else ""
@@ -54,6 +75,11 @@ def where(hazard: Hazard, place: Place, voice: Voice, of: str | None = None) -> 
     else:
         words = f"{voice.say('in', 'en')} {of or voice.place(place)}"
     return words + (f", {on_trail}" if covered else "") + _ahead(hazard, place, voice)
+
+
+def only_crosses(closure: Hazard) -> bool:
+    covered = closure.crosses_miles
+    return covered is not None and covered[1] - covered[0] < _CROSSING_MILES
 
 
 def road(crossing: Crossing, voice: Voice) -> list[str]:
@@ -91,13 +117,7 @@ def _fire(fire: Hazard, place: Place, voice: Voice, of: str | None) -> list[str]
     if fire.new and fire.kind == "wildfire":
         name = voice.say("NEW ", "NUEVO ") + re.sub("^(?:a|un) ", "", name)
     lies = where(fire, place, voice, of)
-    seen, figures = [], []
-    if fire.observed_at:
-        when = voice.time(fire.observed_at)
-        mapped = voice.say("mapped", "mapeado")
-        seen.append(f"{voice.say('reported', 'reportado') if fire.unmapped else mapped} {when}")
-    if fire.unmapped:
-        seen.insert(0, voice.say("unmapped", "sin mapear"))
+    dated, figures = [*filter(None, [seen(fire, voice)])], []
     if fire.acres:
         figures.append(voice.size(fire.acres))
     if fire.contained is not None and fire.kind == "wildfire":
@@ -109,9 +129,9 @@ def _fire(fire: Hazard, place: Place, voice: Voice, of: str | None) -> list[str]
         figures.append(status)
     head = voice.say(f"{name} is {lies}", f"{name} {lies}")
     return [
-        sentence(", ".join([f"{name} {lies}", *seen])),
+        sentence(", ".join([f"{name} {lies}", *dated])),
         *(
-            sentence(f"{head}: {', '.join([*figures[:count], *seen])}")
+            sentence(f"{head}: {', '.join([*figures[:count], *dated])}")
             for count in range(1, len(figures) + 1)
         ),
     ]
@@ -161,8 +181,11 @@ def _closure(closure: Hazard, place: Place, voice: Voice, of: str | None) -> lis
     elif closure.observed_at:
         dates = f"{voice.say('dated', 'del')} {voice.time(closure.observed_at)}"
     if closure.crosses_miles and place.stretch:
-        closed = voice.say("CLOSED", "CERRADO")
-        head = f"{place.stretch.trail_name} {closed} {voice.mile(*closure.crosses_miles)}"
+        trail, closed = place.stretch.trail_name, voice.say("CLOSED", "CERRADO")
+        head = f"{trail} {closed} {voice.mile(*closure.crosses_miles)}"
+        if only_crosses(closure):
+            at = voice.mile(closure.crosses_miles[0])
+            head = voice.say(f"Closure crosses {trail} at {at}", f"Cierre cruza el {trail} en {at}")
         tail = _ahead(closure, place, voice)
         return [f"{head}{source}{tail}." for source in (_aside(issuer), _aside(issuer, dates))]
     head = f"{voice.say('Closure', 'Cierre')} {where(closure, place, voice, of)}"

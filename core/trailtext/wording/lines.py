@@ -43,6 +43,8 @@ class Line:
     """Whether a model's draft already says it. With none, it is never added to a draft."""
     placed: Sequence[str] = ()
     """Forms that also name the place, for when it opens the reply."""
+    squeezed: Sequence[str] = ()
+    """Forms for a vital line that would otherwise be left out, shortest first."""
     names_fire: bool = False
     tally: int | None = None
     """How many fires there are, for the line that counts those left out."""
@@ -93,12 +95,14 @@ class _Page:
             ]
             longest = max(facts or range(len(self._lines)), key=lambda n: len(self._chosen[n]))
             kept = self._chosen[longest].rpartition(" ")[0].rstrip(",:;(.")
-            self._chosen[longest] = kept and f"{kept}."
+            unclosed = kept.count("(") - kept.count(")")
+            self._chosen[longest] = kept and f"{kept}{')' * unclosed}."
 
     def add_vital(self) -> None:
         for number, line in enumerate(self._lines):
             if line.need == "vital":
-                self._try(number, self._forms[number][0])
+                last = [gsm.plain(form, satellite=True) for form in reversed(line.squeezed)]
+                any(self._try(number, form) for form in (self._forms[number][0], *last))
 
     def filled(self) -> str:
         """What must be said is said in full before anything spare gets room."""

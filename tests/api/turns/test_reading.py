@@ -42,6 +42,13 @@ THURSDAY = date(2025, 8, 14)
         ("smoke south of etna", "etna"),
         ("fires in OR?", "oregon"),
         ("fires near my house", None),
+        ("camping near the lake, any fires?", None),
+        ("wildfire lake chelan", "lake chelan"),
+        ("not near bend, near la pine. fires?", "la pine"),
+        ("we are 2 miles from the fire in la pine", "la pine"),
+        ("im now at 2590", "mile 2590"),
+        ("nobo on the pct at stevens pass", "stevens pass"),
+        ("he is hiking the PCT and was at Stevens Pass on Monday", "stevens pass"),
         ("wildfires 96027", "96027"),
         ("Hey, we're driving to Yosemite on Saturday, any fires?", "yosemite"),
         ("10 miles north of etna any fires", "10 miles north of etna"),
@@ -160,3 +167,16 @@ def test_a_short_reply_picks_one_choice_or_none(reply, number):
 )
 def test_lasting_wishes_are_told_from_ordinary_words(text, expected):
     assert {wish.field: wish.value for wish in wishes(text)} == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "places"),
+    [
+        ("any fires near Seattle or Chelan?", ["seattle", "chelan"]),
+        ("driving from Seattle to Chelan, fires?", ["seattle", "chelan"]),
+        ("fire near Portland? what about Sunriver", ["portland", "sunriver"]),
+        ("at Rainy Pass heading south to Stehekin", []),
+    ],
+)
+def test_each_of_several_places_is_picked_out(text, places):
+    assert [phrase.text for phrase in read(text, THURSDAY).further] == places

@@ -8,7 +8,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.api.turns.made_up import NOW, facts, hazard, layer, mile, pdt, town
-from tests.api.turns.test_reply_check import AHEAD, ALDER, BIRCH, ORDER, WEATHER, limit
+from tests.api.turns.test_reply_check import (
+    AHEAD,
+    ALDER,
+    BIRCH,
+    NEXT_DOOR,
+    ORDER,
+    SIDE_ROAD,
+    WEATHER,
+    limit,
+)
 from trailtext.records.conversation import Conversation
 from trailtext.records.place import Fix
 from trailtext.records.turn import Call
@@ -193,3 +202,32 @@ def test_shortening_keeps_the_order_the_age_and_every_warning(
 def test_a_template_passes_the_reply_check(fires, reader):
     found = facts(hazards=fires, **reader)
     assert judge(reply(found), found).reasons == [], reply(found)
+
+
+def test_an_order_next_door_leads_and_is_not_told_as_none():
+    assert reply(NEXT_DOOR).startswith("Evacuation order 0.7 mi S of Etna, CA")
+    assert "No evacuation" not in reply(NEXT_DOOR)
+
+
+def test_a_closed_side_road_does_not_close_the_trail():
+    assert "Closure crosses PCT at mile 2467" in reply(SIDE_ROAD)
+    assert "CLOSED" not in reply(SIDE_ROAD)
+
+
+def test_a_state_that_no_source_covers_is_not_told_as_an_outage():
+    words = reply(
+        facts(layers=[layer(town(), "evacuations", missing=[{"en": "evacuations in WA"}])])
+    )
+    assert "I can't see evacuation orders in WA." in words
+    assert "Could not check" not in words
+
+
+def test_a_crowded_message_still_names_the_fire():
+    heat = hazard("Heat", 3, "SE", "heat", observed_at=pdt(13))
+    asked = {"checks": {"orders": "not_covered"}, "layers": [layer(town(), "evacuations")]}
+    assert "Alder Fire" in reply(facts(hazards=[ALDER, BIRCH, heat], device="satellite", **asked))
+
+
+def test_no_fire_beside_heat_says_how_far_was_searched():
+    heat = hazard("Heat", 3, "SE", "heat")
+    assert "yet within 5 mi" in reply(facts(hazards=[heat], measured={"within_miles": 5}))

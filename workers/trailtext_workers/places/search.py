@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+from dataclasses import replace
 
 from rapidfuzz.distance import OSA
 
@@ -31,6 +32,7 @@ _TAIL = re.compile(
     re.I,
 )
 _ROAD = re.compile(r"\b(?:(?:at|on) )?(?:hwy|highway|us|i|sr)[ -]?\d{1,3}\b(?: at)?", re.I)
+_ARTICLE = re.compile(r"^(la|le|el|de|du)(?=[a-z]{4})")
 _TOO_VAGUE = {"canada", "mexico", "usa", "us", "america", "united states", "home", "town", "camp"}
 """Some village bears each of these names, and nobody means it."""
 _NICKNAMES = {
@@ -57,6 +59,10 @@ def offline(text: str, *, exact: bool) -> list[Entry]:
         return []
     for name in _readings(_NICKNAMES.get(key_of(text), text)):
         if entries := gazetteer.lookup(name):
+            if max(entry.weight for entry in entries) <= _VILLAGE_WEIGHT:
+                # Lapine is a village in Alabama, and also how people write La Pine.
+                spaced = replace(name, key=_ARTICLE.sub(r"\1 ", name.key))
+                entries = list(dict.fromkeys(entries + gazetteer.lookup(spaced)))
             # "New York, NY" is the city.
             points = [entry for entry in entries if not entry.outline]
             return points if name.state and points else entries

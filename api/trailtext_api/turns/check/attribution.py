@@ -21,7 +21,8 @@ _A_FIRE = re.compile(r"(?i)\b(?:(?:wild)?fire|blaze|burn|incendio|fuego|quema)\b
 _FIRE_NAME = re.compile(
     r"\b([A-Z0-9][\w'-]*) (?:Fire|FIRE|fire|Wildfire|wildfire|Complex)\b"
     r"(?! (?:[Ww]eather|[Ss]ervice|[Dd]ata|[Dd]ep|[Dd]anger|[Cc]losure|[Ii]nfo|[Mm]ap|[Cc]heck))"
-    r"|\b[Tt]he ([a-z]+) fire\b(?! (?:data|feed|service))|\b[Ii]ncendio (?:de |del )?([A-Z][\w'-]+)"
+    r"|\b[Tt]he (?:[a-z]+ (?=creek|lake|ridge|peak))?([a-z]+) fire\b(?! (?:data|feed|service))"
+    r"|\b[Ii]ncendio (?:de |del )?([A-Z][\w'-]+)"
 )
 _NO_NAME = FILLER | set(
     """
@@ -79,6 +80,7 @@ def misattributed(draft: str, facts: Facts, evidence: Evidence) -> Iterator[str]
         figures = figures_in(re.sub(r"^\d[.)] ", "   ", masked))
         for figure in figures:
             about = _about(figure, mentions, carried)
+            figure = _towards_the_fire(figure, masked, mentions)
             known = [known for subject in about for known in subject.figures]
             is_observation = about and _OBSERVED.search(masked[: figure.at])
             if not is_observation or not any(k.kind == figure.kind for k in known):
@@ -140,6 +142,16 @@ def _about(figure: Figure, mentions: list[_Mention], carried: list[_Mention]) ->
     next_to = [m for m in mentions if m.at == figure.at + len(figure.text) + 1]
     chosen = next_to or before[-1:] or mentions[:1] or carried[-1:]
     return chosen[0].subjects if chosen else []
+
+
+def _towards_the_fire(figure: Figure, masked: str, mentions: list[_Mention]) -> Figure:
+    """ "You are 8 miles NW of the Alder Fire" says that the fire is SE."""
+    if not (figure.way and mentions and mentions[0].is_fire):
+        return figure
+    between = masked[figure.at + len(figure.text) : mentions[0].at]
+    if not re.fullmatch(rf"(?i) (?:al )?(?:{COMPASS}) (?:of(?: the)?|del incendio) ", between):
+        return figure
+    return replace(figure, way=figure.way.translate(str.maketrans("NSEW", "SNWE")))
 
 
 def _agrees(said: Figure, known: Figure) -> bool:

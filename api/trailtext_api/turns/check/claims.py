@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from trailtext.queries.hazard import Hazard
+from trailtext.wording.hazards import only_crosses
 from trailtext.wording.names import harmless
 from trailtext_api.turns.check import phrasings
 from trailtext_api.turns.check.attribution import sentences
@@ -32,7 +33,10 @@ def unfounded(draft: str, facts: Facts) -> Iterator[str]:
             if claims and not (sites and all(_found_none(topic, site, facts) for site in sites)):
                 yield f"It says there are no {topic}, which no successful check found."
         for kind, said in phrasings.PRESENT.items():
-            if _asserted(said, words) and not any(site.of_kind(kind) for site in sites):
+            listed = [hazard for site in sites for hazard in site.of_kind(kind)]
+            if _asserted(said, words) and all(
+                kind == "closure" and only_crosses(h) for h in listed
+            ):
                 yield f"No result holds the {kind} that it reports."
         if _asserted(phrasings.CONTAINED, words) and all((f.contained or 0) < 100 for f in fires):
             yield "It calls a fire contained that is not."
@@ -115,6 +119,8 @@ def _found_none(topic: str, site: Site, facts: Facts) -> bool:
         return all(alert.miles for alert in site.of_kind("alert"))
     check = getattr(site.check, topic, None)
     if check is None or check.outcome not in ("none", "found") or check.stale:
+        return False
+    if topic == "orders" and site.close_orders:
         return False
     listed = site.of_kind(topic.removesuffix("s"))
     return not any(topic == "heat" or hazard.crosses_miles or not hazard.miles for hazard in listed)

@@ -91,7 +91,7 @@ _DATES = [
     re.compile(rf"\b(?P<day>\d{{1,2}}) (?:de )?{_MONTH}(?:\b|[a-z]*(?:o|e|il)\b)", re.I),
 ]
 _WAY = re.compile(
-    rf" (?:away )?(?:(?:to the|due|al|hacia el) )?(?P<compass>{COMPASS})\b"
+    rf",? \(?(?:away )?(?:(?:to the|due|al|hacia el) )?(?P<compass>{COMPASS})\b"
     r"| (?:(?P<ahead>ahead|up the trail|(?:mas |por )?a?delante)"
     r"|(?P<behind>behind|back|atras|detras))\b",
     re.I,
@@ -128,6 +128,7 @@ _SPELT_FIGURE = re.compile(
 
 def in_digits(text: str) -> str:
     """A figure that is spelt out is checked like any other."""
+    text = re.sub(r"\b(\d{1,3})\.(\d{3})(?= (?:acres|hect|ha\b))", r"\1,\2", text)
     text = re.sub(r"(?i)\b(?:half a mile|media milla)", "0.5 mile", text)
     text = re.sub(r"(?i)\b(?:a mile|una milla)(?= (?!marker|or |o )\w)", "1 mile", text)
     return _SPELT_FIGURE.sub(

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from dataclasses import replace
 
 from trailtext.positions import write_position
 from trailtext.queries.fire import DescribeFire
@@ -17,11 +18,16 @@ from trailtext_api.tools.view import focus, look
 from trailtext_api.turns.facts import status_of
 from trailtext_api.turns.planner.locating import Asked, call_once, locate
 from trailtext_api.turns.planner.outcome import Outcome, saying
+from trailtext_api.turns.planner.phrases import Phrase
+from trailtext_api.turns.planner.report import report
 from trailtext_api.turns.planner.request import Request
 from trailtext_api.turns.planner.topics import FIRES, TOPICS
 from trailtext_api.turns.planner.vocabulary import FILLER
 from trailtext_api.turns.session import Session
 
+HOW_FAR = "how (?:far|close)|que tan (?:lejos|cerca)"
+_FAR_MILES = 100
+"""How far around a place to look for a fire that the sender has named."""
 _ORDINALS = ("first|1st|primer[oa]?", "second|2nd|segund[oa]", "third|3rd|tercer[oa]?")
 _NAME = r"((?:[a-z0-9#-]+ ){0,3}[a-z0-9#-]+)"
 _NAMED_FIRE = re.compile(rf"\b{_NAME} (?:wild)?fire\b(?! map)|\bincendio {_NAME}")
@@ -98,15 +104,19 @@ async def nearest_town(session: Session, request: Request) -> Outcome:
 
 async def describe_fire(session: Session, request: Request) -> Outcome | None:
     """None if no such fire is listed and the words may be a place: "Chelan fire", "Angel Fire"."""
-    if request.here or request.heading or set(request.topics) - {"fires"}:
-        return None
     name = _fire_meant(session, request)
-    if name is None or any(phrase.is_trail for phrase in request.places):
+    if name is None:
         return None
-    elsewhere = [p.text for p in request.places if p.marked and p.text not in name.lower()]
-    if elsewhere and request.says("from|to|near|close|de"):
-        # How near it is to a place is a question about that place.
-        return None
+    others = [p for p in request.places if set(p.text.split()).isdisjoint(name.lower().split())]
+    elsewhere = [phrase.text for phrase in others if phrase.marked]
+    is_about_a_place = request.here or request.heading or set(request.topics) - {"fires"}
+    if (
+        is_about_a_place
+        or request.says("trail|sendero")
+        or any(phrase.is_trail for phrase in request.places)
+        or ((elsewhere or session.inbound.typed) and request.says("from|to|near|close|de"))
+    ):
+        return await _beside_a_place(session, replace(request, places=others), name)
     given = {"name": name} | ({"location": elsewhere[0]} if elsewhere else {})
     [call] = await call_once(session, (DescribeFire.tool, given))
     if status_of(call) == "ambiguous" and call.result:
@@ -120,6 +130,22 @@ async def describe_fire(session: Session, request: Request) -> Outcome | None:
     return Outcome()
 
 
+async def _beside_a_place(session: Session, request: Request, name: str) -> Outcome | None:
+    """The fire's name is then no place: the Pioneer Fire is far from Pioneer, CA."""
+    [call] = await call_once(session, (DescribeFire.tool, {"name": name}))
+    places = [phrase for phrase in request.places if phrase.marked and not phrase.is_whole_pct]
+    has_place = places or request.here or request.heading or session.inbound.typed
+    if not call.finding:
+        return Outcome() if status_of(call) == "unavailable" and not has_place else None
+    if not has_place:
+        town = call.finding["place"]["name"].lower()
+        on_trail = [Phrase(f"pct near {town}")] if request.says("pct|trail|sendero") else []
+        places = [*on_trail, Phrase(town)]
+    elif not request.heading:
+        request = replace(request, radius_miles=request.radius_miles or _FAR_MILES)
+    return await report(session, replace(request, places=places, further=[]))
+
+
 def _fire_meant(session: Session, request: Request) -> str | None:
     for match in _NAMED_FIRE.finditer(request.gist):
         # An English name ends at "fire", and a Spanish one starts at "incendio".
@@ -130,9 +156,12 @@ def _fire_meant(session: Session, request: Request) -> str | None:
         if name and not any(re.fullmatch(ordinal, name) for ordinal in _ORDINALS):
             return name
     refers_back = "that|this|it|the (?:\\w+ )?(?:fire|one)|ese|el (?:\\w+ )?incendio"
-    if request.places or not request.says(refers_back):
-        return None
     history = session.conversation.before(session.turn.id)
+    is_how_far = request.says(HOW_FAR) and any(DescribeFire.tool in e.tools for e in history[-2:])
+    if not (is_how_far or request.says("that fire|ese incendio")) and (
+        request.places or not request.says(refers_back)
+    ):
+        return None
     fires = next((exchange.fires for exchange in reversed(history[-3:]) if exchange.fires), [])
     number = next((n for n, ordinal in enumerate(_ORDINALS) if request.says(ordinal)), 0)
     return fires[number] if number < len(fires) else None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from zoneinfo import ZoneInfo
 
@@ -14,6 +14,7 @@ from trailtext_api.turns import watching
 from trailtext_api.turns.planner import chargers, followups, logs, replies
 from trailtext_api.turns.planner.locating import call_once
 from trailtext_api.turns.planner.outcome import Outcome, saying
+from trailtext_api.turns.planner.phrases import Phrase
 from trailtext_api.turns.planner.report import report
 from trailtext_api.turns.planner.request import IMAGERY, PHONE_NUMBER, Request, gist_of, read
 from trailtext_api.turns.planner.topics import cue
@@ -23,8 +24,9 @@ from trailtext_api.turns.session import Session
 _MOST_BARE_WORDS = 5
 _CONCERN = cue(
     r"ahead|anything|updates?|status|news|latest|conditions|safe|ok|okay|again|adelante|novedades"
-    r"|seguro"
+    r"|seguro|burn|danger|peligro|worried"
 )
+_BARE_MILE = re.compile(r"(?:(?:and|y|now|(?:what|how) about) )?(\d{2,4}(?:\.\d)?)\W*$")
 _NOTHING = re.compile(r"(?!)")
 
 
@@ -58,6 +60,9 @@ async def _welcome(session: Session, request: Request) -> Outcome | None:
 
 async def _report(session: Session, request: Request) -> Outcome | None:
     """A place, a position or "anything ahead?" is a fire question, though it does not say so."""
+    last = session.conversation.place
+    if last and last.stretch and not request.places and (mile := _BARE_MILE.match(request.gist)):
+        request = replace(request, places=[Phrase(f"mile {mile[1]}")])
     places = request.places
     is_clear = request.topics or request.wants_map or request.heading or request.ahead_miles
     if is_clear or session.inbound.position or any(phrase.is_trail for phrase in places):
@@ -78,7 +83,7 @@ async def _report(session: Session, request: Request) -> Outcome | None:
 
 _THANKS = re.compile(
     r"^(?:\W*\b(?:thanks?|thank you|thx|ty|ok|okay|got it|cool|great|so much|a lot|gracias|muchas"
-    r"|vale)\b)+[^\w?]*$"
+    r"|vale|bye|adios)\b)+[^\w?]*$"
 )
 _TOWN = cue(
     r"(?:closest|nearest|next) (?:towns?|city|resupply)|what towns?|towns? (?:near|close)\w*"
@@ -95,6 +100,7 @@ _REDRAW = cue(
 )
 _FIRE = cue(
     r"(?:wild)?fire|incendio|how (?:big|large|contained)|contain\w+|acres|size|grow\w+|grown"
+    rf"|{followups.HOW_FAR}"
 )
 _DETAIL = cue(r"how (?:big|large)|contain\w+|acres|size|grow\w+|second|third|1st|2nd|3rd|primer\w?")
 

@@ -35,6 +35,7 @@ _TRAIL = re.compile(
     r"\b(?:pct|pacific crest|sections?|sec|seccion|trail|sendero|loop|jmt|cdt|pnt|trt|azt)\b"
 )
 _WITHIN = re.compile(r" (?:in|near|at) ")
+_AND = re.compile(r" (?:or|and|to|y) ")
 _PCT = re.compile(r"(?:pct|pacific crest(?: trail)?)")
 _STATE = re.compile(
     r"a[klrz]|c[aot]|d[ce]|fl|ga|hi|i[adln]|k[sy]|la|m[adeinost]|n[cdehjmvy]|o[hkr]|pa|ri|s[cd]"
@@ -66,21 +67,34 @@ class Phrase:
         return _PCT.fullmatch(self.text) is not None
 
 
-def place_phrases(text: str) -> list[Phrase]:
+def place_phrases(text: str, *, is_walking: bool = False) -> list[Phrase]:
     """The likeliest first. In `text`, "_" stands for words that meant something else."""
     text = re.sub(r"\bin or(?=\W*$)", "in oregon", _COORDINATES.sub("_", text))
-    runs = _runs(text)
+    runs = _runs(re.sub(r"\bpct (?=(?:at|near) )", "pct ; ", text) if is_walking else text)
     names_pct = any(run.is_whole_pct for run in runs)
     others = [run for run in runs if not run.is_whole_pct and run.text not in ("trail", "sendero")]
     others.sort(key=lambda run: (not run.is_mile, not run.marked))
     phrases: list[Phrase] = []
     for run in others:
-        if names_pct:
+        # A walker sets out from the place itself, not from the miles of trail around it.
+        if names_pct and not (is_walking and not run.is_trail and " to " not in run.text):
             phrases.append(Phrase(f"pct {run.text}", run.marked))
         phrases += [run, *_parts(run)]
     if names_pct and not any(run.marked for run in others):
         phrases = [*phrases[:1], Phrase("pct")]
     return list(dict.fromkeys(phrases))[:_MOST_PHRASES]
+
+
+def listed_places(text: str) -> list[Phrase]:
+    """Each place in "near Chelan or Leavenworth" and in "from Bend to Sisters, and at mile 20"."""
+    text = _COORDINATES.sub("_", text)
+    parts = [
+        part
+        for run in _runs(text)
+        if re.search(rf"\b(?:near|around|at|in|to|from|about|de|en) {re.escape(run.text)}", text)
+        for part in ([run.text] if run.is_trail else _AND.split(run.text))
+    ]
+    return [phrase for phrase in map(Phrase, parts) if phrase.is_mile or not phrase.is_trail]
 
 
 def _parts(run: Phrase) -> list[Phrase]:
@@ -90,7 +104,7 @@ def _parts(run: Phrase) -> list[Phrase]:
         return [] if is_elsewhere or _TRAIL.search(run.text) else [Phrase(mile[0])]
     parts = re.split(r" (?:on|at|in|near|of|en|cerca de)(?: the)? ", run.text)[::-1]
     if len(parts) == 1:
-        parts = re.split(r" (?:or|and|to|y) ", run.text.removesuffix(" fire"))
+        parts = _AND.split(run.text.removesuffix(" fire"))
     parts.append(" ".join(word for word in run.text.split() if word not in NAME_PARTS))
     # The whole PCT is no answer to a question about one place on it.
     return [Phrase(part, run.marked) for part in parts if part and not _PCT.fullmatch(part)]
@@ -111,7 +125,8 @@ def _runs(text: str) -> list[Phrase]:
         phrase = " ".join(words[start:end]).replace("~", " ").replace(" ,", ",")
         before = [word for word in words[:start] if word not in ("the", "el", "la")][-1:]
         is_sure = any(sign.search(phrase) for sign in (_MILE, _TRAIL, _WITHIN))
-        if re.search(r"[a-z]{2}|^\d{5}$|^\d+-\d+$", phrase):
+        is_sure |= end - start > 1 and _is_state(words, end - 1) and words[end - 1] not in FILLER
+        if re.search(r"[a-z]{2}|^\d{5}$|^\d+-\d+$", phrase) and phrase not in FEATURES:
             runs.append(Phrase(phrase, is_sure or not LOCATIVES.isdisjoint(before)))
         start = end
     return runs

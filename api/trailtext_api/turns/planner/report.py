@@ -11,7 +11,7 @@ from trailtext.types import Heading, Json
 from trailtext.wording.lines import Line, Rank
 from trailtext.wording.voice import Voice
 from trailtext_api.tools.map_tools import GenerateMap
-from trailtext_api.turns.facts import status_of
+from trailtext_api.turns.facts import MOST_SITES, status_of
 from trailtext_api.turns.planner.locating import Asked, Settled, call_once, locate
 from trailtext_api.turns.planner.outcome import Outcome
 from trailtext_api.turns.planner.phrases import Phrase
@@ -45,11 +45,26 @@ async def report(session: Session, request: Request) -> Outcome:
     hazards = [call for call in receipts if call.name not in (Trail.tool, SatelliteBase.tool)]
     is_fetched = any(status_of(call) in ("queued", "fetching") for call in hazards)
     if is_fetched and (FIRES in tools or any(_counts(call.result) for call in hazards)):
+        further = await _further(session, request, tools, settled.phrase)
         await _measure(session, request, settled.phrase, heading, is_one_mile)
+        for phrase in further:
+            await _measure(session, request, phrase, None, is_one_mile=False)
     lines = settled.lines + _caveats(request, Voice.of(session.conversation, now()))
     is_drawable = any(call.result and "place" in call.result for call in receipts)
     drawing = {"style": request.style} if request.style else {}
     return Outcome(lines, drawing if wants_map and is_drawable else None)
+
+
+async def _further(
+    session: Session, request: Request, tools: list[str], first: Phrase
+) -> list[Phrase]:
+    """Fetch the fires of the text's other places, and return those that are known."""
+    if FIRES not in tools or session.inbound.typed:
+        return []
+    others = [p for p in request.further if p.text not in first.text and first.text not in p.text]
+    others = others[: MOST_SITES - 1]
+    calls = await call_once(session, *(_asks(request, [FIRES], p, None)[0] for p in others))
+    return [p for p, call in zip(others, calls, strict=True) if status_of(call) == "queued"]
 
 
 async def _place_of(session: Session, settled: Settled) -> Place | None:
@@ -141,6 +156,9 @@ def _caveats(request: Request, voice: Voice) -> list[Line]:
             "I can't judge the risk for you.", "No puedo valorar el riesgo por usted."
         )
         lines.append(Line(Rank.NOTE, [words]))
+    if request.says("camp ?fires?|restrictions?|bans?|fogatas?"):
+        words = voice.say("I can't see campfire rules.", "No veo las normas sobre fogatas.")
+        lines.append(Line(Rank.PREFACE, [words], "vital"))
     if "sighting" in request.topics:
         forms = [
             voice.say("If in doubt call 911.", "Si duda llame al 911."),

@@ -7,7 +7,7 @@ from datetime import date
 from anyascii import anyascii
 
 from trailtext.types import KM_PER_MILE, Heading
-from trailtext_api.turns.planner.phrases import Phrase, place_phrases
+from trailtext_api.turns.planner.phrases import Phrase, listed_places, place_phrases
 from trailtext_api.turns.planner.topics import TOPICS, cue
 from trailtext_api.turns.planner.vocabulary import FEATURES, FILLER, mended
 from trailtext_api.turns.preferences import PREFERENCES
@@ -62,6 +62,7 @@ _RADIUS = cue(
     rf"|({_NUMBER}) ?{_UNIT} (?:radius|around)"
 )
 _HOURS = cue(r"(?:next )?\d+ ?(?:h|hours?|hrs?|horas|bars?|am|pm)|\d+:\d\d ?(?:am|pm)?")
+_HOW_FAR_OFF = cue(rf"{_NUMBER} ?{_UNIT}(?= (?:away|off|from(?! canada| mexico))\b)")
 _NORTH, _SOUTH = r"nobo|north ?bound|nb", r"sobo|south ?bound|sb"
 _GOING = r"(?:heading|headed|going|walking|hiking|travell?ing|moving|hacia el|rumbo al|va al)"
 _HEADING = cue(rf"{_GOING} (?:(north|norte|n|{_NORTH})|south|sur|s|{_SOUTH})|({_NORTH})|{_SOUTH}")
@@ -72,8 +73,8 @@ _MAP = cue(
     r"|ensena(?:me)?|fotos?"
 )
 _HERE = cue(
-    r"(?:near|around|by|close to|of) (?:me|us)|here|nearby|(?:my|our) (?:location|position|area)"
-    r"|where (?:i am|we are)|aqui|aca|cerca de mi|mi (?:ubicacion|posicion|zona)"
+    r"(?:near|around|by|close to|of|from) (?:me|us)|here|nearby|where (?:i am|we are)"
+    r"|(?:my|our) (?:location|position|area)|aqui|aca|cerca de mi|mi (?:ubicacion|posicion|zona)"
 )
 _SOMEONE_ELSE = cue(
     r"she|he|shes|hes|her|him|they|theyre|daughter|son|wife|husband|partner|friend|ella|hij[oa]"
@@ -81,6 +82,11 @@ _SOMEONE_ELSE = cue(
 _PAST = cue(r"was|were|ago|last|since|left|started|estaba|estuvo|hace|salio")
 _TRAIL = cue(r"(?:w|with|add|plus|con)(?: the| el)? (?:trail|sendero)(?: overlay)?|trail overlay")
 _PICTURE_STYLE = cue(r"topo|terrain|3d|(?:high )?contrast")
+_AT_A_NUMBER = re.compile(
+    r"(?:(?<=\bat )|(?<=\bnear ))(?=\d{3,4}(?:\.\d)?(?:$|[?!]|[.,]? (?:_|any|now)))"
+)
+_NOT_THERE = re.compile(r"\bnot (?:near|in|at) [a-z ]+?(?=,| but\b| im\b)")
+_NEVER_A_NAME = re.compile(r"wild|fires|weather|forecast|map|show|evac|closure")
 _ASIDE = re.compile(r"\b(?:system|ignore|disregard|ignora)\b.*|https?://\S+|\S+\.[a-z]{2,3}/\S*")
 
 
@@ -93,6 +99,8 @@ class Request:
     topics: list[str] = field(default_factory=list)
     places: list[Phrase] = field(default_factory=list)
     """The likeliest first."""
+    further: list[Phrase] = field(default_factory=list)
+    """Each place of a text that may ask about several."""
     here: bool = False
     wants_map: bool = False
     wants_trail: bool = False
@@ -127,6 +135,7 @@ def read(text: str, today: date, *known: re.Pattern[str]) -> Request:
     request.ahead_miles = _miles(rest.take(_AHEAD), most=3000)
     request.radius_miles = _miles(rest.take(_RADIUS), most=500)
     rest.take(_HOURS)
+    rest.take(_HOW_FAR_OFF)
     if headings := list(_HEADING.finditer(rest.text)):
         said = headings[-1]
         request.heading = "northbound" if said[1] or said[2] else "southbound"
@@ -143,7 +152,10 @@ def read(text: str, today: date, *known: re.Pattern[str]) -> Request:
     ):
         # In "saw smoke yesterday" nobody has walked anywhere.
         request.days = None
-    request.places = place_phrases(rest.text)
+    words = _NOT_THERE.sub(";", _AT_A_NUMBER.sub("mile ", rest.text))
+    is_walking = request.heading or request.days
+    request.places = place_phrases(words, is_walking=bool(is_walking))
+    request.further = [] if is_walking else listed_places(words)
     return request
 
 
@@ -158,7 +170,8 @@ class _Rest:
 
         def blank(match: re.Match[str]) -> str:
             following = re.match(r" ([a-z]+)", match.string[match.end() :])
-            if following and following[1] in FEATURES and " " not in match[0]:
+            may_be_a_name = " " not in match[0] and not _NEVER_A_NAME.match(match[0])
+            if following and following[1] in FEATURES and may_be_a_name:
                 return match[0]
             # "fires near Angel Fire" has said its topic once already.
             before = match.string[: match.start()].split()[-1:]

@@ -19,7 +19,7 @@ FEATURES = _words(
 
 LOCATIVES = _words(
     "near around at in by on of for from about along outside to between over cerca en de del por"
-    " para desde sobre entre hasta alrededor"
+    " para desde sobre entre hasta alrededor meant"
 )
 JOINERS = _words("of the to and near in at on thru through until de del a y en cerca hasta or")
 """Kept between two parts of a place: Lake of the Woods, Rainy Pass to Harts."""
@@ -56,7 +56,7 @@ FILLER = _words(
     were weve what whats when where wheres whether which while who why wife will with within without
     wondering wont worried worry would ya yeah yes yesterday yet you your youre zone afternoon
     north south east west northeast northwest southeast southwest n s e ne nw se sw tomorrow
-    monday tuesday wednesday thursday friday saturday sunday sat
+    mean meant monday tuesday wednesday thursday friday saturday sunday sat
     activo activos actual adelante ahi ahora al algo algun alguna alguno alli alrededor anda aqui
     aca ayer buen buenas buenos camina caminando casa cerca cercano cercanos como con cual cuando
     cuanto cuantos da dame de debemos debo del desde dia dias dime donde el ella en entre envia

@@ -22,6 +22,8 @@ _CHECKED: dict[str, Words] = {
     "hotspots": {"en": "heat", "es": "calor"},
 }
 """By the source that reads the same snapshots as each part of the place check."""
+_UNCOVERED = re.compile("(?:evacuations|official closures) in |fires across ")
+"""How a gap is titled where no source covers part of a place. That is no outage."""
 
 
 def cautions(facts: Facts) -> list[Line]:
@@ -143,6 +145,15 @@ def _gaps(facts: Facts, voice: Voice) -> Iterator[Line]:
                 failed.append(_CHECKED[source])
             elif check.stale and check.checked_at:
                 old.append((check.checked_at, _CHECKED[source]))
+    if unseen := [words for words in partial if _UNCOVERED.match(words["en"])]:
+        partial = [words for words in partial if words not in unseen]
+        names = _listed(unseen, voice).replace("evacuations", "evacuation orders")
+        short = voice.say("Part of it is not covered.", "Cobertura parcial.")
+        forms = [short, voice.say(f"I can't see {names}.", f"No veo {names}.")]
+        is_asked = facts.layers_of("evacuations") or facts.layers_of("closures")
+        is_needed = is_asked or any(words["en"].startswith("fires") for words in unseen)
+        said = signs.words(signs.CANNOT, "evac|closure|cierre|border|frontera")
+        yield Line(Rank.NOTE, forms, "always" if is_needed else "vital", said)
     if failed or partial:
         head = voice.say("Could not check", "No pude consultar")
         names = _listed([*failed, *partial], voice)
@@ -175,6 +186,7 @@ def _official(site: Site, facts: Facts, voice: Voice) -> Iterator[Line]:
     checks = _checks(site)
     orders, closures = checks["evacuations"], checks["closures"]
     is_asked = bool(facts.layers_of("evacuations"))
+    is_ordered = site.close_orders or any(order.miles == 0 for order in site.of_kind("order"))
     is_threatened = site.place.stretch is None and any(
         f.miles <= 10 for f in site.of_kind("wildfire")
     )
@@ -185,7 +197,7 @@ def _official(site: Site, facts: Facts, voice: Voice) -> Iterator[Line]:
             f"{short}: {voice.say('ask the county sheriff', 'pregunte al sheriff del condado')}.",
         ]
         yield _answer(forms, is_asked, signs.words(signs.CANNOT, "sheriff"))
-    elif is_asked and orders.checked_at and all(o.miles > 0 for o in site.of_kind("order")):
+    elif is_asked and orders.checked_at and not is_ordered:
         short = voice.say("No evacuation order listed", "No figura orden de evacuación")
         lag = voice.say(
             "Lists can lag: follow local officials.", "Puede tardar: siga a las autoridades."

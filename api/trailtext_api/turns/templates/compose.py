@@ -71,14 +71,16 @@ def _lines(facts: Facts) -> list[Line]:
 def _further(site: Site, facts: Facts) -> list[Line]:
     """A further place in one piece, so that none of its sentences is read as about the first."""
     lines = sorted(situation(site, facts), key=lambda line: line.rank)
-    kept = [line for line in lines if line.need != "spare" and line.tally is None]
+    kept = [line for line in lines if line.need in ("always", "vital") and line.tally is None]
     if not kept:
         return []
-    words = [_heading(site, facts).forms[0], *(line.forms[0] for line in kept)]
+    words = [line.forms[0] for line in kept]
+    if facts.voice.place(site.place) not in words[0]:
+        words.insert(0, _heading(site, facts).forms[0])
     for line in lines:
         if line.tally and line.tally > 1:
             words.append(counted(line.forms[0], line.tally - 1))
-    said = signs.both(*(line.said_in for line in kept if line.said_in))
+    said = signs.both(*(line.said_in for line in lines if line.need != "spare" and line.said_in))
     return [Line(Rank.NOTE, [" ".join(words)], "vital", said)]
 
 

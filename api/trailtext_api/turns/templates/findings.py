@@ -102,20 +102,26 @@ def _towns(call: Call, facts: Facts) -> Iterator[Line]:
 
 def _fire(call: Call, facts: Facts) -> Iterator[Line]:
     if not call.finding:
-        if status_of(call) == "unavailable":
+        if status_of(call) == "unavailable" and not facts.fire_layers:
             yield cautions.outage(facts.voice)
         return
     found = FireDetails.model_validate(call.finding)
     voice, fire = facts.voice.at(found.place), found.fire
     if not any(near.id == fire.id for site in facts.sites for near in site.fires):
         forms = hazards.describe(fire, found.place, voice, voice.place(found.place))
-        yield Line(Rank.URGENT, forms, "always", signs.time(fire.observed_at, voice))
-    if found.growth_acres and found.growth_acres > 0 and found.previous_at:
+        said = signs.time(fire.observed_at, voice)
+        if any(site.fires for site in facts.sites):
+            yield Line(Rank.NOTE, forms, "vital", said)
+        else:
+            yield Line(Rank.URGENT, forms, "always", said)
+    # Among other fires, these would be read as said of whichever came before them.
+    is_alone = all(near.id == fire.id for site in facts.sites for near in site.fires)
+    if is_alone and found.growth_acres and found.growth_acres > 0 and found.previous_at:
         size, when = voice.size(found.growth_acres), voice.time(found.previous_at)
         yield Line(
             Rank.NEARBY, [voice.say(f"Grew {size} since {when}.", f"Creció {size} desde {when}.")]
         )
-    if found.discovered_at:
+    if is_alone and found.discovered_at:
         when = voice.time(found.discovered_at)
         yield Line(Rank.MORE, [voice.say(f"Discovered {when}.", f"Descubierto {when}.")])
     if facts.fire_layers:

@@ -10,7 +10,7 @@ from trailtext.wording import hazards
 from trailtext.wording.hazards import CLOSE_MILES
 from trailtext.wording.lines import LEFT_OUT, PLURAL, Line, Rank
 from trailtext.wording.names import harmless
-from trailtext.wording.voice import Voice
+from trailtext.wording.voice import Voice, sentence
 from trailtext_api.turns.facts import Facts, Site
 from trailtext_api.turns.templates import signs
 
@@ -41,12 +41,14 @@ def situation(site: Site, facts: Facts) -> list[Line]:
 def by_urgency(site: Site) -> list[Hazard]:
     """The fires: wildfires before planned burns, and for a walker, those ahead before the rest."""
 
-    def urgency(fire: Hazard) -> tuple[bool, int, float]:
+    def urgency(fire: Hazard) -> tuple[bool, int, float, float]:
         is_ahead = fire.miles_ahead is not None and fire.miles_ahead >= 0
         tier = (
             0 if fire.miles <= CLOSE_MILES else 3 - is_ahead - bool(is_ahead and fire.crosses_miles)
         )
-        return fire.kind != "wildfire", tier, fire.miles
+        # Within a state or a forest, every fire is 0 miles away.
+        loose_acres = (fire.acres or 0) * (1 - (fire.contained or 0) / 100)
+        return fire.kind != "wildfire", tier, fire.miles, -loose_acres
 
     return sorted(site.fires, key=urgency)
 
@@ -79,11 +81,16 @@ def _orders(site: Site, voice: Voice) -> Iterator[Line]:
     notices = site.of_kind("order")
     if not notices:
         return
+    notices = [notice for notice in notices if not notice.miles] or site.close_orders or notices
     first = min(notices, key=lambda o: (o.miles > 0, levels.index(o.level or "other"), o.miles))
     forms = _forms(first, site, voice)
     if first.miles > 0:
-        is_near = first.miles <= _NEARBY_ORDER_MILES and first.level != "other"
-        yield Line(Rank.NEARBY, forms, "vital" if is_near else "spare", signs.words("evac"))
+        said = signs.words("evac")
+        if first in site.close_orders:
+            yield Line(Rank.ORDER, _placed(first, site, voice), "always", said)
+        else:
+            is_near = first.miles <= _NEARBY_ORDER_MILES and first.level != "other"
+            yield Line(Rank.NEARBY, forms, "vital" if is_near else "spare", said)
         return
     is_order = first.level == "order"
     words = r"evacuation order|orden de evacuacion|go now|level 3" if is_order else "evac|level"
@@ -112,14 +119,18 @@ def _closures(site: Site, facts: Facts, voice: Voice) -> Iterator[Line]:
         is_behind = (closure.miles_ahead or 0) < 0
         return closure.miles == 0 or bool(closure.crosses_miles and not is_behind)
 
-    closures = sorted(site.of_kind("closure"), key=lambda c: (not is_in_the_way(c), c.miles))
+    closures = sorted(
+        site.of_kind("closure"),
+        key=lambda c: (not is_in_the_way(c), hazards.only_crosses(c), c.miles),
+    )
     for number, closure in enumerate(closures[:3]):
         forms = _forms(closure, site, voice)
+        rank = Rank.NEARBY if hazards.only_crosses(closure) else Rank.CLOSURE
         if number == 0 and is_in_the_way(closure):
             said = signs.words(r"(?<!no )clos(?:ed|ure)|cerrad|(?<!hay )cierre")
-            yield Line(Rank.CLOSURE, forms, "vital", said)
+            yield Line(rank, forms, "vital", said)
         elif is_in_the_way(closure):
-            yield Line(Rank.CLOSURE, forms, "vital")
+            yield Line(rank, forms, "vital")
         elif number == 0:
             yield Line(Rank.NEARBY, forms, "vital" if facts.layers_of("closures") else "spare")
 
@@ -132,16 +143,21 @@ def _fires(site: Site, facts: Facts, voice: Voice) -> Iterator[Line]:
     if not found.fire_count:
         yield _none_reported(site, found, facts, voice)
         return
-    for number, fire in enumerate(fires[:_MOST_FIRES]):
+    further = [fire for fire in fires[_MOST_FIRES:] if fire.id in facts.described]
+    for number, fire in enumerate(fires[:_MOST_FIRES] + further):
         forms = _forms(fire, site, voice)
         if number == 0:
             name = re.escape(harmless(fire.name) or "fire|incendio")
-            said = signs.both(signs.words(name), signs.time(fire.observed_at, voice))
+            said = signs.words(rf"{name}.*\d|\d.*{name}")
+            yield from _dated(fire, said, voice)
             rank = Rank.URGENT if fire.miles <= CLOSE_MILES else Rank.ANSWER
-            yield Line(rank, forms, "vital", said, _placed(fire, site, voice), names_fire=True)
+            placed, squeezed = _placed(fire, site, voice), hazards.squeezed(fire, voice)
+            yield Line(rank, forms, "vital", said, placed, squeezed, names_fire=True)
         else:
-            yield Line(Rank.MORE, forms, names_fire=True)
-    blocking = [h for h in (*site.of_kind("closure"), *fires[:1]) if h.road_before]
+            is_asked = fire.id in facts.described
+            yield Line(Rank.MORE, forms, "vital" if is_asked else "spare", names_fire=True)
+    closures = [closure for closure in site.of_kind("closure") if not hazards.only_crosses(closure)]
+    blocking = [hazard for hazard in (*closures, *fires[:1]) if hazard.road_before]
     if blocking and site.place.kind == "point":
         first = min(blocking, key=lambda hazard: hazard.miles_ahead or 0)
         if first.road_before:
@@ -159,6 +175,14 @@ def _fires(site: Site, facts: Facts, voice: Voice) -> Iterator[Line]:
     yield Line(Rank.TALLY, forms, "always", tally=found.fire_count)
 
 
+def _dated(fire: Hazard, is_told: signs.Sign, voice: Voice) -> Iterator[Line]:
+    """For a draft that tells of a fire, but not of when it was seen."""
+    if fire.observed_at:
+        words = sentence(f"{hazards.title(fire, voice)} {hazards.seen(fire, voice)}")
+        is_dated = signs.time(fire.observed_at, voice)
+        yield Line(Rank.AGE, [words], "implied", lambda d: is_dated(d) or not is_told(d))
+
+
 def _none_reported(site: Site, found: Proximity, facts: Facts, voice: Voice) -> Line:
     within = voice.distance(found.within_miles or found.range_miles or 0)
     within = voice.say(f"within {within}", f"a menos de {within}")
@@ -171,7 +195,7 @@ def _none_reported(site: Site, found: Proximity, facts: Facts, voice: Voice) -> 
         when = voice.say(f" as of {when}", f" ({when})")
     if when and leading_heat(site):
         words = voice.say("No fire reported yet", "Aún sin incendio reportado")
-        return Line(Rank.ANSWER, [f"{words}{when}."], "always")
+        return Line(Rank.ANSWER, [f"{words} {within}{when}."], "always")
     end = f"{_searched_ahead(site, facts, voice)}{when}."
     placed = [f"{head} {within} {voice.say('of', 'de')} {name}{end}" for name in names]
     return Line(Rank.ANSWER, [f"{head} {within}{end}"], "always", placed=placed)
