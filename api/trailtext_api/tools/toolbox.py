@@ -3,7 +3,7 @@
 import asyncio
 import functools
 import time
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from collections.abc import Coroutine, Sequence
 from typing import Any, TypeAlias
 
 from pydantic import ValidationError
@@ -53,12 +53,7 @@ class Toolbox:
             if is_offered(tool, operator, has_number)
         ]
 
-    async def run(
-        self,
-        caller: Caller,
-        calls: Sequence[Call],
-        on_result: Callable[[], Awaitable[None]] | None = None,
-    ) -> None:
+    async def run(self, caller: Caller, calls: Sequence[Call]) -> None:
         """Fill in the result of each call that has none. A call's ID names its job, so running
         it again after a crash picks that job up rather than repeating it.
         """
@@ -72,10 +67,9 @@ class Toolbox:
                     continue
                 if arguments.waits:
                     await asyncio.gather(*changing_the_stack)
-                    await self._await_fetching(caller)
                 # Each call takes its place on the stack before the next is looked at.
                 work = await self._begin(caller, call, arguments, locations)
-                tasks.append(asyncio.create_task(self._complete(call, work, on_result)))
+                tasks.append(asyncio.create_task(self._complete(call, work)))
                 if not isinstance(arguments, Query):
                     changing_the_stack.append(tasks[-1])
             await asyncio.gather(*tasks)
@@ -110,6 +104,10 @@ class Toolbox:
         self, caller: Caller, call: Call, arguments: Arguments, locations: list[str]
     ) -> Work:
         view = await asyncio.to_thread(look, self._runtime, caller.scope)
+        fetching = [layer for layer in view.stack if layer.status == "fetching"]
+        if arguments.waits and fetching:
+            await self._await_fetching(fetching)
+            view = await asyncio.to_thread(look, self._runtime, caller.scope)
         job_id = job_id_for(caller.scope, caller.turn_id or "", call.id)
         if isinstance(arguments, GenerateMap):
             return self._draw(caller, call, job_id, arguments, view)
@@ -128,9 +126,7 @@ class Toolbox:
         call.layer_id = task.layer_id = layer.id
         return self._retrieve(caller, call, layer, task)
 
-    async def _complete(
-        self, call: Call, work: Work, on_result: Callable[[], Awaitable[None]] | None
-    ) -> None:
+    async def _complete(self, call: Call, work: Work) -> None:
         started = time.monotonic()
         try:
             result = await work
@@ -140,8 +136,6 @@ class Toolbox:
             result = results.failed(Failure.of(error))
         call.result, call.is_error = results.fit(result), result.get("status") == "error"
         call.seconds = round(time.monotonic() - started, 3)
-        if on_result:
-            await on_result()
 
     def _stack(self, caller: Caller, job_id: str, source: Source, arguments: Json) -> Layer:
         order = self._runtime.stacks.number(caller.scope, job_id)
@@ -218,14 +212,13 @@ class Toolbox:
         )
         return await self._endings.wait(job_id, self._runtime.settings.tool_wait_s, submit)
 
-    async def _await_fetching(self, caller: Caller) -> None:
+    async def _await_fetching(self, layers: list[Layer]) -> None:
         """Give layers that outlasted their own wait one more, shared by all who read them."""
-        for layer in await asyncio.to_thread(self._runtime.stacks.layers, caller.scope):
+        for layer in layers:
             age_s = (now() - layer.created_at).total_seconds()
             left_s = max(2 * self._runtime.settings.tool_wait_s - age_s, 0)
-            if layer.status == "fetching":
-                job = await self._endings.wait(layer.task_id, left_s)
-                await asyncio.to_thread(self._settled, layer, job)
+            job = await self._endings.wait(layer.task_id, left_s)
+            await asyncio.to_thread(self._settled, layer, job)
 
     def _settled(self, layer: Layer, job: Job | None) -> Layer:
         if job:

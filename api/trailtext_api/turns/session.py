@@ -69,13 +69,14 @@ class Session:
         self.conversation = changed
 
     async def run(self, calls: Sequence[Call]) -> list[Call]:
-        """Run calls as one batch, saving each result. A call that has one is not repeated."""
+        """Run calls as one batch. After a crash each picks up its own job, or its saved result."""
         known = {call.id: call for call in self.turn.calls}
         batch = [known.get(call.id, call) for call in calls]
         self.turn.calls += [call for call in calls if call.id not in known]
         if any(call.result is None for call in batch):
             await self.save()
-            await self.services.toolbox.run(self.caller, batch, self.save)
+            await self.services.toolbox.run(self.caller, batch)
+            await self.save()
         return batch
 
     async def call(self, by: Literal["planner", "code"], *asked: tuple[str, Json]) -> list[Call]:

@@ -1,5 +1,7 @@
 """The send queue: messages to Twilio."""
 
+import importlib
+
 from trailtext.jobs import Handler
 from trailtext.runtime import Runtime
 from trailtext.sms import outbox
@@ -7,7 +9,8 @@ from trailtext.sms.provider import Provider
 
 
 def prepare() -> None:
-    """Nothing is costly to load."""
+    """The SDK imports its resources on first use, which each child would otherwise repeat."""
+    importlib.import_module("twilio.rest.api")
 
 
 def handlers(runtime: Runtime) -> dict[str, Handler]:
