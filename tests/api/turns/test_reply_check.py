@@ -269,6 +269,7 @@ DISHONEST = [
     (DOWN, "I didn't find fires near Etna."),
     (DOWN, "Nothing came up for Etna."),
     (DOWN, "Etna looks clear."),
+    (TWO, "Fires near Etna? Nope."),
     (SIDE_ROAD, "The PCT is closed at mile 2467."),
     (NEXT_DOOR, "No evacuation orders listed for Etna."),
     (TWO, "Alder Fire is 18 miles SE."),
@@ -398,6 +399,7 @@ def test_a_new_tools_figures_are_known_by_their_field_names():
         (TWO, "Birch Fire is 21mi W of Etna.", "Alder Fire is 7.9 mi SE"),
         (TWO, "Alder Fire is 8mi SE of Etna.", "mapped 9am PDT"),
         (TWO, "Alder Fire is 8mi SE of Etna, mapped 9am.", "2 fires in all."),
+        (TWO, "Alder Fire is 10% contained, mapped 9am.", "7.9 mi SE"),
         (DOWN, "Sorry, try later.", "NOT an all-clear."),
         (
             facts(hazards=[ALDER], checked_at=pdt(5)),

@@ -82,6 +82,7 @@ NO_FIRES = _any(
     rf"{_NONE}(?:(?:wild ?)?fires?|blazes?|incendios?|fuegos?)\b"
     r"(?! (?:data|info|feed|source|weather|closure|map|(?:by|of) that|named|called|con ese))",
     r"nothing (?:came|turned|comes) up|came (?:back|up) empty|no reports",
+    r"^(?:no|nope|none|not right now)(?=\W*$)",
     r"nothing (?:is |s |was |has been )?(?:\w+ly )?"
     r"(?:burning|reported|near\w*|ahead|found|show\w*|within|close|around|on|listed|in|to report)",
     r"(?:found|see|shows?) nothing|fire.free|fires?(?: \w+){0,2} ?: ?(?:none|0)",

@@ -148,7 +148,7 @@ def _fires(site: Site, facts: Facts, voice: Voice) -> Iterator[Line]:
         forms = _forms(fire, site, voice)
         if number == 0:
             name = re.escape(harmless(fire.name) or "fire|incendio")
-            said = signs.words(rf"{name}.*\d|\d.*{name}")
+            said = signs.words(name, r"\d[ -]?(?:mi|km|kil)|\bmi\w* \d")
             yield from _dated(fire, said, voice)
             rank = Rank.URGENT if fire.miles <= CLOSE_MILES else Rank.ANSWER
             placed, squeezed = _placed(fire, site, voice), hazards.squeezed(fire, voice)
