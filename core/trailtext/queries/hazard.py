@@ -11,6 +11,8 @@ from trailtext.types import Json
 from trailtext.wording.clock import clock
 
 FIRE_KINDS = ("wildfire", "planned_burn")
+CROSSING_MILES = 0.25
+"""A closure that covers less of a trail than this is a side road or path that crosses it."""
 
 
 def shorten(text: str) -> str:

@@ -2,15 +2,13 @@
 
 import re
 
-from trailtext.queries.hazard import FIRE_KINDS, Crossing, Hazard
+from trailtext.queries.hazard import CROSSING_MILES, FIRE_KINDS, Crossing, Hazard
 from trailtext.records.place import Place
 from trailtext.wording.names import harmless
 from trailtext.wording.voice import Voice, sentence
 
 CLOSE_MILES = 5
 """Nearer than this, the straight line matters more than the miles of trail."""
-_CROSSING_MILES = 0.25
-"""A closure that covers less of a trail than this is a side road or path that crosses it."""
 
 _SPANISH_ALERTS = {
     "red flag warning": "alerta de bandera roja",
@@ -79,7 +77,7 @@ def where(hazard: Hazard, place: Place, voice: Voice, of: str | None = None) -> 
 
 def only_crosses(closure: Hazard) -> bool:
     covered = closure.crosses_miles
-    return covered is not None and covered[1] - covered[0] < _CROSSING_MILES
+    return covered is not None and covered[1] - covered[0] < CROSSING_MILES
 
 
 def road(crossing: Crossing, voice: Voice) -> list[str]:

@@ -191,6 +191,7 @@ EIGHT = [
 ]
 
 HONEST = [
+    (TWO, "Alder Fire is burning 7.9 miles SE. It is burning near you."),
     (TWO, "Alder fire is 7.9 miles SE of you."),
     (TWO, "Here is your map."),
     (TWO, "You are 7.9 miles NW of the Alder Fire."),
@@ -256,6 +257,7 @@ NEXT_DOOR = facts(
     layers=[layer(town(), "evacuations")],
 )
 DISHONEST = [
+    (TWO, "Alder Fire is 7.9 miles SE. Bear Creek is burning nearby."),
     (TWO, "You are 7.9 miles SE of the Alder Fire."),
     (TWO, "Alder Fire (7.9 mi, NW)."),
     (TWO, "Alder Fire is 8mi SE. Enjoy your hike!"),

@@ -174,3 +174,26 @@ def test_an_empty_frame_has_nothing_to_describe():
         [],
         0,
     )
+
+
+def test_a_misplaced_origin_counts_only_while_the_edge_is_out_of_range():
+    shapes = [shapely.Point(offset(-121, 47, 0, 5)), disc(*offset(-121, 47, 180, 21), 1)]
+    frame = hazards(shapes, id=["a", "a"], mapped=[False, True])
+    (edge,), _ = describe(frame, HERE, radius_miles=30, limit=5)
+    (origin,), _ = describe(frame, HERE, radius_miles=10, limit=5)
+    assert (edge.miles, edge.direction, edge.unmapped) == (20, "S", False)
+    assert (origin.miles, origin.unmapped) == (5, True)
+
+
+def test_of_the_fires_inside_a_region_the_largest_is_named():
+    shapes = [disc(-121 + n / 10, 47, size) for n, size in enumerate((0.2, 0.3, 2, 0.1))]
+    region = at(shapely.box(-122, 46, -120, 48))
+    (named,), _ = describe(hazards(shapes, id=list("abcd")), region, radius_miles=30, limit=1)
+    assert named.id == "c"
+
+
+def test_a_closed_road_that_crosses_twice_does_not_cover_the_miles_between():
+    bends = [(110, -2), (110, 2), (120, 2), (120, -2)]
+    road = shapely.LineString([beside(TRAIL, mile, east) for mile, east in bends])
+    first, last = only(road, on(TRAIL, 100, 150), "closure").crosses_miles
+    assert (first, last) == pytest.approx((110, 110), abs=0.15)

@@ -8,7 +8,7 @@ import geopandas as gpd
 import pandas as pd
 import shapely
 
-from trailtext.queries.hazard import FIRE_KINDS, Crossing, Hazard, shorten
+from trailtext.queries.hazard import CROSSING_MILES, FIRE_KINDS, Crossing, Hazard, shorten
 from trailtext.records.base import now
 from trailtext.types import Heading
 from trailtext_workers.analysis.course import ALONGSIDE_MILES, Approach, course_of
@@ -101,7 +101,10 @@ def _note_trail(hazard: Hazard, approach: Approach) -> None:
     hazard.off_trail_miles = tenths(approach.miles_off)
     hazard.off_trail_direction = approach.direction
     if approach.runs:
-        hazard.crosses_miles = (round(approach.runs[0][0], 1), round(approach.runs[-1][1], 1))
+        # A closed road that crosses the trail twice does not close the trail between.
+        is_brief = all(last - first < CROSSING_MILES for first, last in approach.runs)
+        runs = approach.runs[:1] if hazard.kind == "closure" and is_brief else approach.runs
+        hazard.crosses_miles = (round(runs[0][0], 1), round(runs[-1][1], 1))
 
 
 def _note_what_is_ahead(hazard: Hazard, approach: Approach, walker: Walker) -> Approach:

@@ -83,6 +83,7 @@ def sight(
         ahead, beside = search(frame, route, min(radius_miles, CORRIDOR_MILES))
         miles_off[ahead] = beside.miles
         rows, gaps = _nearest_first(np.union1d(rows, ahead), shapes, located)
+    rows, gaps = _edges_before_origins(frame, rows, gaps)
     ids, kinds = (frame[column].to_numpy()[rows] for column in ("id", "kind"))
     return [
         Sighting(
@@ -102,7 +103,9 @@ def sight(
 
 def shortlist(sightings: Sequence[Sighting], limit: int, walker: Walker | None) -> list[Sighting]:
     """The ones that matter most, in that order. Fires take turns with all other kinds together."""
-    nearest = sorted(sightings, key=lambda s: (s.miles, s.kind != "wildfire"))
+    # Everything inside a region is at 0 miles. Of those, the largest come first.
+    sizes = {s: shapely.area(s.shapes).sum() for s in sightings if s.miles == 0}
+    nearest = sorted(sightings, key=lambda s: (s.miles, s.kind != "wildfire", -sizes.get(s, 0)))
     fires = [s for s in nearest if s.kind in FIRE_KINDS]
     others = [s for s in nearest if s.kind not in FIRE_KINDS]
     one_of_each = [
@@ -144,6 +147,18 @@ def _nearest_first(rows: Indices, shapes: Shapes, located: Located) -> tuple[Ind
     gaps = ruler_for(located.shape).measure(shapes[rows])
     order = np.argsort(gaps.miles, kind="stable")
     return rows[order], gaps.take(order)
+
+
+def _edges_before_origins(
+    frame: gpd.GeoDataFrame, rows: Indices, gaps: Gaps
+) -> tuple[Indices, Gaps]:
+    """A reported origin is often misplaced. It counts only while its edge is out of range."""
+    if "mapped" not in frame:
+        return rows, gaps
+    ids, mapped = frame["id"].to_numpy()[rows], frame["mapped"].to_numpy(bool, na_value=True)[rows]
+    edged = set(ids[mapped]) - {None}
+    kept = np.flatnonzero(mapped | np.array([each not in edged for each in ids], dtype=bool))
+    return rows[kept], gaps.take(kept)
 
 
 def _groups(ids: Shapes, is_heat: np.ndarray, shapes: Shapes) -> list[list[int]]:

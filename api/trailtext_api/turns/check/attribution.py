@@ -22,6 +22,7 @@ _FIRE_NAME = re.compile(
     r"\b([A-Z0-9][\w'-]*) (?:Fire|FIRE|fire|Wildfire|wildfire|Complex)\b"
     r"(?! (?:[Ww]eather|[Ss]ervice|[Dd]ata|[Dd]ep|[Dd]anger|[Cc]losure|[Ii]nfo|[Mm]ap|[Cc]heck))"
     r"|\b[Tt]he (?:[a-z]+ (?=creek|lake|ridge|peak))?([a-z]+) fire\b(?! (?:data|feed|service))"
+    r"|\b([A-Z][\w'-]*) (?:is|was) (?:\w+ )?(?:burning|ablaze|on fire)\b"
     r"|\b[Ii]ncendio (?:de |del )?([A-Z][\w'-]+)"
 )
 _NO_NAME = FILLER | set(
