@@ -24,6 +24,7 @@ def main() -> None:
         sys.exit(str(error))
     # What is loaded so far lives for ever, and walking it would stall the event loop.
     gc.freeze()
+    gc.set_threshold(20_000)
     uvicorn.run(
         app,
         host=options.host,

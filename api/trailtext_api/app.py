@@ -100,7 +100,7 @@ async def _running(app: FastAPI) -> AsyncIterator[None]:
     services: Services = app.state.services
     # Turns reach the stores through these threads. Requests have their own, so that a surge of
     # turns cannot hold up the webhook.
-    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(8, "turns"))
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(5, "turns"))
     consumers = [Consumer(services, inbox) for inbox in (services.urgent_inbox, services.inbox)]
 
     def wake(_: str) -> None:

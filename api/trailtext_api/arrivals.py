@@ -8,13 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 _RUSH = 4
 """This many texts arriving at once are a rush."""
 _CALM_S = 0.1
-_MOST_WAIT_S = 2
+_MOST_WAIT_S = 3
 
 
 class Arrivals:
     def __init__(self) -> None:
         # Threads of their own, which neither turns nor a slow map download can occupy.
-        self._threads = ThreadPoolExecutor(8, "arrivals")
+        self._threads = ThreadPoolExecutor(3, "arrivals")
         self._arriving = 0
         self._rushed_at = float("-inf")
 

@@ -101,7 +101,7 @@ class Settings(BaseSettings):
     # Limits
     tool_wait_s: float = Field(25, gt=0)
     """How long a tool waits for its job."""
-    concurrent_turns: int = Field(80, ge=1)
+    concurrent_turns: int = Field(140, ge=1)
     """How many texts one API process answers at once. More than the workers can keep up with
     only makes tools time out."""
     sender_hourly_limit: int = Field(60, ge=1)

@@ -46,6 +46,7 @@ def main() -> None:
     role(queue).prepare()
     # What is loaded so far lives for ever: spare the collector the walk, and the fork the copies.
     gc.freeze()
+    gc.set_threshold(20_000)
     app.worker_main(
         [
             "--quiet",

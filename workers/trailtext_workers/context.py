@@ -28,7 +28,7 @@ class Context:
     runtime: Runtime
     http: Http
     frames: Frames
-    _latest: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
+    _latest: dict[str, dict[Hashable, Any]] = field(default_factory=dict)
 
     scope: str = SYSTEM_SCOPE
     hints: Hints = field(default_factory=Hints)
@@ -47,12 +47,14 @@ class Context:
     def settings(self) -> Settings:
         return self.runtime.settings
 
-    def cached(self, name: str, version: Hashable, build: Callable[[], T]) -> T:
-        """Keep the latest version of something costly, such as an index of a snapshot."""
-        held = self._latest.get(name)
-        if held is None or held[0] != version:
-            held = self._latest[name] = (version, build())
-        return cast(T, held[1])
+    def cached(self, name: str, version: Hashable, build: Callable[[], T], keep: int = 1) -> T:
+        """Keep the latest versions of something costly, such as an index of a snapshot."""
+        held = self._latest.setdefault(name, {})
+        value = held.pop(version) if version in held else build()
+        held[version] = value
+        for oldest in list(held)[:-keep]:
+            del held[oldest]
+        return cast(T, value)
 
     def layers(self) -> list[Layer]:
         """The layers in view, bottom first, failed ones included."""

@@ -12,7 +12,7 @@ from trailtext.stores.blobs import scope_prefix
 from trailtext_workers import frames
 from trailtext_workers.context import Context
 from trailtext_workers.render.prepare import prepare
-from trailtext_workers.retrieved import Retrieved
+from trailtext_workers.retrieved import SHARED, Retrieved
 
 
 def store(context: Context, layer: Layer, found: Retrieved) -> Layer:
@@ -37,8 +37,9 @@ def store(context: Context, layer: Layer, found: Retrieved) -> Layer:
     blob = f"{scope_prefix(layer.scope)}layers/{layer.task_id}.parquet"
     if frame is not None:
         # Sources hand many senders the very same frame: a whole trail, or nothing nearby.
+        keep = SHARED if layer.role == "trail" else 1
         _, frame, data, content_hash = context.cached(
-            f"encoded:{layer.source}", id(frame), functools.partial(_encoded, frame)
+            f"encoded:{layer.source}", id(frame), functools.partial(_encoded, frame), keep
         )
         runtime.blobs.put(blob, data, frames.PARQUET)
         context.frames.remember(content_hash, data, frame)

@@ -10,6 +10,9 @@ from trailtext.records.place import Place
 from trailtext.style import Style, Words
 from trailtext.types import Json
 
+SHARED = 32
+"""How many trail frames a worker keeps ready for the next sender who needs the same."""
+
 
 @dataclass(frozen=True)
 class Retrieved:

@@ -1,6 +1,6 @@
 """Maps by their unguessable links."""
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 
 from trailtext.errors import NotFound
 from trailtext.records.base import now
@@ -13,14 +13,19 @@ router = APIRouter(tags=["maps"])
 @router.get(
     "/m/{token}.jpg", response_class=Response, responses={200: {"content": {"image/jpeg": {}}}}
 )
-def picture(token: str, services: Using) -> Response:
+def picture(token: str, request: Request, services: Using) -> Response:
     """A map. Twilio asks for it by both HEAD and GET."""
     drawn_map = services.runtime.tables.maps.get(token)
     age_s = drawn_map and (now() - drawn_map.created_at).total_seconds()
     if drawn_map is None or (age_s or 0) > services.settings.retention_s:
         raise NotFound("There is no such map, or it has expired.")
+    drawn = drawn_map.drawn
     return Response(
-        services.runtime.blobs.get(drawn_map.drawn.blob),
+        b"" if request.method == "HEAD" else services.runtime.blobs.get(drawn.blob),
         media_type="image/jpeg",
-        headers={"Cache-Control": "private, max-age=3600", "X-Robots-Tag": "noindex"},
+        headers={
+            "Content-Length": str(drawn.size_bytes),
+            "Cache-Control": "private, max-age=3600",
+            "X-Robots-Tag": "noindex",
+        },
     )

@@ -95,8 +95,7 @@ async def _create(session: Session, run: Transcript, prefix: Json, max_tokens: i
         "max_tokens": max_tokens,
         "messages": run.messages,
         "cache_control": _CACHED,
-        # As named arguments, the SDK would walk every tool's schema on each call.
-        "extra_body": prefix,
+        **prefix,
     }
     if settings.model_effort != "unset":
         request["output_config"] = {"effort": settings.model_effort}
@@ -106,9 +105,10 @@ async def _create(session: Session, run: Transcript, prefix: Json, max_tokens: i
     try:
         # The SDK's own timeout does not cover its waits for Retry-After.
         async with asyncio.timeout(settings.model_deadline_s - usage.seconds):
-            response = await client.messages.with_raw_response.create(**request)
-            # The body as sent: thinking blocks must go back unchanged.
-            reply = json.loads(await response.read())
+            # Bodies pass as plain JSON. Thinking blocks must go back unchanged, and
+            # `messages.create` would walk every tool's schema on each call.
+            body = json.dumps(request).encode()
+            reply = json.loads(await client.post("/v1/messages", cast_to=str, content=body))
     except TimeoutError:
         raise ModelFailed("The deadline passed.") from None
     except anthropic.APIStatusError as error:

@@ -39,7 +39,7 @@ class Session:
         """Store the turn as it stands, so that it resumes from here after a crash."""
         async with self._saving:
             # Other calls go on changing the turn while a thread writes it.
-            fields = dict(self.turn.model_copy(deep=True))
+            fields = dict(Turn.model_validate_json(self.turn.model_dump_json()))
 
             def replace(stored: Turn) -> bool:
                 if stored.owner != self.turn.owner:
@@ -69,14 +69,13 @@ class Session:
         self.conversation = changed
 
     async def run(self, calls: Sequence[Call]) -> list[Call]:
-        """Run calls as one batch. After a crash each picks up its own job, or its saved result."""
+        """Run calls as one batch. A result is kept in its job, which the call finds again."""
         known = {call.id: call for call in self.turn.calls}
         batch = [known.get(call.id, call) for call in calls]
         self.turn.calls += [call for call in calls if call.id not in known]
         if any(call.result is None for call in batch):
             await self.save()
             await self.services.toolbox.run(self.caller, batch)
-            await self.save()
         return batch
 
     async def call(self, by: Literal["planner", "code"], *asked: tuple[str, Json]) -> list[Call]:

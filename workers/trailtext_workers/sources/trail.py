@@ -10,11 +10,13 @@ from trailtext.sources.trail import Trail
 from trailtext_workers.context import Context
 from trailtext_workers.frames import CRS
 from trailtext_workers.places.resolve import resolve_trail
-from trailtext_workers.retrieved import Retrieved
+from trailtext_workers.retrieved import SHARED, Retrieved
 from trailtext_workers.trails.trail import Trail as Line
 
 AROUND_MILES = 60
-"""How much trail is drawn each way from a single mile."""
+"""At least this much trail is drawn each way from a single mile."""
+_BLOCK_MILES = 20
+"""Hikers within one block get the same rows, which are then built, encoded and read once."""
 
 
 def retrieve(source: Trail, context: Context) -> Retrieved:
@@ -22,10 +24,12 @@ def retrieve(source: Trail, context: Context) -> Retrieved:
     trail, stretch = located.trail, located.place.stretch
     if trail is None or stretch is None:
         raise NotFound("That place is not on a trail. Ask for the trail's name.")
-    margin = AROUND_MILES if located.place.kind == "point" else 0
-    miles = stretch.from_mile - margin, stretch.to_mile + margin
+    miles = stretch.from_mile, stretch.to_mile
+    if located.place.kind == "point":
+        block = stretch.from_mile // _BLOCK_MILES * _BLOCK_MILES
+        miles = block - AROUND_MILES, block + _BLOCK_MILES + AROUND_MILES
     return Retrieved(
-        context.cached("trail-rows", (trail, miles), lambda: _rows(trail.between(*miles))),
+        context.cached("trail-rows", (trail, miles), lambda: _rows(trail.between(*miles)), SHARED),
         feature_count=1,
         place=located.place,
         title={"en": trail.name, "es": trail.name},
