@@ -13,7 +13,6 @@ from benchmarks.bench_stack import DATA, answers, number, question, running
 from benchmarks.workloads import CENTER, ZOOM, workload
 from tests.standins.service import Service
 from tests.standins.tiles import USGS_URL
-from trailtext.records.layer import Layer
 from trailtext.runtime import Runtime
 from trailtext.sources.hotspot import Hotspots
 from trailtext.sources.trail import Trail
@@ -42,18 +41,7 @@ def stack_workload(service: Service, folder: Path) -> None:
     sources = {"fires": Wildfires, "hotspots": Hotspots, "trail": Trail}
     for order, (name, frame) in enumerate(workload("M").items()):
         frame.to_parquet(folder / f"{name}.parquet", compression=None)
-        source = sources[name]
-        described = {
-            field: getattr(source, field) for field in ("role", "title", "style", "credit")
-        }
-        layer = Layer(
-            id=f"{source.name}-{order}",
-            scope=scope,
-            source=source.name,
-            order=order,
-            task_id=name,
-            **described,
-        )
+        layer = sources[name].blank_layer(order, name, scope=scope)
         runtime.tables.layers.create(layer)
         runtime.stacks.push(layer)
         frame = frame.assign(age_hours=frame.index % 24) if name == "hotspots" else frame

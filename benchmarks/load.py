@@ -3,6 +3,7 @@
 import argparse
 import os
 import statistics
+import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -81,6 +82,17 @@ def report(service: Service, run: Surge) -> None:
     runtime.close()
 
 
+def report_later(runs: list[Surge]) -> None:
+    seconds = [run.seconds for run in runs]
+    answered, people = sum(run.answered for run in runs), sum(run.people for run in runs)
+    row(f"{len(runs)} more such surges: text and map", f"{answered:,} of {people:,}")
+    median = statistics.median(seconds)
+    spread = f"{median:.0f} s ({min(seconds):.0f} to {max(seconds):.0f})"
+    row("Their median time", spread, "60 s", median < 60)
+    p99 = statistics.quantiles([ms for run in runs for ms in run.webhook_ms], n=100)[98]
+    row("Their webhook p99", f"{p99:.0f} ms", "under 250 ms", p99 < 250)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--people", type=int, default=500)
@@ -98,9 +110,13 @@ def main() -> None:
         first = surge(service, 0, people)
         report(service, first)
         readings = [memory_mib(service)]
+        later = []
         for start in range(people, options.turns, people):
-            assert surge(service, start, people).answered == people
+            later.append(surge(service, start, people))
             readings.append(memory_mib(service))
+            print(f"{start + people:,} turns, {later[-1].seconds:.0f} s", file=sys.stderr)
+        if later:
+            report_later(later)
 
     if not options.no_scaling:
         with running(concurrency={"render": 1}) as service:

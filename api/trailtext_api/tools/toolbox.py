@@ -139,17 +139,11 @@ class Toolbox:
 
     def _stack(self, caller: Caller, job_id: str, source: Source, arguments: Json) -> Layer:
         order = self._runtime.stacks.number(caller.scope, job_id)
-        layer = Layer(
-            id=f"{source.name}-{order}",
+        layer = source.blank_layer(
+            order,
+            job_id,
             scope=caller.scope,
-            source=source.name,
             arguments=arguments,
-            order=order,
-            role=source.role,
-            title=source.title,
-            credit=source.credit,
-            style=source.style,
-            task_id=job_id,
             turn_id=caller.turn_id,
             sample=self._runtime.settings.sample,
         )

@@ -1,11 +1,11 @@
 """What a source is: a pydantic model whose fields are a `retrieve_*` tool's arguments."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from pydantic import Field
 
 from trailtext.arguments import Arguments, Location
-from trailtext.records.layer import Role
+from trailtext.records.layer import Layer, Role
 from trailtext.style import Style, Words
 
 
@@ -18,6 +18,21 @@ class Source(Arguments):
     title: ClassVar[Words]
     credit: ClassVar[str] = ""
     style: ClassVar[Style] = []
+
+    @classmethod
+    def blank_layer(cls, order: int, task_id: str, **fields: Any) -> Layer:
+        """The record that a job will fill. `fields` are further fields of `Layer`."""
+        return Layer(
+            id=f"{cls.name}-{order}",
+            source=cls.name,
+            order=order,
+            role=cls.role,
+            title=cls.title,
+            credit=cls.credit,
+            style=cls.style,
+            task_id=task_id,
+            **fields,
+        )
 
 
 class AreaSource(Source):

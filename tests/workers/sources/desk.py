@@ -12,7 +12,6 @@ from trailtext.errors import Pending, Unavailable
 from trailtext.queries.place_check import CheckPlace
 from trailtext.queries.registry import QUERIES
 from trailtext.records.base import now
-from trailtext.records.layer import Layer
 from trailtext.sources.registry import sources
 from trailtext_workers import layers
 from trailtext_workers.answerers import ANSWERERS
@@ -38,16 +37,7 @@ class Desk:
         """The stored layer and its rows."""
         source = sources(self.context.settings)[tool].model_validate(arguments)
         order = next(self._orders)
-        layer = Layer(
-            id=f"{source.name}-{order}",
-            source=source.name,
-            order=order,
-            role=source.role,
-            title=source.title,
-            credit=source.credit,
-            style=source.style,
-            task_id=f"task-{order}",
-        )
+        layer = source.blank_layer(order, f"task-{order}")
         found = self.patiently(lambda: retriever(source)(source, self.context))
         self.tables.layers.create(layer)
         layer = layers.store(self.context, layer, found)

@@ -109,17 +109,6 @@ def _blank(context: Context, job: Job, source: type[Source]) -> Layer:
     """A layer that stays off the stack, so that it changes no answer."""
     task_id = f"{job.id}-{source.name}"
     order = context.runtime.stacks.number(job.scope, task_id)
-    layer = Layer(
-        id=f"{source.name}-{order}",
-        scope=job.scope,
-        source=source.name,
-        order=order,
-        role=source.role,
-        title=source.title,
-        credit=source.credit,
-        style=source.style,
-        task_id=task_id,
-        sample=context.settings.sample,
-    )
+    layer = source.blank_layer(order, task_id, scope=job.scope, sample=context.settings.sample)
     context.runtime.tables.layers.create(layer)
     return layer
