@@ -78,10 +78,12 @@ def main() -> None:
     with running() as service:
         questions = {
             "the whole PCT, the same map for all": ["show me wildfires near PCT"] * count,
-            "a new trail mile, with its tiles cached": [
+            "a new trail mile beside the last": [
                 f"show me wildfires near PCT mile {2400 + n / 10}" for n in range(count)
             ],
-            "a new trail mile, with new tiles": [question(n) for n in range(100, 100 + count)],
+            "a new trail mile anywhere in Washington": [
+                question(n) for n in range(100, 100 + count)
+            ],
         }
         for position, (name, texts) in enumerate(questions.items()):
             ms = text_to_map_ms(service, position * count, texts)

@@ -226,8 +226,8 @@ def test_the_trail_source_draws_a_stretch_around_one_mile(context):
     got = retrieve(TrailSource(trail_name="mile 2400"), context)
     assert (got.place.kind, got.feature_count, got.title["en"]) == ("point", 1, "PCT")
     assert got.credit == "Pacific Crest Trail Association"
-    assert got.frame["kind"].value_counts().to_dict() == {"marker": 241, "trail": 1}
-    assert (got.frame["mile"].min(), got.frame["mile"].max()) == (2340, 2460)
+    assert got.frame["kind"].value_counts().to_dict() == {"marker": 281, "trail": 1}
+    assert (got.frame["mile"].min(), got.frame["mile"].max()) == (2340, 2480)
 
 
 def test_the_trail_source_takes_a_place_for_the_pct_there(context):

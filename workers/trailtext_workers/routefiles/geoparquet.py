@@ -6,7 +6,7 @@ import pyproj
 import shapely
 
 from trailtext.errors import BadInput
-from trailtext_workers.frames import CRS, decode
+from trailtext_workers.frames import CRS
 from trailtext_workers.routefiles.feature import positions
 
 MARK = b"PAR1"
@@ -16,9 +16,7 @@ _NO_GEOMETRY = "The Parquet file has no readable geometry: it is not GeoParquet.
 def read(data: bytes) -> gpd.GeoDataFrame:
     """In EPSG:4326, with the shapes in a column called `geometry`."""
     try:
-        frame = decode(data)
-        if not isinstance(frame, gpd.GeoDataFrame):
-            raise BadInput(_NO_GEOMETRY)
+        frame = gpd.read_parquet(pa.BufferReader(data))
         frame = frame.to_crs(CRS) if frame.crs else frame.set_crs(CRS)
     except (pa.ArrowException, OSError):
         raise BadInput("The Parquet file is damaged or cut off.") from None
