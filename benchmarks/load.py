@@ -30,10 +30,10 @@ class Surge:
     """For each answer, by process."""
 
 
-def surge(service: Service, first: int, people: int) -> Surge:
+def surge(service: Service, first: int, people: int, places: int = 5000) -> Surge:
     def text(index: int) -> float:
         started = time.perf_counter()
-        assert service.twilio.text(number(index), question(index)).status == 200
+        assert service.twilio.text(number(index), question(index % places)).status == 200
         return (time.perf_counter() - started) * 1000
 
     indexes = range(first, first + people)
@@ -100,6 +100,7 @@ def main() -> None:
         "--turns", type=int, default=5000, help="texts in the memory run; 0 skips it"
     )
     parser.add_argument("--no-scaling", action="store_true", help="skip the second render worker")
+    parser.add_argument("--places", type=int, default=5000, help="places in the first surge")
     options = parser.parse_args()
     people = options.people
     print(f"{os.cpu_count()} cores, a model that takes {MODEL_S} s a call, {DATA}.\n")
@@ -107,7 +108,7 @@ def main() -> None:
     with running() as service:
         service.anthropic.delay_s = MODEL_S
         surge(service, 50_000, 10)
-        first = surge(service, 0, people)
+        first = surge(service, 0, people, options.places)
         report(service, first)
         readings = [memory_mib(service)]
         later = []
