@@ -63,7 +63,7 @@ def renderer_for(settings: Settings, tiles: Tiles) -> Renderer:
         module = import_module("trailtext_workers.render.maplibre")
     except ModuleNotFoundError:
         raise Misconfigured(
-            f"{settings.variable('renderer')}=maplibre needs: pip install 'trailtext[maplibre]'"
+            f"{settings.variable('renderer')}=maplibre needs: pip install '.[maplibre]'"
         ) from None
     renderer: Renderer = module.MapLibreRenderer(settings, tiles)
     return renderer
