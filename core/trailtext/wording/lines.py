@@ -106,8 +106,13 @@ class _Page:
 
     def filled(self) -> str:
         """What must be said is said in full before anything spare gets room."""
+        has_skipped_a_fire = False
         for number in sorted(range(len(self._lines)), key=lambda n: self._lines[n].need == "spare"):
-            any(self._try(number, form) for form in reversed(self._forms[number]))
+            is_spare_fire = self._lines[number].names_fire and self._lines[number].need == "spare"
+            # Naming a farther fire, only because its name is shorter, would hide a nearer one.
+            if not (is_spare_fire and has_skipped_a_fire):
+                fits = any(self._try(number, form) for form in reversed(self._forms[number]))
+                has_skipped_a_fire |= is_spare_fire and not fits
         return self._text()
 
     def _try(self, number: int, form: str) -> bool:
