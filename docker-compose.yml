@@ -92,7 +92,8 @@ services:
 
   flower:
     <<: *image
-    command: [python, -m, celery, flower, --address=0.0.0.0, --port=5555, --read_only=true]
+    command:
+      [python, -m, celery, flower, --address=0.0.0.0, --port=5555, --read_only=true, --max_tasks=10000]
     environment:
       CELERY_BROKER_URL: *redis-url
       FLOWER_BASIC_AUTH: admin:${TRAILTEXT_FLOWER_PASSWORD:?set it in .env}

@@ -22,6 +22,8 @@ FLOWER_USER = "admin"
 READY_TIMEOUT_S = 180
 # Work that is cut short is leased, and picked up again at the next start.
 GRACE_S = 3
+# Flower keeps tasks in memory, by default 100,000 of them.
+_FLOWER_OPTIONS = ("--read_only=true", "--max_tasks=10000")
 _STORES = ("redis", "minio")
 
 
@@ -159,7 +161,7 @@ class Stack:
         port = self._ports[1]
         self._run(
             "flower",
-            ["celery", "flower", f"--address={HOST}", f"--port={port}", "--read_only=true"],
+            ["celery", "flower", f"--address={HOST}", f"--port={port}", *_FLOWER_OPTIONS],
             CELERY_BROKER_URL=self.redis.url,
             FLOWER_BASIC_AUTH=f"{FLOWER_USER}:{self.env[FLOWER_PASSWORD]}",
         )
