@@ -222,10 +222,15 @@ class Settings(BaseSettings):
         return url
 
 
+def misconfigured(error: ValidationError) -> Misconfigured:
+    """Names each variable that is wrong."""
+    faults = (f"{Settings.variable(str(e['loc'][0]))}: {e['msg']}" for e in error.errors())
+    return Misconfigured("; ".join(faults))
+
+
 def load_settings() -> Settings:
-    """Read the environment, naming each variable that is wrong."""
+    """Read the environment."""
     try:
         return Settings()
     except ValidationError as error:
-        faults = (f"{Settings.variable(str(e['loc'][0]))}: {e['msg']}" for e in error.errors())
-        raise Misconfigured("; ".join(faults)) from None
+        raise misconfigured(error) from None

@@ -65,6 +65,3 @@ class Stacks:
     def drain(self, scope: str, layer_ids: Sequence[str]) -> None:
         if layer_ids:
             self._redis.srem(scope_key(scope, "stack"), *layer_ids)
-
-    def clear(self, scope: str) -> None:
-        self._redis.delete(scope_key(scope, "stack"))

@@ -34,7 +34,6 @@ from trailtext.sources.wildfire import Wildfires
 from trailtext.style import StyleLayer, legend
 from trailtext_workers.render.prepare import prepare
 from trailtext_workers.render.shapes import LINE, Shapes
-from trailtext_workers.render.thumbnail import thumbnail
 
 both_ways = pytest.mark.parametrize("prepared", [True, False])
 
@@ -80,7 +79,11 @@ def test_a_fire_inside_the_hole_of_another_is_filled(cartographer):
 @pytest.mark.parametrize("half_px", [0.001, 0.3, 2, 7])
 def test_a_tiny_fire_can_be_seen_on_a_phone(cartographer, prepared, half_px):
     picture = cartographer.draw(fixed(fires(square(0, 0, half_px), prepared=prepared)))
-    phone = np.asarray(Image.open(io.BytesIO(thumbnail(picture.jpeg, 400)))).astype(int)
+    small = io.BytesIO()
+    Image.open(io.BytesIO(picture.jpeg)).resize((400, 400), Image.Resampling.LANCZOS).save(
+        small, "JPEG"
+    )
+    phone = np.asarray(Image.open(small)).astype(int)
     assert phone.shape == (400, 400, 3)
     assert (redness(phone[192:208, 192:208]) > 60).sum() >= 12
 

@@ -8,8 +8,7 @@ from pydantic import ValidationError
 from pydantic_settings import PydanticBaseSettingsSource
 
 from trailtext.cli.stack.ports import HOST
-from trailtext.errors import Misconfigured
-from trailtext.settings import PREFIX, Settings
+from trailtext.settings import PREFIX, Settings, misconfigured
 
 SETTING_PREFIXES = (PREFIX, "ANTHROPIC_", "TWILIO_")
 
@@ -54,5 +53,4 @@ def settings_from(env: Mapping[str, str]) -> Settings:
     try:
         return _Given(**values)
     except ValidationError as error:
-        faults = (f"{Settings.variable(str(e['loc'][0]))}: {e['msg']}" for e in error.errors())
-        raise Misconfigured("; ".join(faults)) from None
+        raise misconfigured(error) from None
