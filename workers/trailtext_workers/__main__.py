@@ -37,7 +37,7 @@ def main() -> None:
     def on_ready(**_: object) -> None:
         threading.Thread(target=announce, daemon=True).start()
 
-    app.conf.worker_consumer = "trailtext_workers.reconnect:PromptConsumer"
+    app.conf.worker_consumer = "trailtext_workers.consumer:PromptConsumer"
     signals.setup_logging.connect(lambda **_: configure_logs(queue), weak=False)
     signals.worker_ready.connect(on_ready, weak=False)
     # A worker is one of many processes, so a thread pool of its own only adds contention.
