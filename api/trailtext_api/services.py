@@ -39,8 +39,8 @@ class Services:
         return cls(
             runtime=runtime,
             arrivals=Arrivals(),
-            inbox=Inbox(runtime.redis, "normal"),
-            urgent_inbox=Inbox(runtime.redis, "urgent"),
+            inbox=Inbox(runtime.redis, runtime.tables.turns, "normal"),
+            urgent_inbox=Inbox(runtime.redis, runtime.tables.turns, "urgent"),
             jobs=jobs,
             turns=Endings(runtime.tables.turns),
             toolbox=Toolbox(runtime, jobs),

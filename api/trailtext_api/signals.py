@@ -23,9 +23,10 @@ log = structlog.get_logger()
 class Endings(Generic[R]):
     """Hands jobs or turns to those waiting for them to end."""
 
-    def __init__(self, table: Table[R], nudge: Callable[[R], None] | None = None) -> None:
+    def __init__(self, table: Table[R], nudge: Callable[..., None] | None = None) -> None:
+        """`nudge` is given the awaited records that have not ended, at each poll."""
         self._table: Table[R] = table
-        self._nudge: Callable[[R], None] | None = nudge
+        self._nudge = nudge
         self._waiting: dict[str, list[asyncio.Future[R | None]]] = {}
 
     async def wait(
@@ -63,16 +64,18 @@ class Endings(Generic[R]):
     async def poll_forever(self) -> None:
         """Pub/sub keeps nothing, and a lost job announces nothing."""
         while True:
+            # Most endings are heard before a whole pause has passed.
+            before = set(self._waiting)
             await asyncio.sleep(POLL_S)
-            with _outliving_errors():
-                for record in await asyncio.to_thread(self._look, list(self._waiting)):
-                    self._deliver(record)
+            if overdue := [key for key in self._waiting if key in before]:
+                with _outliving_errors():
+                    for record in await asyncio.to_thread(self._look, overdue):
+                        self._deliver(record)
 
     def _look(self, keys: list[str]) -> list[R]:
         records = self._table.many(keys)
-        for record in records:
-            if self._nudge and not record.ended:
-                self._nudge(record)
+        if self._nudge:
+            self._nudge(*(record for record in records if not record.ended))
         return [record for record in records if record.ended]
 
     def _deliver(self, record: R) -> None:

@@ -1,10 +1,10 @@
 """Jobs that survive any process dying: a record, a lease while it runs, and a re-send if lost."""
 
-import contextlib
-import threading
+import functools
+import math
 import time
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from datetime import timedelta
 from typing import TypeAlias, cast
 
@@ -12,6 +12,7 @@ import structlog
 from celery import Celery
 from kombu.exceptions import KombuError
 from redis import Redis, RedisError
+from structlog.contextvars import bound_contextvars
 
 from trailtext.broker import ROUTES, task_name
 from trailtext.errors import Conflict, Pending, TrailtextError
@@ -19,12 +20,13 @@ from trailtext.monitoring import tallies
 from trailtext.records.base import SYSTEM_SCOPE, Value, now
 from trailtext.records.job import Failure, Job, Queue
 from trailtext.stores import heartbeats
+from trailtext.stores.commands import Command, execute
+from trailtext.stores.leases import Leases
 from trailtext.stores.table import Table
 from trailtext.types import Json
 
 ENDED_CHANNEL = "jobs:ended"
 """Carries each ended job's ID, a space and its JSON. Pub/sub keeps nothing, so also poll."""
-LEASE = timedelta(seconds=5)
 MAX_STARTS = 3
 _PICKUP = timedelta(seconds=2)
 """How long an idle worker may take to start a job before it counts as lost."""
@@ -47,6 +49,7 @@ class Jobs:
         self._redis = redis
         self._table = table
         self._celery = celery
+        self._leases = Leases(redis)
         self._staffed_until: dict[Queue, float] = {}
 
     def submit(
@@ -75,16 +78,19 @@ class Jobs:
         self._send(job)
         return job
 
-    def revive(self, job: Job) -> None:
-        """Send a job again if it was lost, its worker died or its wait is over.
+    def revive(self, *jobs: Job) -> None:
+        """Send each job again if it was lost, its worker died or its wait is over.
 
         One that no worker is there to take fails, so that whoever waits for it can go on.
         """
-        if self._is_due(job):
-            self._requeue(job)
-        elif job.state == "queued" and now() - job.sent_at > _PICKUP and self._is_unstaffed(job):
-            note = f"No {job.queue} worker is running."
-            self._end(job, failure=Failure(status="unavailable", note=note))
+        lost_before = functools.cache(self._lost_before)
+        for job in jobs:
+            is_late = job.state == "queued" and now() - job.sent_at > _PICKUP
+            if self._is_due(job) or (is_late and job.sent_at.timestamp() < lost_before(job.queue)):
+                self._requeue(job)
+            elif is_late and self._is_unstaffed(job):
+                note = f"No {job.queue} worker is running."
+                self._end(job, failure=Failure(status="unavailable", note=note))
 
     def retry(self, job_id: str) -> Job:
         """Give a failed job a fresh set of starts."""
@@ -97,16 +103,24 @@ class Jobs:
 
     def run(self, job_id: str, handler: Handler) -> Job | None:
         """Run a job under a lease and return it as it was left. None if it is not ours to run."""
-        with self._lease(job_id) as leased:
-            job = self._table.update(job_id, _start) if leased else None
-            if job is None:
-                return None
-            pipeline = self._redis.pipeline(transaction=False)
-            pipeline.set(f"jobs:reached:{job.queue}", job.sent_at.timestamp())
-            pipeline.delete(_unstaffed_key(job.queue))
-            pipeline.execute()
-            with structlog.contextvars.bound_contextvars(job=job.id, turn=job.turn_id):
-                return self._attempt(job, handler)
+        lease = self._leases.on(job_id)
+
+        def start(job: Job) -> bool:
+            if job.ended or (job.state == "running" and self._leases.is_taken(job_id)):
+                return False
+            job.state, job.started_at, job.waiting_for = "running", now(), None
+            job.attempts += 1
+            return True
+
+        def started(job: Job) -> list[Command]:
+            reached = ("SET", _reached_key(job.queue), job.sent_at.timestamp())
+            return [lease.taking, reached, ("DEL", _unstaffed_key(job.queue))]
+
+        job = self._table.update(job_id, start, then=started)
+        if job is None:
+            return None
+        with self._leases.keeping(lease), bound_contextvars(job=job.id, turn=job.turn_id):
+            return self._attempt(job, handler)
 
     def backlog(self, queue: str) -> int:
         return self._redis.llen(queue)
@@ -139,7 +153,8 @@ class Jobs:
             stored.wait_until = now() + timedelta(seconds=pending.patience_s)
             return True
 
-        return self._table.update(job.id, wait)
+        lease = self._leases.on(job.id)
+        return self._table.update(job.id, wait, seen=job, then=lambda _: [lease.dropping])
 
     def _end(self, job: Job, result: Json | None = None, failure: Failure | None = None) -> Job:
         def record(stored: Job) -> bool:
@@ -151,11 +166,13 @@ class Jobs:
             stored.result, stored.failure, stored.finished_at = result, failure, now()
             return True
 
-        ended = self._table.update(job.id, record)
+        def announce(ended: Job) -> list[Command]:
+            announcement = ("PUBLISH", ENDED_CHANNEL, f"{job.id} {ended.model_dump_json()}")
+            return [self._leases.on(job.id).dropping, announcement, *tallies.job_ended(ended)]
+
+        ended = self._table.update(job.id, record, seen=job, then=announce)
         if ended is None:
             return job
-        self._redis.publish(ENDED_CHANNEL, f"{job.id} {ended.model_dump_json()}")
-        tallies.job_ended(self._redis, ended)
         for waiting in self._table.scan(waiting_for=job.id):
             self._requeue(waiting)
         seconds = round((now() - (job.started_at or job.sent_at)).total_seconds(), 3)
@@ -169,17 +186,18 @@ class Jobs:
     def _is_due(self, job: Job) -> bool:
         match job.state:
             case "running":
-                return not self._redis.exists(_lease_key(job.id))
+                return not self._leases.is_taken(job.id)
             case "waiting":
                 blocker = self._table.get(job.waiting_for) if job.waiting_for else None
                 return bool(blocker and blocker.ended) or now() >= (job.wait_until or now())
-            case "queued" if now() - job.sent_at > _PICKUP:
-                # Queues are first in, first out. A job is lost, rather than behind a backlog,
-                # when its queue is empty or a clearly later job has started.
-                reached = cast(str | None, self._redis.get(f"jobs:reached:{job.queue}"))
-                overtaken = float(reached or 0) > (job.sent_at + _PICKUP).timestamp()
-                return overtaken or not self.backlog(job.queue)
         return False
+
+    def _lost_before(self, queue: Queue) -> float:
+        """Queues are first in, first out. A job is lost, rather than behind a backlog, when its
+        queue is empty or a clearly later job has started.
+        """
+        reached, backlog = execute(self._redis, [("GET", _reached_key(queue)), ("LLEN", queue)])
+        return float(reached or 0) - _PICKUP.total_seconds() if backlog else math.inf
 
     def _is_unstaffed(self, job: Job) -> bool:
         """Timed from when it was first noticed: after Redis stalls, every heartbeat looks old."""
@@ -205,7 +223,7 @@ class Jobs:
                 setattr(job, field, value)
             return True
 
-        if job := self._table.update(seen.id, queue):
+        if job := self._table.update(seen.id, queue, seen=seen):
             self._send(job)
         return job
 
@@ -217,39 +235,10 @@ class Jobs:
         except (KombuError, RedisError, OSError):
             log.warning("job saved but not sent yet", job=job.id, kind=job.kind)
 
-    @contextlib.contextmanager
-    def _lease(self, job_id: str) -> Iterator[bool]:
-        lock = self._redis.lock(_lease_key(job_id), LEASE.total_seconds(), thread_local=False)
-        if not lock.acquire(blocking=False):
-            yield False
-            return
-        released = threading.Event()
 
-        def renew() -> None:
-            while not released.wait(1):
-                with contextlib.suppress(RedisError):
-                    lock.reacquire()
-
-        threading.Thread(target=renew, daemon=True).start()
-        try:
-            yield True
-        finally:
-            released.set()
-            with contextlib.suppress(RedisError):
-                lock.release()
-
-
-def _lease_key(job_id: str) -> str:
-    return f"jobs:lease:{job_id}"
+def _reached_key(queue: Queue) -> str:
+    return f"jobs:reached:{queue}"
 
 
 def _unstaffed_key(queue: Queue) -> str:
     return f"jobs:unstaffed:{queue}"
-
-
-def _start(job: Job) -> bool:
-    if job.ended:
-        return False
-    job.state, job.started_at, job.waiting_for = "running", now(), None
-    job.attempts += 1
-    return True

@@ -50,7 +50,9 @@ def store(context: Context, layer: Layer, found: Retrieved) -> Layer:
             "columns": frames.public_columns(frame),
             "observed_at": _newest(frame),
         }
-    stored = runtime.tables.layers.set(layer.key, **fields)
+    stored = runtime.tables.layers.update(
+        layer.key, lambda record: vars(record).update(fields), seen=layer
+    )
     if stored is None:
         runtime.blobs.delete([blob])
         raise NotFound("The layer was erased while it was being fetched.")

@@ -39,8 +39,7 @@ def tick(runtime: Runtime) -> None:
         _submit_if_due(runtime, kind, interval_s)
     # Queues are first in, first out, so a lost job soon is among the oldest.
     for state, oldest in (("running", 100), ("waiting", 100), ("queued", 20)):
-        for job in tables.jobs.many(tables.jobs.keys(None, state=state)[:oldest]):
-            runtime.jobs.revive(job)
+        runtime.jobs.revive(*tables.jobs.many(tables.jobs.keys(None, state=state)[:oldest]))
     rewrite_if_wanted(runtime.redis)
     heartbeats.beat(runtime.redis, "scheduler", process_name())
     pager.check_if_due(runtime)

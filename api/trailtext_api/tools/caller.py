@@ -38,7 +38,9 @@ def open_conversation(
 
     conversations = runtime.tables.conversations
     while (conversation := conversations.update(scope, touch)) is None:
-        conversations.create(Conversation(id=scope, scope=scope))
+        touch(conversation := Conversation(id=scope, scope=scope))
+        if conversations.create(conversation):
+            break
     return conversation
 
 

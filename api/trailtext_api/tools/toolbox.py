@@ -61,14 +61,16 @@ class Toolbox:
         locations = [text for _, given in batch if given for text in given.locations()]
         tasks: list[asyncio.Task[None]] = []
         changing_the_stack: list[asyncio.Task[None]] = []
+        view: View | None = None
         try:
             for call, arguments in batch:
                 if arguments is None:
                     continue
-                if arguments.waits:
+                if arguments.waits and changing_the_stack:
                     await asyncio.gather(*changing_the_stack)
+                    view, changing_the_stack = None, []
                 # Each call takes its place on the stack before the next is looked at.
-                work = await self._begin(caller, call, arguments, locations)
+                work, view = await self._begin(caller, call, arguments, locations, view)
                 tasks.append(asyncio.create_task(self._complete(call, work)))
                 if not isinstance(arguments, Query):
                     changing_the_stack.append(tasks[-1])
@@ -101,30 +103,36 @@ class Toolbox:
         return None
 
     async def _begin(
-        self, caller: Caller, call: Call, arguments: Arguments, locations: list[str]
-    ) -> Work:
-        view = await asyncio.to_thread(look, self._runtime, caller.scope)
+        self,
+        caller: Caller,
+        call: Call,
+        arguments: Arguments,
+        locations: list[str],
+        view: View | None,
+    ) -> tuple[Work, View | None]:
+        """The call's work, and the view that it leaves to the next call."""
+        job_id = job_id_for(caller.scope, caller.turn_id or "", call.id)
+        given = arguments.model_dump(mode="json", exclude_unset=True)
+        task = Assignment(tool=arguments.tool, arguments=given)
+        if isinstance(arguments, Query) and arguments.self_contained:
+            return self._query(caller, call, job_id, arguments, task), view
+        view = view or await asyncio.to_thread(look, self._runtime, caller.scope)
         fetching = [layer for layer in view.stack if layer.status == "fetching"]
         if arguments.waits and fetching:
             await self._await_fetching(fetching)
             view = await asyncio.to_thread(look, self._runtime, caller.scope)
-        job_id = job_id_for(caller.scope, caller.turn_id or "", call.id)
         if isinstance(arguments, GenerateMap):
-            return self._draw(caller, call, job_id, arguments, view)
+            return self._draw(caller, call, job_id, arguments, view), view
         if not isinstance(arguments, Source | Query):
-            return self._view(call, view)
-        task = Assignment(
-            tool=arguments.tool,
-            arguments=arguments.model_dump(mode="json", exclude_unset=True),
-            hints=_hints(view, arguments, locations),
-            # A call that is run again after a crash is already on the stack.
-            layer_ids=[layer.id for layer in view.layers if layer.task_id != job_id],
-        )
+            return self._view(call, view), view
+        task.hints = _hints(view, arguments, locations)
+        # A call that is run again after a crash is already on the stack.
+        task.layer_ids = [layer.id for layer in view.layers if layer.task_id != job_id]
         if isinstance(arguments, Query):
-            return self._query(caller, call, job_id, arguments, task)
-        layer = await asyncio.to_thread(self._stack, caller, job_id, arguments, task.arguments)
+            return self._query(caller, call, job_id, arguments, task), view
+        layer = await asyncio.to_thread(self._stack, caller, job_id, arguments, given)
         call.layer_id = task.layer_id = layer.id
-        return self._retrieve(caller, call, layer, task)
+        return self._retrieve(caller, call, layer, task), view.under(layer)
 
     async def _complete(self, call: Call, work: Work) -> None:
         started = time.monotonic()
@@ -147,8 +155,7 @@ class Toolbox:
             turn_id=caller.turn_id,
             sample=self._runtime.settings.sample,
         )
-        self._runtime.tables.layers.create(layer)
-        self._runtime.stacks.push(layer)
+        self._runtime.stacks.add(layer)
         return layer
 
     async def _retrieve(self, caller: Caller, call: Call, layer: Layer, task: Assignment) -> Json:

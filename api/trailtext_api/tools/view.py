@@ -2,7 +2,9 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 from trailtext.records.conversation import Conversation
 from trailtext.records.layer import Layer
@@ -23,23 +25,34 @@ class View:
     last_map: Map | None
     stack: list[Layer]
     """Everything undrawn, which a map drains."""
-    layers: list[Layer]
-    """What a map would draw and the measuring tools read, bottom first."""
+    drawn: list[Layer]
+    """The last map's layers."""
+
+    @cached_property
+    def layers(self) -> list[Layer]:
+        """What a map would draw and the measuring tools read, bottom first."""
+        layers = self.drawn
+        # A turn that was answered in words alone leaves layers undrawn. They count as a map's do.
+        for _, turn_layers in itertools.groupby(self.stack, key=lambda layer: layer.turn_id):
+            layers = combine(layers, list(turn_layers))
+        return layers
 
     @property
     def ids(self) -> list[str]:
         return [layer.id for layer in self.layers]
 
+    def under(self, layer: Layer) -> Self:
+        """With a layer pushed. One whose call is run again after a crash is there already."""
+        stack = {each.id: each for each in [layer, *self.stack]}.values()
+        return replace(self, stack=sorted(stack, key=lambda each: each.order))
+
 
 def look(runtime: Runtime, scope: str) -> View:
     conversation = runtime.tables.conversations.get(scope) or Conversation(id=scope, scope=scope)
-    last_map = runtime.tables.maps.get(conversation.last_map_id or "")
-    stack = runtime.stacks.layers(scope)
-    layers = runtime.stacks.named(scope, last_map.request.layer_ids) if last_map else []
-    # A turn that was answered in words alone leaves its layers undrawn. They count as a map's do.
-    for _, turn_layers in itertools.groupby(stack, key=lambda layer: layer.turn_id):
-        layers = combine(layers, list(turn_layers))
-    return View(conversation, last_map, stack, layers)
+    map_id = conversation.last_map_id
+    last_map = runtime.tables.maps.get(map_id) if map_id else None
+    drawn = runtime.stacks.named(scope, last_map.request.layer_ids) if last_map else []
+    return View(conversation, last_map, runtime.stacks.layers(scope), drawn)
 
 
 def combine(old: Sequence[Layer], new: Sequence[Layer]) -> list[Layer]:

@@ -93,7 +93,8 @@ async def _create(session: Session, run: Transcript, prefix: Json, max_tokens: i
     request: dict[str, Any] = {
         "model": run.model,
         "max_tokens": max_tokens,
-        "messages": run.messages,
+        # They may hold a number from the model that is too large for orjson.
+        "messages": orjson.Fragment(json.dumps(run.messages)),
         "cache_control": _CACHED,
         **prefix,
     }
@@ -107,7 +108,7 @@ async def _create(session: Session, run: Transcript, prefix: Json, max_tokens: i
         async with asyncio.timeout(settings.model_deadline_s - usage.seconds):
             # Bodies pass as plain JSON. Thinking blocks must go back unchanged, and
             # `messages.create` would walk every tool's schema on each call.
-            body = json.dumps(request).encode()
+            body = orjson.dumps(request)
             reply = json.loads(await client.post("/v1/messages", cast_to=str, content=body))
     except TimeoutError:
         raise ModelFailed("The deadline passed.") from None

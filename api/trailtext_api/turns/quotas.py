@@ -6,6 +6,7 @@ from typing import Literal, cast
 
 from trailtext.records.turn import Turn
 from trailtext.stores import spend
+from trailtext.stores.commands import Command, execute
 from trailtext.stores.stacks import scope_key
 from trailtext_api.services import Services
 
@@ -43,12 +44,13 @@ def allowance(services: Services, turn: Turn) -> Allowance:
 def _admit(services: Services, turn: Turn) -> bool:
     """Count a text against its sender's last hour. Refused texts do not count."""
     redis, key = services.runtime.redis, scope_key(turn.scope, "answered")
-    pipeline = redis.pipeline()
-    pipeline.zremrangebyscore(key, 0, (turn.created_at - _HOUR).timestamp())
-    pipeline.zadd(key, {turn.id: turn.created_at.timestamp()})
-    pipeline.expire(key, _HOUR)
-    pipeline.zcard(key)
-    if pipeline.execute()[-1] <= services.settings.sender_hourly_limit:
+    counting: list[Command] = [
+        ("ZREMRANGEBYSCORE", key, 0, (turn.created_at - _HOUR).timestamp()),
+        ("ZADD", key, turn.created_at.timestamp(), turn.id),
+        ("EXPIRE", key, _HOUR.seconds),
+        ("ZCARD", key),
+    ]
+    if execute(redis, counting)[-1] <= services.settings.sender_hourly_limit:
         return True
     redis.zrem(key, turn.id)
     return False

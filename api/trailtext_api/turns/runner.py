@@ -14,6 +14,7 @@ from trailtext.records.place import Fix
 from trailtext.records.turn import Reply, Turn
 from trailtext.sms import gsm
 from trailtext.sms.inbound import read_text
+from trailtext.stores.commands import execute
 from trailtext.stores.inbox import Claim, Inbox
 from trailtext.wording import fixed
 from trailtext.wording.refusals import REFUSALS
@@ -116,14 +117,14 @@ def _apology(session: Session) -> Reply:
 async def _finish(session: Session) -> None:
     turn, runtime = session.turn, session.runtime
     turn.state, turn.finished_at = "answered" if turn.reply else "silent", now()
+    ending = tallies.turn_ended(turn)
+    if turn.via is None:
+        ending.append(("PUBLISH", TURN_ENDED_CHANNEL, f"{turn.id} {turn.model_dump_json()}"))
     if turn.urgent and session.inbound.keyword == "forget":
         await asyncio.to_thread(erase, runtime, turn.scope)
+        await asyncio.to_thread(execute, runtime.redis, ending)
     else:
-        await session.save()
-    if turn.via is None:
-        announcement = f"{turn.id} {turn.model_dump_json()}"
-        await asyncio.to_thread(runtime.redis.publish, TURN_ENDED_CHANNEL, announcement)
-    await asyncio.to_thread(tallies.turn_ended, runtime.redis, turn)
+        await session.save(then=ending)
     log.info(
         f"turn {turn.state}",
         author=turn.reply and turn.reply.author,

@@ -9,6 +9,7 @@ from trailtext.jobs import job_id_for
 from trailtext.records.conversation import Conversation
 from trailtext.records.turn import Call, Turn
 from trailtext.sms.inbound import Inbound
+from trailtext.stores.commands import Command
 from trailtext.types import Json
 from trailtext_api.services import Services
 from trailtext_api.tools.caller import Caller
@@ -34,21 +35,20 @@ class Session:
         self.after_model_batch: Callable[[], None] = lambda: None
         """Lets code start its own checks while the model takes its next step."""
         self._saving = asyncio.Lock()
+        self._saved = self.runtime.tables.turns.row(turn)
 
-    async def save(self) -> None:
+    async def save(self, then: Sequence[Command] = ()) -> None:
         """Store the turn as it stands, so that it resumes from here after a crash."""
+        turns = self.runtime.tables.turns
         async with self._saving:
             # Other calls go on changing the turn while a thread writes it.
-            fields = dict(Turn.model_validate_json(self.turn.model_dump_json()))
-
-            def replace(stored: Turn) -> bool:
-                if stored.owner != self.turn.owner:
-                    return False
-                vars(stored).update(fields)
-                return True
-
-            if not await asyncio.to_thread(self.runtime.tables.turns.update, self.turn.id, replace):
+            row = turns.row(self.turn)
+            if not await asyncio.to_thread(turns.replace, self._saved, row, self._is_ours, then):
                 raise Superseded
+            self._saved = row
+
+    def _is_ours(self, stored: Turn) -> bool:
+        return stored.owner == self.turn.owner
 
     async def remember(self, change: Callable[[Conversation], None]) -> None:
         """Change the conversation. A turn may run twice, so a change must be safe to repeat."""
@@ -57,7 +57,7 @@ class Session:
         def change_if_ours(conversation: Conversation) -> bool:
             # A process that wakes from a freeze must not write over what later turns have learnt.
             stored = tables.turns.get(self.turn.id)
-            if stored is None or stored.owner != self.turn.owner:
+            if stored is None or not self._is_ours(stored):
                 return False
             change(conversation)
             return True

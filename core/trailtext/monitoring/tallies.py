@@ -1,6 +1,7 @@
 """Counters that every process adds to in Redis, so that any one API process can report them all.
 
-Each event costs one round trip. Labels come only from fixed sets and Twilio's codes.
+An event's commands go with the write that records it, so it is counted once. Labels come only from
+fixed sets and Twilio's codes.
 """
 
 import bisect
@@ -10,12 +11,12 @@ from dataclasses import dataclass
 from typing import TypeAlias, cast
 
 from redis import Redis
-from redis.client import Pipeline
 
 from trailtext.records.base import now
 from trailtext.records.job import Job
 from trailtext.records.message import Message
 from trailtext.records.turn import Transcript, Turn
+from trailtext.stores.commands import Command
 
 BOUNDS_S = (0.1, 0.25, 0.5, 1, 2, 4, 8, 15, 30, 60, 120, 300, float("inf"))
 """The upper bounds of every histogram's buckets."""
@@ -35,34 +36,29 @@ class ModelHealth:
     """The HTTP status with which one of them was refused for its key, credit or model name."""
 
 
-def turn_ended(redis: Redis, turn: Turn) -> None:
+def turn_ended(turn: Turn) -> list[Command]:
     reply, usage = turn.reply, turn.usage
     author = reply.author if reply else "none"
     seconds = ((turn.finished_at or now()) - turn.created_at).total_seconds()
-    pipeline = redis.pipeline()
-    _add(pipeline, "turns", author)
-    _observe(pipeline, "turn_seconds", author, seconds)
+    counts = [_add("turns", author), *_observe("turn_seconds", author, seconds)]
     if reply and reply.verdict and not reply.verdict.passed:
-        _add(pipeline, "reply_check_failures")
+        counts.append(_add("reply_check_failures"))
     if turn.transcript:
-        _model_ran(pipeline, turn.transcript)
-        _add(pipeline, "model_usd", amount=usage.usd)
+        counts += [*_model_ran(turn.transcript), _add("model_usd", amount=usage.usd)]
         for kind in ("input", "cache_write", "cache_read", "output"):
-            _add(pipeline, "model_tokens", kind, amount=getattr(usage, f"{kind}_tokens"))
-    pipeline.execute()
+            counts.append(_add("model_tokens", kind, amount=getattr(usage, f"{kind}_tokens")))
+    return counts
 
 
-def job_ended(redis: Redis, job: Job) -> None:
-    pipeline = redis.pipeline()
-    _add(pipeline, "jobs", job.kind, job.failure.status if job.failure else "done")
+def job_ended(job: Job) -> list[Command]:
+    status = job.failure.status if job.failure else "done"
     seconds = ((job.finished_at or now()) - (job.started_at or job.sent_at)).total_seconds()
-    _observe(pipeline, "job_seconds", job.kind, seconds)
-    pipeline.execute()
+    return [_add("jobs", job.kind, status), *_observe("job_seconds", job.kind, seconds)]
 
 
-def delivery_moved(redis: Redis, message: Message) -> None:
-    """Call once for each state that a message reaches."""
-    _add(redis, "deliveries", message.state, str(message.error_code or ""))
+def delivery_moved(message: Message) -> list[Command]:
+    """Once for each state that a message reaches."""
+    return [_add("deliveries", message.state, str(message.error_code or ""))]
 
 
 def read(redis: Redis) -> dict[str, dict[Labels, float]]:
@@ -79,20 +75,22 @@ def model_health(redis: Redis) -> ModelHealth:
     return ModelHealth(int(failures or 0), int(refusal) if refusal else None)
 
 
-def _model_ran(pipeline: Pipeline, run: Transcript) -> None:
+def _model_ran(run: Transcript) -> list[Command]:
     if run.failure is None:
-        pipeline.delete(_MODEL)
-        return
-    _add(pipeline, "model_failures", str(run.http_status or ""))
-    pipeline.hincrby(_MODEL, "failures")
+        return [("DEL", _MODEL)]
+    counts = [
+        _add("model_failures", str(run.http_status or "")),
+        ("HINCRBY", _MODEL, "failures", 1),
+    ]
     if run.http_status in _REFUSALS:
-        pipeline.hset(_MODEL, "refusal", str(run.http_status))
+        counts.append(("HSET", _MODEL, "refusal", str(run.http_status)))
+    return counts
 
 
-def _observe(pipeline: Pipeline, name: str, label: str, seconds: float) -> None:
-    _add(pipeline, name, label, str(bisect.bisect_left(BOUNDS_S, seconds)))
-    _add(pipeline, name, label, "sum", amount=max(seconds, 0))
+def _observe(name: str, label: str, seconds: float) -> list[Command]:
+    bucket = str(bisect.bisect_left(BOUNDS_S, seconds))
+    return [_add(name, label, bucket), _add(name, label, "sum", amount=max(seconds, 0))]
 
 
-def _add(redis: Redis, name: str, *labels: str, amount: float = 1) -> None:
-    redis.hincrbyfloat(_TALLIES, json.dumps([name, *labels]), amount)
+def _add(name: str, *labels: str, amount: float = 1) -> Command:
+    return ("HINCRBYFLOAT", _TALLIES, json.dumps([name, *labels]), amount)

@@ -59,7 +59,10 @@ def vitals(runtime: Runtime) -> Vitals:
         "model": settings.daily_model_usd,
         "sms": settings.daily_sms_usd,
     }
-    inboxes = Inbox(redis, "urgent"), Inbox(redis, "normal")
+    inboxes = (
+        Inbox(redis, runtime.tables.turns, "urgent"),
+        Inbox(redis, runtime.tables.turns, "normal"),
+    )
     return Vitals(
         queues=[
             QueueLoad(

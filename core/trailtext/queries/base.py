@@ -22,6 +22,8 @@ class Query(Arguments):
     finding: ClassVar[type[Finding]]
     offered: ClassVar[bool] = True
     """False for a query that only code calls."""
+    self_contained: ClassVar[bool] = False
+    """True if its job needs only its arguments, and neither hints nor the layers in view."""
 
 
 def present(**fields: object) -> Json:

@@ -52,5 +52,6 @@ class CheckPlace(Query):
     tool = "check_place"
     finding = PlaceCheck
     offered = False
+    self_contained = True
 
     place: Place

@@ -16,6 +16,7 @@ from trailtext.settings import Settings
 from trailtext.sms import gsm, resends
 from trailtext.sms.provider import Provider, Refused, Throttled, Unsure
 from trailtext.stores import spend
+from trailtext.stores.commands import Command
 
 MESSAGE_LIFE = timedelta(hours=1)
 """How long an answer is worth delivering, in our queue and in Twilio's."""
@@ -85,6 +86,8 @@ def record(
     sid: str | None = None,
     error_code: int | None = None,
     note: str | None = None,
+    seen: Message | None = None,
+    then: Sequence[Command] = (),
 ) -> None:
     """Note what Twilio says of a message. Its reports come in any order, so only move forward."""
     moved = False
@@ -97,9 +100,10 @@ def record(
         elif message.state == state == "failed":
             message.error_code = message.error_code or error_code
 
-    message = runtime.tables.messages.update(message_id, advance)
-    if message and moved:
-        tallies.delivery_moved(runtime.redis, message)
+    def counted(message: Message) -> list[Command]:
+        return [*(tallies.delivery_moved(message) if moved else []), *then]
+
+    message = runtime.tables.messages.update(message_id, advance, seen=seen, then=counted)
     # A failure that is reported after the delivery changes nothing.
     if message and message.state == state == "failed":
         log.error("delivery failed", code=error_code, turn=message.turn_id)
@@ -180,8 +184,8 @@ def _recover(runtime: Runtime, provider: Provider, message: Message) -> None:
 
 
 def _accepted(runtime: Runtime, message: Message, sid: str) -> None:
-    record(runtime, message.id, "queued", sid=sid)
-    spend.add(runtime.redis, "sms", price_usd(runtime.settings, message))
+    paying = spend.adding("sms", price_usd(runtime.settings, message))
+    record(runtime, message.id, "queued", sid=sid, seen=message, then=paying)
 
 
 def price_usd(settings: Settings, message: Message) -> float:
@@ -203,4 +207,4 @@ def _move(
             message.attempts, message.attempted_at = message.attempts + (old != new), now()
         return True
 
-    return runtime.tables.messages.update(seen.id, change)
+    return runtime.tables.messages.update(seen.id, change, seen=seen)

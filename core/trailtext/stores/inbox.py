@@ -14,6 +14,7 @@ from typing import Literal, TypeAlias, cast
 from redis import Redis
 
 from trailtext.records.turn import Turn
+from trailtext.stores.table import WRITE_ROW, Table
 
 Priority: TypeAlias = Literal["urgent", "normal"]
 
@@ -30,9 +31,10 @@ local function offer(lane)
   redis.call('PUBLISH', '{WAKE_CHANNEL}', '')
 end
 """
-_ACCEPT = f"""
-local lane, turn = ARGV[1], ARGV[2]
+_ACCEPT = f"""{WRITE_ROW}
+local lane, row, turn = ARGV[1], ARGV[2], ARGV[3]
 if not redis.call('SET', KEYS[3], 1, 'NX', 'EX', {_SEEN_S}) then return 0 end
+if redis.call('EXISTS', row) == 0 then write_row(unpack(ARGV, 2)) end
 if redis.call('RPUSH', lane, turn) == 1 then offer(lane) end
 return 1
 """
@@ -72,21 +74,19 @@ class Claim:
 
 
 class Inbox:
-    def __init__(self, redis: Redis, priority: Priority) -> None:
+    def __init__(self, redis: Redis, turns: Table[Turn], priority: Priority) -> None:
         self.priority = priority
         self._redis = redis
+        self._turns = turns
         self._keys = [f"inbox:{priority}:due", f"inbox:{priority}:owners"]
         self._accept, self._claim, self._renew, self._finish = (
             redis.register_script(_PRELUDE + body) for body in (_ACCEPT, _CLAIM, _RENEW, _FINISH)
         )
 
-    def has_seen(self, turn_id: str) -> bool:
-        return bool(self._redis.exists(_seen_key(turn_id)))
-
     def accept(self, turn: Turn) -> bool:
-        """Queue a saved turn behind its sender's others. False if it has been queued before."""
-        lane = f"inbox:{self.priority}:lane:{turn.scope}"
-        return bool(self._accept([*self._keys, _seen_key(turn.id)], [lane, turn.id]))
+        """Save a turn and queue it behind its sender's others. False if it has come before."""
+        lane, seen = f"inbox:{self.priority}:lane:{turn.scope}", f"inbox:seen:{turn.id}"
+        return bool(self._accept([*self._keys, seen], [lane, *self._turns.row(turn)]))
 
     def claim(self, limit: int) -> list[Claim]:
         """Lease the senders who have waited longest, those whose process died included."""
@@ -109,7 +109,3 @@ class Inbox:
     def backlog(self) -> int:
         """How many senders are waiting for an answer."""
         return self._redis.zcard(self._keys[0])
-
-
-def _seen_key(turn_id: str) -> str:
-    return f"inbox:seen:{turn_id}"

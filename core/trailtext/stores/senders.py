@@ -10,6 +10,7 @@ from redis import Redis
 from trailtext.errors import BadInput
 from trailtext.settings import Settings
 from trailtext.stores import hashkey
+from trailtext.stores.commands import execute
 
 Standing: TypeAlias = Literal["opted_out", "blocked"]
 
@@ -38,10 +39,8 @@ class Senders:
 
     def standing(self, scope: str) -> Standing | None:
         """Why this sender gets no messages, if they get none."""
-        pipeline = self._redis.pipeline(transaction=False)
-        pipeline.sismember("senders:blocked", scope)
-        pipeline.sismember("senders:opted_out", scope)
-        blocked, opted_out = pipeline.execute()
+        asked = [("SISMEMBER", f"senders:{kind}", scope) for kind in ("blocked", "opted_out")]
+        blocked, opted_out = execute(self._redis, asked)
         return "blocked" if blocked else "opted_out" if opted_out else None
 
     def mark(self, scope: str, standing: Standing) -> None:

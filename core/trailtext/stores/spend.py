@@ -1,21 +1,25 @@
 """What the model and SMS have cost so far this UTC day, at the configured prices."""
 
-from datetime import timedelta
 from typing import Literal, TypeAlias, cast
 
 from redis import Redis
 
 from trailtext.records.base import now
+from trailtext.stores.commands import Command, execute
 
 Account: TypeAlias = Literal["model", "sms"]
 
 
+_KEPT_S = 2 * 86400
+
+
 def add(redis: Redis, account: Account, usd: float) -> None:
+    execute(redis, adding(account, usd))
+
+
+def adding(account: Account, usd: float) -> list[Command]:
     key = _key(account)
-    pipeline = redis.pipeline()
-    pipeline.incrbyfloat(key, usd)
-    pipeline.expire(key, timedelta(days=2))
-    pipeline.execute()
+    return [("INCRBYFLOAT", key, usd), ("EXPIRE", key, _KEPT_S)]
 
 
 def today(redis: Redis, account: Account) -> float:

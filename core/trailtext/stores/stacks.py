@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import cast
 
 from redis import Redis
 
 from trailtext.records.base import now
 from trailtext.records.job import Assignment, Job
 from trailtext.records.layer import Layer, layer_key
+from trailtext.stores.commands import Command, execute
 from trailtext.stores.table import Table
 
 UNDRAWN_LIFE = timedelta(minutes=30)
@@ -39,17 +39,18 @@ class Stacks:
         keys = [scope_key(scope, "layers"), scope_key(scope, f"layer-of:{job_id}")]
         return int(self._number(keys, [UNDRAWN_LIFE.seconds]))
 
+    def add(self, layer: Layer) -> None:
+        """Save a new layer, and push it. One that is already saved is only pushed."""
+        if not self._layers.create(layer, then=_pushing(layer)):
+            self.push(layer)
+
     def push(self, layer: Layer) -> None:
-        key = scope_key(layer.scope, "stack")
-        pipeline = self._redis.pipeline()
-        pipeline.sadd(key, layer.id)
-        pipeline.expire(key, UNDRAWN_LIFE)
-        pipeline.execute()
+        execute(self._redis, _pushing(layer))
 
     def layers(self, scope: str) -> list[Layer]:
         """Bottom first."""
-        ids = cast(set[str], self._redis.smembers(scope_key(scope, "stack")))
-        fresh = (la for la in self.named(scope, list(ids)) if now() - la.created_at < UNDRAWN_LIFE)
+        stacked = self._layers.members(scope_key(scope, "stack"), layer_key(scope, ""))
+        fresh = (layer for layer in stacked if now() - layer.created_at < UNDRAWN_LIFE)
         return sorted(fresh, key=lambda layer: layer.order)
 
     def named(self, scope: str, layer_ids: Sequence[str]) -> list[Layer]:
@@ -65,3 +66,8 @@ class Stacks:
     def drain(self, scope: str, layer_ids: Sequence[str]) -> None:
         if layer_ids:
             self._redis.srem(scope_key(scope, "stack"), *layer_ids)
+
+
+def _pushing(layer: Layer) -> list[Command]:
+    key = scope_key(layer.scope, "stack")
+    return [("SADD", key, layer.id), ("EXPIRE", key, UNDRAWN_LIFE.seconds)]

@@ -2,32 +2,62 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
-from typing import Generic, TypeVar, cast
+from typing import Generic, NamedTuple, TypeVar, cast
 
 from redis import Redis
 from redis.client import Pipeline
 
 from trailtext.errors import BadInput, Misconfigured, NotFound
 from trailtext.records.base import FORMAT_VERSION, Record, Value
+from trailtext.stores.commands import RUN_ALL, Command, execute, packed
 
 R = TypeVar("R", bound=Record)
 T = TypeVar("T")
 
-# A row is a hash of the record's JSON and the indexes that hold it, so that one script can keep
-# both in step. ARGV: mode, expected JSON, new JSON, member, score, then the indexes.
-_WRITE = """
-local old = redis.call('HMGET', KEYS[1], 'json', 'indexes')
-if ARGV[1] == 'create' and old[1] then return 0 end
-if ARGV[1] == 'swap' and old[1] ~= ARGV[2] then return 0 end
-local kept = {}
-for i = 6, #ARGV do kept[ARGV[i]] = true end
-for index in string.gmatch(old[2] or '', '[^\\n]+') do
-  if not kept[index] then redis.call('ZREM', index, ARGV[4]) end
+WRITE_ROW = """
+local function write_row(key, member, text, score, indexes)
+  local old = redis.call('HGET', key, 'indexes') or ''
+  local listed = tonumber(redis.call('ZSCORE', string.match(indexes, '[^\\n]+'), member) or '')
+  local kept = {}
+  if listed == tonumber(score) then
+    for index in string.gmatch(old, '[^\\n]+') do kept[index] = true end
+  end
+  local wanted = {}
+  for index in string.gmatch(indexes, '[^\\n]+') do
+    wanted[index] = true
+    if not kept[index] then redis.call('ZADD', index, score, member) end
+  end
+  for index in string.gmatch(old, '[^\\n]+') do
+    if not wanted[index] then redis.call('ZREM', index, member) end
+  end
+  redis.call('HSET', key, 'json', text, 'indexes', indexes)
 end
-if ARGV[1] == 'delete' then return redis.call('DEL', KEYS[1]) end
-for i = 6, #ARGV do redis.call('ZADD', ARGV[i], ARGV[5], ARGV[4]) end
-redis.call('HSET', KEYS[1], 'json', ARGV[3], 'indexes', table.concat(ARGV, '\\n', 6))
+"""
+"""Lua that stores a `Row`: a hash of the record's JSON and of the indexes that hold it."""
+
+# Gives 1, or else the JSON that stands in the way. ARGV: the expected JSON, which is empty for no
+# record and * for any; the commands that go with the write; then the row.
+_WRITE = f"""{WRITE_ROW}{RUN_ALL}
+if ARGV[1] ~= '*' then
+  local found = redis.call('HGET', ARGV[3], 'json') or ''
+  if found ~= ARGV[1] then return found end
+end
+write_row(unpack(ARGV, 3))
+run_all(ARGV[2])
 return 1
+"""
+_DELETE = """
+for index in string.gmatch(redis.call('HGET', KEYS[1], 'indexes') or '', '[^\\n]+') do
+  redis.call('ZREM', index, ARGV[1])
+end
+redis.call('DEL', KEYS[1])
+"""
+_MEMBERS = """
+local texts = {}
+for i, member in ipairs(redis.call('SMEMBERS', KEYS[1])) do
+  texts[i] = redis.call('HGET', ARGV[1] .. member, 'json')
+end
+return texts
 """
 _BATCH = 200
 
@@ -38,13 +68,27 @@ class Page(Value, Generic[T]):
     """Pass as `cursor` for the next page. None on the last."""
 
 
+class Row(NamedTuple):
+    """A record as it stood at one instant, ready to be stored."""
+
+    key: str
+    member: str
+    text: str
+    score: str
+    indexes: str
+
+
 class Table(Generic[R]):
+    """A write takes `then`: commands that run atomically with it, and only if it is made."""
+
     def __init__(self, redis: Redis, name: str, model: type[R], *indexed: str) -> None:
         self.name = name
         self.model = model
         self._redis = redis
         self._indexed = ("scope", *indexed)
-        self._script = redis.register_script(_WRITE)
+        self._store, self._delete, self._members = map(
+            redis.register_script, (_WRITE, _DELETE, _MEMBERS)
+        )
 
     def get(self, key: str) -> R | None:
         text = self._text(key)
@@ -58,30 +102,54 @@ class Table(Generic[R]):
 
     def many(self, keys: Sequence[str]) -> list[R]:
         """The records that exist, in the order asked for."""
-        pipeline = self._redis.pipeline(transaction=False)
-        for key in keys:
-            pipeline.hget(self._row(key), "json")
-        return [self.parse(text) for text in pipeline.execute() if text]
+        records: list[R] = []
+        for start in range(0, len(keys), _BATCH):
+            reads = [("HGET", self._row(key), "json") for key in keys[start : start + _BATCH]]
+            records += [self.parse(text) for text in execute(self._redis, reads) if text]
+        return records
 
-    def create(self, record: R) -> bool:
+    def members(self, set_key: str, prefix: str) -> list[R]:
+        """The records whose keys are the prefix and a member of a Redis set, in no order."""
+        return [self.parse(text) for text in self._members([set_key], [self._row(prefix)]) if text]
+
+    def create(self, record: R, then: Sequence[Command] = ()) -> bool:
         """Write a record unless its key is taken. True if it was written."""
-        return self._write("create", record)
+        return self._write(self.row(record), "", then) is None
 
-    def put(self, record: R) -> None:
-        self._write("put", record)
+    def put(self, record: R, then: Sequence[Command] = ()) -> None:
+        self._write(self.row(record), "*", then)
 
-    def update(self, key: str, change: Callable[[R], bool | None]) -> R | None:
+    def update(
+        self,
+        key: str,
+        change: Callable[[R], bool | None],
+        *,
+        seen: R | None = None,
+        then: Callable[[R], Sequence[Command]] = lambda _: (),
+    ) -> R | None:
         """Change a record in place, atomically. `change` may run more than once.
 
-        None if the record is gone, or if `change` declined by returning False.
+        None if the record is gone, or if `change` declined by returning False. `seen` is the
+        record as the caller last read it, which saves a read if it has not changed since.
         """
-        while text := self._text(key):
+        text, is_guess = (seen.model_dump_json(), True) if seen else (self._text(key), False)
+        while text:
             record = self.parse(text)
             if change(record) is False:
-                return None
-            if self._write("swap", record, expected=text):
+                text = self._text(key) if is_guess else None
+            elif (text := self._write(self.row(record), text, then(record))) is None:
                 return record
+            is_guess = False
         return None
+
+    def replace(
+        self, old: Row, new: Row, may: Callable[[R], bool], then: Sequence[Command] = ()
+    ) -> bool:
+        """Write over `old`, or over whatever has taken its place if `may` allows that."""
+        found = self._write(new, old.text, then)
+        while found and may(self.parse(found)):
+            found = self._write(new, found, then)
+        return found is None
 
     def set(self, key: str, **values: object) -> R | None:
         """Set some fields of a record, if it still exists."""
@@ -95,7 +163,7 @@ class Table(Generic[R]):
     def delete(self, *keys: str) -> None:
         pipeline = self._redis.pipeline(transaction=False)
         for key in keys:
-            self._script([self._row(key)], ["delete", "", "", key], client=pipeline)
+            self._delete([self._row(key)], [key], client=pipeline)
         pipeline.execute()
 
     def keys(self, before: datetime | None = None, **match: str) -> list[str]:
@@ -148,12 +216,21 @@ class Table(Generic[R]):
             yield from self.many([key for key, score in rows if (score, key) < after])
             skip += len(rows)
 
-    def _write(self, mode: str, record: R, expected: str = "") -> bool:
+    def row(self, record: R) -> Row:
         values = {field: getattr(record, field) for field in self._indexed}
         indexes = [self._index(**{f: str(v)}) for f, v in values.items() if v is not None]
-        arguments = [mode, expected, record.model_dump_json(), record.key]
-        arguments += [repr(record.sorted_at.timestamp()), self._index(), *indexes]
-        return bool(self._script([self._row(record.key)], arguments))
+        return Row(
+            key=self._row(record.key),
+            member=record.key,
+            text=record.model_dump_json(),
+            score=repr(record.sorted_at.timestamp()),
+            indexes="\n".join([self._index(), *indexes]),
+        )
+
+    def _write(self, row: Row, expected: str, then: Sequence[Command]) -> str | None:
+        """None once it is written. Otherwise what was found instead, which may be nothing."""
+        found = self._store(args=[expected, packed(then), *row])
+        return found if isinstance(found, str) else None
 
     def _text(self, key: str) -> str | None:
         return cast(str | None, self._redis.hget(self._row(key), "json"))
@@ -170,4 +247,6 @@ class Table(Generic[R]):
     def _index(self, **match: str) -> str:
         if len(match) > 1 or not match.keys() <= set(self._indexed):
             raise ValueError(f"The {self.name} table has no index of {sorted(match)}.")
-        return f"index:{self.name}" + "".join(f":{f}={v}" for f, v in match.items())
+        return f"index:{self.name}" + "".join(f":{f}={v}" for f, v in match.items()).replace(
+            "\n", "\\n"
+        )

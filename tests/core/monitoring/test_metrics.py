@@ -11,6 +11,7 @@ from trailtext.records.message import Message
 from trailtext.records.turn import Reply, Transcript, Turn, Usage, Verdict
 from trailtext.runtime import Runtime
 from trailtext.sms import outbox
+from trailtext.stores.commands import execute
 
 
 @pytest.fixture
@@ -42,7 +43,7 @@ def test_turns_fill_cumulative_buckets_and_count_tokens_and_rejections(runtime, 
             usage=Usage(output_tokens=7, usd=0.25),
             reply=Reply(body="", author="model", verdict=Verdict(passed=passed)),
         )
-        tallies.turn_ended(runtime.redis, turn)
+        execute(runtime.redis, tallies.turn_ended(turn))
     bounds = ("0.25", "0.5", "2.0", "300.0", "+Inf")
     assert [reading("turn_seconds_bucket", author="model", le=b) for b in bounds] == [0, 1, 2, 2, 3]
     assert reading("turn_seconds_sum", author="model") == pytest.approx(1001.3)

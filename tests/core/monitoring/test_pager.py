@@ -14,6 +14,7 @@ from trailtext.records.turn import Transcript, Turn
 from trailtext.sms import gsm, outbox
 from trailtext.sms.provider import Provider
 from trailtext.stores import spend
+from trailtext.stores.commands import execute
 from trailtext_workers import scheduler
 
 OPERATOR = "+12025550111"
@@ -67,7 +68,8 @@ class Desk:
 
     def model_ran(self, failure=None, status=None):
         run = Transcript(model="m", messages=[], failure=failure, http_status=status)
-        tallies.turn_ended(self.runtime.redis, Turn(id="t", text="", address="x", transcript=run))
+        turn = Turn(id="t", text="", address="x", transcript=run)
+        execute(self.runtime.redis, tallies.turn_ended(turn))
 
 
 @pytest.fixture

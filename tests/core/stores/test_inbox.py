@@ -10,7 +10,7 @@ def turn(name, scope):
 
 @pytest.fixture
 def inbox(runtime):
-    return Inbox(runtime.redis, "normal")
+    return Inbox(runtime.redis, runtime.tables.turns, "normal")
 
 
 def lapse(runtime, claim):
@@ -32,6 +32,22 @@ def test_a_duplicate_is_dropped_even_after_its_answer(inbox):
     inbox.finish(*inbox.claim(1))
     assert not inbox.accept(turn("1", "a"))
     assert inbox.backlog() == 0
+
+
+def test_a_text_is_saved_as_it_is_queued_and_a_duplicate_leaves_it_alone(inbox, runtime):
+    turns = runtime.tables.turns
+    inbox.accept(turn("1", "a"))
+    assert turns.keys(None, state="queued") == ["1"]
+    turns.set("1", state="answered")
+    inbox.accept(turn("1", "a"))
+    assert turns.require("1").state == "answered"
+
+
+def test_a_late_duplicate_does_not_bring_back_an_erased_text(inbox, runtime):
+    inbox.accept(turn("1", "a"))
+    runtime.tables.turns.delete("1")
+    assert not inbox.accept(turn("1", "a"))
+    assert runtime.tables.turns.get("1") is None
 
 
 def test_a_lapsed_lease_passes_on_and_its_old_owner_can_do_nothing(inbox, runtime):
@@ -56,7 +72,7 @@ def test_finishing_twice_drops_only_one_text(inbox):
 
 
 def test_an_urgent_text_is_not_behind_its_senders_others(inbox, runtime):
-    urgent = Inbox(runtime.redis, "urgent")
+    urgent = Inbox(runtime.redis, runtime.tables.turns, "urgent")
     inbox.accept(turn("1", "a"))
     inbox.claim(1)
     urgent.accept(turn("2", "a"))

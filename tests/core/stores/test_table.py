@@ -40,6 +40,58 @@ def test_an_update_never_brings_back_a_deleted_record(turns):
     assert turns.get("1") is None
 
 
+def test_commands_run_with_a_write_and_never_without_it(turns, runtime):
+    counting = [("INCR", "writes")]
+    assert turns.create(turn("1"), counting)
+    assert not turns.create(turn("1"), counting)
+    assert turns.update("1", lambda _: False, then=lambda _: counting) is None
+    assert turns.update("2", lambda _: True, then=lambda _: counting) is None
+    assert turns.update("1", lambda _: True, then=lambda _: counting)
+    assert runtime.redis.get("writes") == "2"
+
+
+@pytest.mark.parametrize("at_least", [0, 5])
+def test_an_update_from_an_outdated_copy_works_on_what_is_stored(turns, at_least):
+    def count(record):
+        record.attempts += 1
+        return record.attempts > at_least
+
+    turns.create(seen := turn("1"))
+    turns.set("1", attempts=5, note="newer")
+    turns.update("1", count, seen=seen)
+    assert (turns.require("1").attempts, turns.require("1").note) == (6, "newer")
+
+
+def test_an_update_from_a_copy_never_brings_back_a_deleted_record(turns):
+    assert turns.update("1", lambda _: True, seen=turn("1")) is None
+    assert turns.get("1") is None
+
+
+@pytest.mark.parametrize(("owner", "note"), [("us", "ours"), ("them", "theirs"), (None, None)])
+def test_a_changed_record_is_replaced_only_if_that_is_allowed(turns, owner, note):
+    old, new = (turns.row(turn("1", owner="us", note=note)) for note in ("old", "ours"))
+    if owner:
+        turns.create(turn("1", owner=owner, note="theirs"))
+    assert turns.replace(old, new, lambda stored: stored.owner == "us") == (owner == "us")
+    assert getattr(turns.get("1"), "note", None) == note
+
+
+def test_missing_records_do_not_hide_those_after_them(turns, runtime):
+    names = [f"t{n}" for n in range(450)]
+    for name in names[1::2]:
+        turns.create(turn(name))
+    runtime.redis.sadd("some", *(name[1:] for name in names))
+    assert [record.id for record in turns.many(names)] == names[1::2]
+    assert {record.id for record in turns.members("some", "t")} == set(names[1::2])
+
+
+def test_a_line_break_in_an_indexed_value_leaves_nothing_behind(turns, runtime):
+    turns.create(turn("1", scope="a\nb"))
+    assert turns.keys(None, scope="a\nb") == ["1"]
+    turns.delete("1")
+    assert runtime.redis.keys() == []
+
+
 def test_indexes_follow_changes_and_vanish_with_their_records(turns, runtime):
     turns.create(turn("1"))
     turns.set("1", state="answered")

@@ -55,7 +55,10 @@ class Gathered:
 
 def read(context: Context, feed: Feed) -> Snapshot:
     """The last good snapshot. Raises `Pending` while the first is fetched, else `Unavailable`."""
-    status = _status(context.runtime, feed)
+    return _read(context, feed, _status(context.runtime, feed))
+
+
+def _read(context: Context, feed: Feed, status: FeedStatus) -> Snapshot:
     if status.origin == _origin(context) and status.health(now()) != "unavailable":
         with contextlib.suppress(NotFound):
             return _load(context, status)
@@ -72,9 +75,11 @@ def gather(context: Context, feeds: Sequence[Feed]) -> Gathered:
     snapshots: dict[str, Snapshot] = {}
     failures: list[Unavailable] = []
     pending: list[Pending] = []
+    known = {s.id: s for s in context.runtime.tables.feeds.many([feed.name for feed in feeds])}
     for feed in feeds:
         try:
-            snapshots[feed.name] = read(context, feed)
+            status = known.get(feed.name) or _status(context.runtime, feed)
+            snapshots[feed.name] = _read(context, feed, status)
         except Pending as wait:
             pending.append(wait)
         except Unavailable as failure:
