@@ -101,11 +101,13 @@ async def _running(app: FastAPI) -> AsyncIterator[None]:
     # Turns reach the stores through these threads. Requests have their own, so that a surge of
     # turns cannot hold up the webhook.
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(5, "turns"))
-    consumers = [Consumer(services, inbox) for inbox in (services.urgent_inbox, services.inbox)]
+    inboxes = services.urgent_inbox, services.inbox
+    consumers = [Consumer(services, inbox) for inbox in inboxes]
 
-    def wake(_: str) -> None:
-        for consumer in consumers:
-            consumer.wake()
+    def wake(priority: str) -> None:
+        for inbox, consumer in zip(inboxes, consumers, strict=True):
+            if inbox.priority == priority:
+                consumer.wake()
 
     hearers = {
         ENDED_CHANNEL: services.jobs.hear,

@@ -15,12 +15,14 @@ from trailtext.stores.inbox import Inbox
 from trailtext_api.arrivals import Arrivals
 from trailtext_api.signals import Endings
 from trailtext_api.tools.toolbox import Toolbox
+from trailtext_api.turns.intake import Arrival, Intake
 
 
 @dataclass(frozen=True)
 class Services:
     runtime: Runtime
-    arrivals: Arrivals
+    arrivals: Arrivals[Arrival]
+    intake: Intake
     inbox: Inbox
     urgent_inbox: Inbox
     jobs: Endings[Job]
@@ -36,11 +38,15 @@ class Services:
         runtime = Runtime.open(settings)
         jobs = Endings(runtime.tables.jobs, nudge=runtime.jobs.revive)
         key = settings.anthropic_api_key
+        inbox = Inbox(runtime.redis, runtime.tables.turns, "normal")
+        urgent_inbox = Inbox(runtime.redis, runtime.tables.turns, "urgent")
+        intake = Intake(runtime.senders, inbox, urgent_inbox)
         return cls(
             runtime=runtime,
-            arrivals=Arrivals(),
-            inbox=Inbox(runtime.redis, runtime.tables.turns, "normal"),
-            urgent_inbox=Inbox(runtime.redis, runtime.tables.turns, "urgent"),
+            arrivals=Arrivals(intake.accept_from_phones),
+            intake=intake,
+            inbox=inbox,
+            urgent_inbox=urgent_inbox,
             jobs=jobs,
             turns=Endings(runtime.tables.turns),
             toolbox=Toolbox(runtime, jobs),

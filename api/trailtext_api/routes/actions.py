@@ -18,7 +18,6 @@ from trailtext.stores.senders import normal_address
 from trailtext.types import Json
 from trailtext_api.services import Using
 from trailtext_api.tools.caller import Caller, open_conversation
-from trailtext_api.turns import intake
 
 router = APIRouter(tags=["actions"])
 
@@ -63,7 +62,7 @@ async def text_the_service(given: Text, services: Using) -> Answer:
         id=str(uuid.uuid4()), scope=scope, text=given.text, address=address, operator=given.operator
     )
     turn = await services.turns.wait(
-        sent.id, ANSWER_WAIT_S, functools.partial(intake.accept, services, sent)
+        sent.id, ANSWER_WAIT_S, functools.partial(services.intake.accept, sent)
     )
     if turn is None:
         raise Unavailable(f"No answer came. See /admin/turns/{sent.id}.")

@@ -15,8 +15,9 @@ from trailtext.records.message import MessageState
 from trailtext.records.place import Position
 from trailtext.records.turn import Attachment, Turn
 from trailtext.sms import outbox
-from trailtext_api.services import Services, Using
-from trailtext_api.turns import intake
+from trailtext.sms.inbound import read_text
+from trailtext_api.services import Using
+from trailtext_api.turns.intake import Arrival
 
 router = APIRouter(tags=["twilio"])
 
@@ -70,14 +71,14 @@ async def receive(form: Signed, services: Using) -> TwiML:
     """Put a text in the durable inbox. The answer goes out later, through Twilio's REST API."""
     if absent := [field for field in ("MessageSid", "From", "To") if not form.get(field)]:
         raise BadInput(f"The form has no {absent[0]}.")
-    await services.arrivals.take(lambda: intake.accept(services, _turn(form, services)))
+    turn = _turn(form)
+    await services.arrivals.take(Arrival(turn, read_text(turn.text)))
     return TwiML("<Response/>")
 
 
-def _turn(form: dict[str, str], services: Services) -> Turn:
+def _turn(form: dict[str, str]) -> Turn:
     return Turn(
         id=job_id_for("text", form["MessageSid"]),
-        scope=services.runtime.senders.scope(form["From"]),
         text=form.get("Body", ""),
         address=form["From"],
         via=form["To"],

@@ -64,8 +64,9 @@ def _remove(patterns: list[re.Pattern[str]], text: str) -> tuple[str, list[re.Ma
     matches: list[re.Match[str]] = []
     for pattern in patterns:
         # A forwarded message holds someone else's suffix. The sender's own comes last.
-        matches += reversed(list(pattern.finditer(text)))
-        text = pattern.sub(" ", text)
+        if found := list(pattern.finditer(text)):
+            matches += reversed(found)
+            text = pattern.sub(" ", text)
     return text, matches
 
 

@@ -6,6 +6,7 @@ Urgent texts have lanes and a set of their own, so that they overtake. Every scr
 repeat, and reads the time from Redis, so that machines' clocks need not agree.
 """
 
+import itertools
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,24 +20,29 @@ from trailtext.stores.table import WRITE_ROW, Table
 Priority: TypeAlias = Literal["urgent", "normal"]
 
 WAKE_CHANNEL = "inbox:wake"
+"""Carries the priority of an inbox that has something to claim."""
 LEASE_S = 5
 _SEEN_S = 2 * 86400
 
-_PRELUDE = f"""
+_PRELUDE = """
 local due, owners = KEYS[1], KEYS[2]
 local time = redis.call('TIME')
 local now = time[1] + time[2] / 1e6
-local function offer(lane)
-  redis.call('ZADD', due, now, lane)
-  redis.call('PUBLISH', '{WAKE_CHANNEL}', '')
-end
 """
+# ARGV: the priority; then for each turn its mark of having been seen, its lane and its row.
 _ACCEPT = f"""{WRITE_ROW}
-local lane, row, turn = ARGV[1], ARGV[2], ARGV[3]
-if not redis.call('SET', KEYS[3], 1, 'NX', 'EX', {_SEEN_S}) then return 0 end
-if redis.call('EXISTS', row) == 0 then write_row(unpack(ARGV, 2)) end
-if redis.call('RPUSH', lane, turn) == 1 then offer(lane) end
-return 1
+local accepted = {{}}
+for i = 2, #ARGV, 7 do
+  local seen, lane, row, turn = unpack(ARGV, i, i + 3)
+  local is_new = redis.call('SET', seen, 1, 'NX', 'EX', {_SEEN_S})
+  if is_new then
+    if redis.call('EXISTS', row) == 0 then write_row(unpack(ARGV, i + 2, i + 6)) end
+    if redis.call('RPUSH', lane, turn) == 1 then redis.call('ZADD', due, now, lane) end
+  end
+  table.insert(accepted, is_new and 1 or 0)
+end
+redis.call('PUBLISH', '{WAKE_CHANNEL}', ARGV[1])
+return accepted
 """
 _CLAIM = f"""
 local claims = {{}}
@@ -56,13 +62,14 @@ for i = 1, #ARGV, 2 do
 end
 return kept
 """
-_FINISH = """
+_FINISH = f"""
 local lane = ARGV[1]
 if redis.call('HGET', owners, lane) ~= ARGV[2] then return 0 end
 redis.call('HDEL', owners, lane)
 redis.call('LPOP', lane)
-if redis.call('LLEN', lane) > 0 then offer(lane) else redis.call('ZREM', due, lane) end
-return 1
+if redis.call('LLEN', lane) == 0 then return redis.call('ZREM', due, lane) end
+redis.call('ZADD', due, now, lane)
+return redis.call('PUBLISH', '{WAKE_CHANNEL}', ARGV[3])
 """
 
 
@@ -83,10 +90,15 @@ class Inbox:
             redis.register_script(_PRELUDE + body) for body in (_ACCEPT, _CLAIM, _RENEW, _FINISH)
         )
 
-    def accept(self, turn: Turn) -> bool:
-        """Save a turn and queue it behind its sender's others. False if it has come before."""
-        lane, seen = f"inbox:{self.priority}:lane:{turn.scope}", f"inbox:seen:{turn.id}"
-        return bool(self._accept([*self._keys, seen], [lane, *self._turns.row(turn)]))
+    def accept(self, *turns: Turn) -> list[Turn]:
+        """Save turns and queue each behind its sender's others. Returns those that are new."""
+        if not turns:
+            return []
+        arguments: list[str] = [self.priority]
+        for turn in turns:
+            lane = f"inbox:{self.priority}:lane:{turn.scope}"
+            arguments += [f"inbox:seen:{turn.id}", lane, *self._turns.row(turn)]
+        return list(itertools.compress(turns, self._accept(self._keys, arguments)))
 
     def claim(self, limit: int) -> list[Claim]:
         """Lease the senders who have waited longest, those whose process died included."""
@@ -104,7 +116,7 @@ class Inbox:
 
     def finish(self, claim: Claim) -> None:
         """Drop the answered turn, and offer the sender's next."""
-        self._finish(self._keys, [claim.lane, claim.owner])
+        self._finish(self._keys, [claim.lane, claim.owner, self.priority])
 
     def backlog(self) -> int:
         """How many senders are waiting for an answer."""

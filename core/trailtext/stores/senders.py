@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+from collections.abc import Sequence
 from typing import Literal, TypeAlias, cast
 
 import phonenumbers
@@ -34,8 +35,11 @@ class Senders:
 
     def scope(self, address: str) -> str:
         """The conversation ID for a number. Without the key it cannot be traced back."""
+        return self.scopes([address])[0]
+
+    def scopes(self, addresses: Sequence[str]) -> list[str]:
         key = hashkey.read(self._redis, self._settings)
-        return hmac.new(key, address.encode(), hashlib.sha256).hexdigest()[:24]
+        return [hmac.new(key, each.encode(), hashlib.sha256).hexdigest()[:24] for each in addresses]
 
     def standing(self, scope: str) -> Standing | None:
         """Why this sender gets no messages, if they get none."""

@@ -13,7 +13,7 @@ from trailtext.sms import outbox
 from trailtext.sms.inbound import read_text
 from trailtext.stores import heartbeats
 from trailtext_api.services import Services
-from trailtext_api.turns import intake, quotas
+from trailtext_api.turns import quotas
 from trailtext_api.turns.delivery import deliver
 from trailtext_api.turns.runner import run_turn
 from trailtext_api.turns.session import Session, Superseded
@@ -36,7 +36,7 @@ def answer_next(services, inbox):
 
 def test_a_lapsed_claim_cannot_take_a_turn_back(services):
     turns, inbox = services.runtime.tables.turns, services.inbox
-    intake.accept(services, turn())
+    services.intake.accept(turn())
     (old,) = inbox.claim(1)
     services.runtime.redis.zadd("inbox:normal:due", {old.lane: 0})
     (new,) = inbox.claim(1)
@@ -58,9 +58,9 @@ def test_a_replaced_process_cannot_change_the_conversation(services):
 
 
 def test_an_overtaken_text_does_not_bring_back_an_older_position(services):
-    intake.accept(services, turn("1", "44.1000, -121.5000", created_at=now() - timedelta(hours=1)))
+    services.intake.accept(turn("1", "44.1000, -121.5000", created_at=now() - timedelta(hours=1)))
     services.runtime.tables.turns.set("1", reply=Reply(body="Saved.", author="fixed"))
-    intake.accept(services, turn("2", "trapped by fire 44.2000, -121.5000"))
+    services.intake.accept(turn("2", "trapped by fire 44.2000, -121.5000"))
     answer_next(services, services.urgent_inbox)
     answer_next(services, services.inbox)
     assert services.runtime.tables.conversations.require("hiker").position.lat == 44.2
@@ -68,7 +68,7 @@ def test_an_overtaken_text_does_not_bring_back_an_older_position(services):
 
 def test_a_bug_before_the_answer_still_gets_the_sender_words(services, monkeypatch):
     monkeypatch.setattr(quotas, "allowance", lambda *_: 1 / 0)
-    intake.accept(services, turn())
+    services.intake.accept(turn())
     answer_next(services, services.inbox)
     assert "NOT an all-clear" in services.runtime.tables.turns.require("t").reply.body
 

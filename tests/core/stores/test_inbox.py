@@ -34,6 +34,18 @@ def test_a_duplicate_is_dropped_even_after_its_answer(inbox):
     assert inbox.backlog() == 0
 
 
+def test_texts_accepted_together_keep_their_order_and_lose_their_duplicates(inbox):
+    inbox.accept(turn("9", "a"))
+    together = [turn("9", "a"), turn("8", "a"), turn("7", "b"), turn("8", "a"), turn("6", "a")]
+    assert [each.id for each in inbox.accept(*together)] == ["8", "7", "6"]
+    answered = []
+    while claims := inbox.claim(10):
+        for claim in claims:
+            answered.append(claim.turn_id)
+            inbox.finish(claim)
+    assert answered == ["9", "7", "8", "6"]
+
+
 def test_a_text_is_saved_as_it_is_queued_and_a_duplicate_leaves_it_alone(inbox, runtime):
     turns = runtime.tables.turns
     inbox.accept(turn("1", "a"))
