@@ -4,6 +4,7 @@ Hikers' texts are full of number pairs. The less a pair looks like coordinates b
 it needs from elsewhere: precision, a place in coverage, or words that introduce a position.
 """
 
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -38,13 +39,15 @@ _OTHER_SUBJECT = re.compile(
     re.I,
 )
 _CONTEXT_CHARS = 40
+_MOST_NUMBERS = 100
+"""Each is read in up to nine ways, which for a text of nothing else would stall the API."""
 
 
 def read_degrees(text: str) -> Iterator[Reading]:
     """Readings may overlap: the most convincing come first."""
     ranked: list[tuple[tuple[int, ...], Reading]] = []
     halves: list[Reading] = []
-    for start in START.finditer(text):
+    for start in itertools.islice(START.finditer(text), _MOST_NUMBERS):
         if _AFTER_A_MINUS.match(text, start.start()):
             continue
         for first in angles_at(text, start.start()):

@@ -254,3 +254,8 @@ def test_other_numbers_never_become_coordinates(text):
 def test_the_span_covers_the_position_and_nothing_else():
     text = "smoke at N 47°25.704’ W 121°24.822’ now?"
     assert text[slice(*find_position(text).span)] == "N 47°25.704’ W 121°24.822’"
+
+
+@pytest.mark.parametrize(("numbers", "is_read"), [(90, True), (100, False)])
+def test_only_the_first_hundred_numbers_are_tried_as_degrees(numbers, is_read):
+    assert bool(find_position("7 ft. " * numbers + "47.4284, -121.4137")) == is_read
