@@ -46,7 +46,11 @@ class Unavailable(TrailtextError):
     """Could not check. Never the same as having checked and found nothing."""
 
 
-class StoreDown(Unavailable):
+class ServiceFailed(Unavailable):
+    """The message names a service and what it did, and nothing of the request. It may be logged."""
+
+
+class StoreDown(ServiceFailed):
     """The object store did not answer."""
 
 

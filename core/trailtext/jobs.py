@@ -15,7 +15,7 @@ from redis import Redis, RedisError
 from structlog.contextvars import bound_contextvars
 
 from trailtext.broker import ROUTES, task_name
-from trailtext.errors import Conflict, Pending, TrailtextError
+from trailtext.errors import Conflict, Pending, ServiceFailed, TrailtextError
 from trailtext.monitoring import tallies
 from trailtext.records.base import SYSTEM_SCOPE, Value, now
 from trailtext.records.job import Failure, Job, Queue
@@ -89,8 +89,7 @@ class Jobs:
             if self._is_due(job) or (is_late and job.sent_at.timestamp() < lost_before(job.queue)):
                 self._requeue(job)
             elif is_late and self._is_unstaffed(job):
-                note = f"No {job.queue} worker is running."
-                self._end(job, failure=Failure(status="unavailable", note=note))
+                self._fail(job, ServiceFailed(f"No {job.queue} worker is running."))
 
     def retry(self, job_id: str) -> Job:
         """Give a failed job a fresh set of starts."""
@@ -127,21 +126,20 @@ class Jobs:
 
     def _attempt(self, job: Job, handler: Handler) -> Job | None:
         if job.attempts > MAX_STARTS:
-            note = f"The job stopped its worker {MAX_STARTS} times."
-            return self._end(job, failure=Failure(status="unavailable", note=note))
+            return self._fail(job, ServiceFailed(f"The job stopped its worker {MAX_STARTS} times."))
         try:
             result = handler(job)
         except Pending as pending:
             return self._defer(job, pending)
         except TrailtextError as error:
-            return self._end(job, failure=Failure.of(error))
+            return self._fail(job, error)
         except RedisError:
             # Nothing can be recorded now. The lease will lapse, and the job will be sent again.
             raise
         except Exception as error:
             log.exception("job crashed", kind=job.kind, tool=job.payload.get("tool"))
             note = f"An internal error ({type(error).__name__}) stopped the job."
-            return self._end(job, failure=Failure(status="unavailable", note=note))
+            return self._fail(job, ServiceFailed(note))
         return self._end(job, result=result)
 
     def _defer(self, job: Job, pending: Pending) -> Job | None:
@@ -156,7 +154,18 @@ class Jobs:
         lease = self._leases.on(job.id)
         return self._table.update(job.id, wait, seen=job, then=lambda _: [lease.dropping])
 
-    def _end(self, job: Job, result: Json | None = None, failure: Failure | None = None) -> Job:
+    def _fail(self, job: Job, error: TrailtextError) -> Job:
+        # Any other message may name where a sender is. It stays in the record, which is erased.
+        may_log = job.scope == SYSTEM_SCOPE or isinstance(error, ServiceFailed)
+        return self._end(job, failure=Failure.of(error), reason=str(error) if may_log else None)
+
+    def _end(
+        self,
+        job: Job,
+        result: Json | None = None,
+        failure: Failure | None = None,
+        reason: str | None = None,
+    ) -> Job:
         def record(stored: Job) -> bool:
             # A worker that wakes from a freeze to find its calls timed out must not fail a job
             # that another has started since. A result is good from either.
@@ -178,7 +187,6 @@ class Jobs:
         seconds = round((now() - (job.started_at or job.sent_at)).total_seconds(), 3)
         status = failure.status if failure else "done"
         emit = log.error if status == "unavailable" else log.info
-        reason = failure.note if failure and status == "unavailable" else None
         about = {"kind": job.kind, "tool": job.payload.get("tool"), "reason": reason}
         emit(f"job {ended.state}", status=status, seconds=seconds, **about)
         return ended

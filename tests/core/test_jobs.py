@@ -3,8 +3,9 @@
 from datetime import timedelta
 
 import pytest
+from structlog.testing import capture_logs
 
-from trailtext.errors import Ambiguous, Conflict, Pending
+from trailtext.errors import Ambiguous, Conflict, Pending, StoreDown, Unavailable
 from trailtext.records.base import now
 
 
@@ -102,3 +103,21 @@ def test_known_errors_keep_their_meaning_and_others_keep_their_secrets(runtime):
     crash = fail_with(ValueError("+12025550101"))
     assert crash.status == "unavailable"
     assert "555" not in crash.note
+
+
+@pytest.mark.parametrize(
+    ("scope", "error", "logged"),
+    [
+        ("hiker", Unavailable("Snoqualmie Pass is not near the trail."), None),
+        ("hiker", StoreDown("The store is down."), "The store is down."),
+        ("system", Unavailable("The feed is empty."), "The feed is empty."),
+    ],
+)
+def test_a_reason_that_could_place_a_sender_is_not_logged(runtime, scope, error, logged):
+    def handler(_):
+        raise error
+
+    with capture_logs() as lines:
+        job = runtime.jobs.run(runtime.jobs.submit("query", scope=scope).id, handler)
+    assert job.failure.note == str(error)
+    assert [line["reason"] for line in lines] == [logged]

@@ -10,7 +10,7 @@ import orjson
 import requests
 import urllib3
 
-from trailtext.errors import Unavailable
+from trailtext.errors import ServiceFailed
 from trailtext.settings import Settings
 
 MAX_BYTES = 256 << 20
@@ -27,7 +27,7 @@ class Response:
             return orjson.loads(self.body)
         except orjson.JSONDecodeError:
             what = "a web page" if self.body.lstrip()[:1] == b"<" else "broken or cut-off JSON"
-            raise Unavailable(f"{self.host} sent {what} instead of data.") from None
+            raise ServiceFailed(f"{self.host} sent {what} instead of data.") from None
 
 
 class Http:
@@ -61,14 +61,14 @@ class Http:
                 stream=True,
             ) as reply:
                 if reply.status_code not in accept:
-                    raise Unavailable(f"{host} answered HTTP {reply.status_code}.")
+                    raise ServiceFailed(f"{host} answered HTTP {reply.status_code}.")
                 return Response(host, reply.status_code, _read(reply, host, deadline))
         except (requests.Timeout, urllib3.exceptions.TimeoutError):
-            raise Unavailable(f"{host} was silent for {silence_s:g} s.") from None
+            raise ServiceFailed(f"{host} was silent for {silence_s:g} s.") from None
         except urllib3.exceptions.HTTPError:
-            raise Unavailable(f"{host} broke off its reply.") from None
+            raise ServiceFailed(f"{host} broke off its reply.") from None
         except requests.RequestException:
-            raise Unavailable(f"{host} could not be reached.") from None
+            raise ServiceFailed(f"{host} could not be reached.") from None
 
     def close(self) -> None:
         self._session.close()
@@ -80,7 +80,7 @@ def _read(reply: requests.Response, host: str, deadline: float) -> bytes:
     while chunk := reply.raw.read1(1 << 20, decode_content=True):
         body += chunk
         if len(body) > MAX_BYTES:
-            raise Unavailable(f"{host} sent more than {MAX_BYTES >> 20} MB.")
+            raise ServiceFailed(f"{host} sent more than {MAX_BYTES >> 20} MB.")
         if time.monotonic() > deadline:
-            raise Unavailable(f"{host} took too long over its reply.")
+            raise ServiceFailed(f"{host} took too long over its reply.")
     return bytes(body)

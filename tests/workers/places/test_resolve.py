@@ -4,7 +4,14 @@ import geopandas as gpd
 import pytest
 import shapely
 
-from trailtext.errors import Ambiguous, NotFound, Pending, TrailtextError, Unavailable
+from trailtext.errors import (
+    Ambiguous,
+    NotFound,
+    Pending,
+    ServiceFailed,
+    TrailtextError,
+    Unavailable,
+)
 from trailtext.landmarks import landmarks
 from trailtext.records.layer import Layer
 from trailtext.records.place import Hints, Place, Position
@@ -219,7 +226,7 @@ def test_miles_work_on_an_operators_trail(context):
 
 def test_another_trails_mile_is_not_read_as_the_pcts(context):
     for text in ("AT mile 500", "CDT mile 300", "Wonderland Trail mile 12"):
-        assert outcome(context, text) is Unavailable  # OpenStreetMap is asked, and is down
+        assert outcome(context, text) is ServiceFailed  # OpenStreetMap is asked, and is down
 
 
 def test_the_trail_source_draws_a_stretch_around_one_mile(context):
