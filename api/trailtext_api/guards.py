@@ -1,7 +1,5 @@
 """Limits on a request's size, rate and JSON, applied before any route reads it."""
 
-import math
-import re
 import secrets
 import time
 from collections import defaultdict
@@ -12,13 +10,12 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from trailtext.errors import BadInput
 from trailtext_api.errors import refusal
+from trailtext_api.storable import require_storable
 
 BODY_LIMITS = {"/sms": 64 << 10, "/admin/trails": 41 << 20, "/": 2 << 20}
 """Bytes, by the first prefix that fits."""
 _RATED = ("/admin", "/mcp", "/metrics")
 """Never the webhooks or maps: a refused text would be lost."""
-MAX_JSON_DEPTH = 32
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Bucket:
@@ -85,25 +82,7 @@ async def storable_json(request: Request) -> None:
     if media_type and "json" not in media_type.lower():
         return
     try:
-        level = [await request.json()] if await request.body() else []
+        body = await request.json() if await request.body() else None
     except (ValueError, RecursionError):
         raise BadInput("body: is not valid JSON.") from None
-    for _ in range(MAX_JSON_DEPTH):
-        level = [part for value in level for part in _parts(value)]
-    if level:
-        raise BadInput(f"body: is nested more than {MAX_JSON_DEPTH} deep.")
-
-
-def _parts(value: object) -> list[object]:
-    match value:
-        case dict():
-            return [*value, *value.values()]
-        case list():
-            return value
-        case str() if _SURROGATE.search(value):
-            raise BadInput("body: has half of a surrogate pair, which is not a character.")
-        case float() if not math.isfinite(value):
-            raise BadInput("body: has a number that is not finite.")
-        case int() if abs(value) >= 1 << 63:
-            raise BadInput("body: has a whole number that is too large.")
-    return []
+    require_storable(body)

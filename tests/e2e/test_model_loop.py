@@ -1,5 +1,6 @@
 """Whatever the model does, the sender gets a true answer."""
 
+import json
 import signal
 
 import pytest
@@ -35,6 +36,7 @@ def test_a_model_that_gives_no_usable_reply_leaves_the_planner_to_answer(ask, an
         "529": [error(529)] * 3,
         "no reply": [Response(b"<html></html>", 200, "text/html")],
         "not a message": [Response.json({"type": "message"})],
+        "too deeply": [use(call("generate_map", zoom=json.loads("[" * 210 + "]" * 210)))],
     }
     for reason, replies in failures.items():
         anthropic.script(*replies)

@@ -14,6 +14,7 @@ from trailtext.records.turn import Call, Transcript, Usage
 from trailtext.settings import Settings
 from trailtext.stores import spend
 from trailtext.types import Json
+from trailtext_api.storable import is_too_deep
 from trailtext_api.tools.pictures import small_copy
 from trailtext_api.tools.results import dumps
 from trailtext_api.turns.session import Session
@@ -115,7 +116,7 @@ async def _create(session: Session, run: Transcript, prefix: Json, max_tokens: i
     except anthropic.APIStatusError as error:
         run.http_status = error.status_code
         raise ModelFailed(f"Anthropic answered HTTP {error.status_code}.") from None
-    except (anthropic.AnthropicError, ValueError) as error:
+    except (anthropic.AnthropicError, ValueError, RecursionError) as error:
         raise ModelFailed(f"Anthropic gave no reply ({type(error).__name__}).") from None
     finally:
         usage.calls += 1
@@ -125,6 +126,8 @@ async def _create(session: Session, run: Transcript, prefix: Json, max_tokens: i
         isinstance(b, dict) and "type" in b for b in content
     ):
         raise ModelFailed("The reply was not a message.")
+    if is_too_deep(content):
+        raise ModelFailed("The reply was nested too deeply.")
     usd = _count(usage, reply.get("usage") or {}, settings)
     await asyncio.to_thread(spend.add, session.runtime.redis, "model", usd)
     return cast(Json, reply)
