@@ -19,6 +19,8 @@ from trailtext.records.message import Message
 from trailtext.settings import Settings
 
 _CLOCK_SKEW = timedelta(seconds=30)
+_RETRIES = "#rc=5&rp=all"
+"""Without it Twilio drops a delivery report that meets a restart."""
 _TRANSPORT_FAILURES = (TwilioException, requests.RequestException, ValueError)
 
 
@@ -64,7 +66,7 @@ class Provider:
         settings = self._settings
         fields: dict[str, Any] = {
             "to": message.address,
-            "status_callback": f"{settings.public_url}/sms/status?id={message.id}",
+            "status_callback": f"{settings.public_url}/sms/status?id={message.id}{_RETRIES}",
             "validity_period": min(
                 36000, max(5, int((message.expires_at - now()).total_seconds()))
             ),
