@@ -7,12 +7,15 @@ import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from benchmarks.bench_stack import DATA, answers, cpu_s, families, number, question, running
 from tests.standins.service import Service
 from tests.standins.tiles import USGS_URL
+from tests.standins.waiting import wait_for
+from trailtext.records.map import Commission
 from trailtext.runtime import Runtime
 
 MODEL_S = 2
@@ -93,13 +96,55 @@ def report_later(runs: list[Surge]) -> None:
     row("Their webhook p99", f"{p99:.0f} ms", "under 250 ms", p99 < 250)
 
 
+def report_with_callbacks(people: int) -> None:
+    with running() as service:
+        service.anthropic.delay_s = MODEL_S
+        surge(service, 50_000, 10)
+        service.twilio.statuses = ("sent", "delivered")
+        run = surge(service, 0, people)
+    cost = f"{sum(run.cpu_ms.values()):.0f} ms of CPU an answer"
+    row("With two delivery reports a message", f"{run.answered} in {run.seconds:.0f} s, {cost}")
+
+
+def report_render_workers(people: int) -> None:
+    with running(concurrency={"render": 1}) as service:
+        service.anthropic.delay_s = MODEL_S
+        for workers in (1, 2):
+            if workers == 2:
+                service.add_worker("render-2", "render", 1)
+                time.sleep(10)
+            surge(service, 50_000 + 100 * workers, 10)
+            run = surge(service, workers * people, people)
+            rate = f"{maps_per_s(service, people):.0f} maps a second with nothing else to do"
+            result = f"{run.answered} in {run.seconds:.0f} s; {rate}"
+            row(f"Render workers of one slot: {workers}", result)
+
+
+def maps_per_s(service: Service, count: int) -> float:
+    """Draw the latest maps afresh, with the cores left to the render workers."""
+    with closing(Runtime.open(service.settings)) as runtime:
+        maps = runtime.tables.maps.page(count).items
+        # Or else each would be copied from its twin.
+        runtime.redis.delete(*runtime.redis.keys("drawn:*"))
+        started = datetime.now(UTC)
+        keys = [
+            runtime.jobs.submit("render", Commission(request=old.request), scope=old.scope).id
+            for old in maps
+        ]
+        for key in reversed(keys):
+            wait_for(lambda key=key: runtime.tables.jobs.require(key).ended, count, "the maps")
+        jobs = runtime.tables.jobs.many(keys)
+    assert all(job.state == "done" for job in jobs)
+    return len(jobs) / (max(job.finished_at for job in jobs) - started).total_seconds()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--people", type=int, default=500)
     parser.add_argument(
         "--turns", type=int, default=5000, help="texts in the memory run; 0 skips it"
     )
-    parser.add_argument("--no-scaling", action="store_true", help="skip the second render worker")
+    parser.add_argument("--no-scaling", action="store_true", help="skip the other stacks")
     parser.add_argument("--places", type=int, default=5000, help="places in the first surge")
     options = parser.parse_args()
     people = options.people
@@ -120,18 +165,8 @@ def main() -> None:
             report_later(later)
 
     if not options.no_scaling:
-        with running(concurrency={"render": 1}) as service:
-            service.anthropic.delay_s = MODEL_S
-            for workers in (1, 2):
-                if workers == 2:
-                    service.add_worker("render-2", "render", 1)
-                    time.sleep(10)
-                surge(service, 50_000 + 100 * workers, 10)
-                run = surge(service, workers * people, people)
-                row(
-                    f"Render workers of one slot: {workers}",
-                    f"{run.answered} in {run.seconds:.0f} s",
-                )
+        report_with_callbacks(people)
+        report_render_workers(people)
 
     shown = sorted({min(1, len(readings) - 1), len(readings) // 2, len(readings) - 1})
     heads = " | ".join(f"MiB after {(n + 1) * people:,}" for n in shown)
