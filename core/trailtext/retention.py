@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from trailtext.erasure import delete_owed_objects, erase, want_rewrite
+from trailtext import erasure
 from trailtext.records.base import SYSTEM_SCOPE, now
 from trailtext.records.conversation import Conversation
 from trailtext.records.layer import layer_key
 from trailtext.runtime import Runtime
+from trailtext.stores.aof import wanting_rewrite
+from trailtext.stores.commands import execute
 
 _SYSTEM_JOB_LIFE = timedelta(hours=6)
 """Timed jobs are many and alike."""
@@ -17,11 +19,10 @@ _CACHES = ("uploads/", "trails/osm/relations/", "trails/osm/search/")
 def sweep(runtime: Runtime) -> None:
     tables = runtime.tables
     cutoff = now() - timedelta(seconds=runtime.settings.retention_s)
-    delete_owed_objects(runtime)
+    erasure.finish(runtime)
     watching = {watch.scope for watch in tables.watches.scan(state="active")}
     idle = tables.conversations.keys(cutoff)
-    if unwatched := [scope for scope in idle if scope not in watching]:
-        erase(runtime, *unwatched)
+    erasure.erase_idle(runtime, [scope for scope in idle if scope not in watching], cutoff)
     for scope in watching.intersection(idle):
         # A watch needs its owner's number, device and language, and nothing that they asked.
         tables.conversations.set(scope, place=None, place_at=None, last_map_id=None)
@@ -41,7 +42,7 @@ def sweep(runtime: Runtime) -> None:
         listing = runtime.blobs.listing(prefix)
         runtime.blobs.delete(key for key, written_at in listing.items() if written_at < cutoff)
     if old_turns:
-        want_rewrite(runtime.redis)
+        execute(runtime.redis, [wanting_rewrite()])
 
 
 def _trim(conversation: Conversation, cutoff: datetime) -> None:

@@ -105,7 +105,7 @@ class Settings(BaseSettings):
     """How many texts one API process answers at once. More than the workers can keep up with
     only makes tools time out."""
     sender_hourly_limit: int = Field(60, ge=1)
-    """Texts answered for one sender in an hour. Emergencies and keywords are never limited."""
+    """Texts answered for one sender in an hour. Emergencies and keywords do not count."""
     daily_model_usd: float = Field(25, ge=0)
     """Model spend in a UTC day, past which the keyword planner answers."""
     daily_sms_usd: float = Field(100, ge=0)

@@ -1,6 +1,8 @@
 from datetime import timedelta
 
-from trailtext import retention
+import pytest
+
+from trailtext import erasure, retention
 from trailtext.erasure import erase
 from trailtext.errors import StoreDown
 from trailtext.records.base import now
@@ -69,3 +71,32 @@ def test_objects_that_could_not_be_erased_go_in_the_next_sweep(runtime, monkeypa
     assert len(traces(runtime, "hiker")) == 2
     retention.sweep(runtime)
     assert traces(runtime, "hiker") == []
+
+
+def test_a_text_that_is_still_queued_saves_an_idle_conversation(runtime):
+    converse(runtime, "idle", "a", OLD)
+    runtime.tables.turns.put(Turn(id="new", scope="idle", text="?", address="+12025550101"))
+    retention.sweep(runtime)
+    assert runtime.tables.turns.keys() == ["new"]
+    assert runtime.tables.conversations.keys() == ["idle"]
+
+
+@pytest.mark.parametrize("has_returned", [False, True])
+def test_what_work_under_way_writes_after_an_erasure_goes_too(runtime, monkeypatch, has_returned):
+    converse(runtime, "hiker", "a", now())
+    erase(runtime, "hiker")
+    converse(runtime, "hiker", "late", now())
+    if not has_returned:
+        runtime.tables.turns.delete("hikerlate")
+    before = sorted(traces(runtime, "hiker"))
+    monkeypatch.setattr(erasure, "_SETTLE_S", 0)
+    retention.sweep(runtime)
+    assert sorted(traces(runtime, "hiker")) == (before if has_returned else [])
+    assert runtime.redis.keys("erasure:*") == []
+
+
+def test_an_erasure_with_nothing_under_way_keeps_no_note_of_the_sender(runtime):
+    converse(runtime, "hiker", "a", now())
+    runtime.tables.turns.set("hikera", state="answered")
+    erase(runtime, "hiker")
+    assert runtime.redis.keys() == ["aof:rewrite-wanted"]

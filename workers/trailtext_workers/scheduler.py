@@ -7,7 +7,6 @@ import time
 import structlog
 from redis import RedisError
 
-from trailtext.erasure import rewrite_if_wanted
 from trailtext.logs import configure_logs
 from trailtext.monitoring import pager
 from trailtext.records.base import now
@@ -15,6 +14,7 @@ from trailtext.refreshes import request_refresh
 from trailtext.runtime import Runtime
 from trailtext.settings import Settings, load_settings
 from trailtext.stores import heartbeats
+from trailtext.stores.aof import rewrite_if_wanted
 from trailtext_workers.health import process_name
 
 TICK_S = 0.5

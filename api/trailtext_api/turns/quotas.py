@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Literal, cast
+from typing import Literal, TypeAlias, cast
 
 from trailtext.records.turn import Turn
 from trailtext.stores import spend
@@ -10,6 +10,9 @@ from trailtext.stores.commands import Command, execute
 from trailtext.stores.stacks import scope_key
 from trailtext_api.services import Services
 
+Refusal: TypeAlias = Literal["too_many", "over_budget"]
+
+KEYWORD_HOURLY_LIMIT = 20
 PICTURE_SHARE = 0.8
 """Maps stop at this share of the SMS budget, which leaves the rest for words."""
 _HOUR = timedelta(hours=1)
@@ -19,7 +22,7 @@ _HOUR = timedelta(hours=1)
 class Allowance:
     model: bool = True
     pictures: bool = True
-    refusal: Literal["too_many", "over_budget"] | None = None
+    refusal: Refusal | None = None
     tell: bool = False
     """Whether to say so. A sender is told once an hour, so that two bots cannot loop."""
 
@@ -35,28 +38,44 @@ def allowance(services: Services, turn: Turn) -> Allowance:
         return Allowance(model)
     sms_usd = spend.today(redis, "sms")
     if sms_usd >= settings.daily_sms_usd:
-        return Allowance(refusal="over_budget", tell=_is_first(services, turn, "over_budget"))
-    if not _admit(services, turn):
-        return Allowance(refusal="too_many", tell=_is_first(services, turn, "too_many"))
+        return _refused(services, turn, "over_budget")
+    if not _admit(services, turn, "answered", settings.sender_hourly_limit):
+        return _refused(services, turn, "too_many")
     return Allowance(model, pictures=sms_usd < settings.daily_sms_usd * PICTURE_SHARE)
 
 
-def _admit(services: Services, turn: Turn) -> bool:
+def may_confirm(services: Services, turn: Turn) -> bool:
+    """Keywords are always obeyed, but a machine that answers each reply with one must not loop."""
+    return turn.via is None or _admit(services, turn, "confirmed", KEYWORD_HOURLY_LIMIT)
+
+
+def outlasting_forget(services: Services, turn: Turn) -> tuple[str, ...]:
+    """The scope keys that a FORGET leaves to expire: none, unless it is used to shed the limits."""
+    # So short a part of a scope is shared with many other numbers, and names nobody.
+    is_first = _is_first(services, turn, f"forgot:{turn.scope[:4]}")
+    return () if is_first else ("answered", "confirmed", "told:")
+
+
+def _admit(services: Services, turn: Turn, counter: str, limit: int) -> bool:
     """Count a text against its sender's last hour. Refused texts do not count."""
-    redis, key = services.runtime.redis, scope_key(turn.scope, "answered")
+    redis, key = services.runtime.redis, scope_key(turn.scope, counter)
     counting: list[Command] = [
         ("ZREMRANGEBYSCORE", key, 0, (turn.created_at - _HOUR).timestamp()),
         ("ZADD", key, turn.created_at.timestamp(), turn.id),
         ("EXPIRE", key, _HOUR.seconds),
         ("ZCARD", key),
     ]
-    if execute(redis, counting)[-1] <= services.settings.sender_hourly_limit:
+    if execute(redis, counting)[-1] <= limit:
         return True
     redis.zrem(key, turn.id)
     return False
 
 
-def _is_first(services: Services, turn: Turn, refusal: str) -> bool:
-    key = scope_key(turn.scope, f"told:{refusal}")
+def _refused(services: Services, turn: Turn, refusal: Refusal) -> Allowance:
+    tell = _is_first(services, turn, scope_key(turn.scope, f"told:{refusal}"))
+    return Allowance(refusal=refusal, tell=tell)
+
+
+def _is_first(services: Services, turn: Turn, key: str) -> bool:
     first = services.runtime.redis.set(key, turn.id, nx=True, get=True, ex=_HOUR)
     return cast(str | None, first) in (None, turn.id)

@@ -6,7 +6,6 @@ import contextlib
 import structlog
 from redis import RedisError
 
-from trailtext.erasure import erase
 from trailtext.monitoring import tallies
 from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
@@ -29,6 +28,7 @@ from trailtext_api.turns.session import Session, Superseded
 TURN_ENDED_CHANNEL = "turns:ended"
 MAX_STARTS = 8
 """A text that keeps stopping its process gets an apology, and stops blocking its sender."""
+_YIELD_S = 0.1
 
 log = structlog.get_logger()
 
@@ -43,6 +43,9 @@ async def run_turn(services: Services, inbox: Inbox, claim: Claim) -> None:
         turn.attempts += 1
         return True
 
+    # A question that follows START or FORGET must meet its sender as the keyword leaves them.
+    while await asyncio.to_thread(inbox.is_overtaken, claim):
+        await asyncio.sleep(_YIELD_S)
     turns = services.runtime.tables.turns
     if turn := await asyncio.to_thread(turns.update, claim.turn_id, start):
         with contextlib.suppress(Superseded):
@@ -121,7 +124,7 @@ async def _finish(session: Session) -> None:
     if turn.via is None:
         ending.append(("PUBLISH", TURN_ENDED_CHANNEL, f"{turn.id} {turn.model_dump_json()}"))
     if turn.urgent and session.inbound.keyword == "forget":
-        await asyncio.to_thread(erase, runtime, turn.scope)
+        await asyncio.to_thread(urgent.forget, session, itself=True)
         await asyncio.to_thread(execute, runtime.redis, ending)
     else:
         await session.save(then=ending)

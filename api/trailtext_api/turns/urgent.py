@@ -1,12 +1,13 @@
-"""Emergencies and keywords: fixed replies, ahead of the model, every queue and every quota."""
+"""Emergencies and keywords: fixed replies, ahead of the model, every queue and every budget."""
 
-from trailtext.erasure import erase
+from trailtext import erasure
 from trailtext.records.turn import Reply, Turn
 from trailtext.runtime import Runtime
 from trailtext.sms import outbox
 from trailtext.stores.watches import end_watches
 from trailtext.wording import fixed
 from trailtext_api.tools.caller import recent_position
+from trailtext_api.turns import quotas
 from trailtext_api.turns.session import Session
 
 
@@ -26,14 +27,22 @@ def respond(session: Session) -> Reply | None:
             body = fixed.say("help", conversation)
         case "forget":
             # This turn holds the number that the confirmation goes to. It is erased after that.
-            erase(runtime, turn.scope, sparing=[turn.id])
+            forget(session, itself=False)
             body = fixed.say("forgotten", conversation)
         case _:
             return emergency(session)
     if turn.provider_answered:
         turn.note = "Twilio confirmed the keyword itself."
         return None
+    if not quotas.may_confirm(session.services, turn):
+        turn.note = "The keyword was obeyed, but too many have been confirmed this hour."
+        return None
     return Reply(body=body, author="fixed")
+
+
+def forget(session: Session, *, itself: bool) -> None:
+    sparing = quotas.outlasting_forget(session.services, session.turn)
+    erasure.forget(session.runtime, session.turn, itself=itself, sparing=sparing)
 
 
 def emergency(session: Session) -> Reply:

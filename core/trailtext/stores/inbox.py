@@ -109,6 +109,11 @@ class Inbox:
     def owns(self, claim: Claim) -> bool:
         return self._redis.hget(self._keys[1], claim.lane) == claim.owner
 
+    def is_overtaken(self, claim: Claim) -> bool:
+        """Whether the sender of an ordinary text has an urgent one open."""
+        urgent_lane = claim.lane.replace("normal", "urgent", 1)
+        return self.priority == "normal" and bool(self._redis.exists(urgent_lane))
+
     def renew(self, claims: Sequence[Claim]) -> list[Claim]:
         """Extend leases. Returns the claims that have passed to someone else."""
         kept = self._renew(self._keys, [part for c in claims for part in (c.lane, c.owner)])

@@ -46,12 +46,15 @@ write_row(unpack(ARGV, 3))
 run_all(ARGV[2])
 return 1
 """
-_DELETE = """
-for index in string.gmatch(redis.call('HGET', KEYS[1], 'indexes') or '', '[^\\n]+') do
-  redis.call('ZREM', index, ARGV[1])
+DELETE_ROW = """
+local function delete_row(key, member)
+  for index in string.gmatch(redis.call('HGET', key, 'indexes') or '', '[^\\n]+') do
+    redis.call('ZREM', index, member)
+  end
+  redis.call('DEL', key)
 end
-redis.call('DEL', KEYS[1])
 """
+_DELETE = f"{DELETE_ROW} delete_row(KEYS[1], ARGV[1])"
 _MEMBERS = """
 local texts = {}
 for i, member in ipairs(redis.call('SMEMBERS', KEYS[1])) do
@@ -215,6 +218,10 @@ class Table(Generic[R]):
         ):
             yield from self.many([key for key, score in rows if (score, key) < after])
             skip += len(rows)
+
+    def holdings(self, scope: str) -> tuple[str, str]:
+        """For scripts: the index of a scope's records, and the prefix of their rows' keys."""
+        return self._index(scope=scope), self._row("")
 
     def row(self, record: R) -> Row:
         values = {field: getattr(record, field) for field in self._indexed}

@@ -1,6 +1,6 @@
 """Every table. Erasure, retention and the admin lists all work from this one list."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from redis import Redis
@@ -16,7 +16,21 @@ from trailtext.records.notice import Notice
 from trailtext.records.trail import UploadedTrail
 from trailtext.records.turn import Turn
 from trailtext.records.watch import Watch, Watcher
-from trailtext.stores.table import Table
+from trailtext.stores.commands import RUN_ALL, Command, packed
+from trailtext.stores.table import DELETE_ROW, Table
+
+# ARGV: the commands; the time from which turns stay; whether such a turn stops it all; then each
+# table's holdings, beginning with the turns'.
+_ERASE = f"""{DELETE_ROW}{RUN_ALL}
+if ARGV[3] == '1' and redis.call('ZCOUNT', ARGV[4], ARGV[2], 'inf') > 0 then return end
+for i = 4, #ARGV, 2 do
+  local latest = i == 4 and '(' .. ARGV[2] or 'inf'
+  for _, member in ipairs(redis.call('ZRANGEBYSCORE', ARGV[i], '-inf', latest)) do
+    delete_row(ARGV[i + 1] .. member, member)
+  end
+end
+run_all(ARGV[1])
+"""
 
 
 class Tables:
@@ -34,6 +48,18 @@ class Tables:
         self.watches = Table(redis, "watch", Watch, "state")
         self.watchers = Table(redis, "watcher", Watcher)
         self.notices = Table(redis, "notice", Notice)
+        self._erase = redis.register_script(_ERASE)
 
     def __iter__(self) -> Iterator[Table[Any]]:
-        return iter(vars(self).values())
+        return (table for table in vars(self).values() if isinstance(table, Table))
+
+    def erase(
+        self, scope: str, turns_before: float, only_if_idle: bool, then: Sequence[Command]
+    ) -> None:
+        """Atomically delete a scope's records, but for its turns from a time on.
+
+        With `only_if_idle`, nothing is done if there is such a turn.
+        """
+        tables = [self.turns, *(table for table in self if table is not self.turns)]
+        holdings = [name for table in tables for name in table.holdings(scope)]
+        self._erase(args=[packed(then), repr(turns_before), int(only_if_idle), *holdings])

@@ -31,7 +31,9 @@ def turn(name="t", text="?", **fields):
 
 
 def answer_next(services, inbox):
-    asyncio.run(run_turn(services, inbox, *inbox.claim(1)))
+    (claim,) = inbox.claim(1)
+    asyncio.run(run_turn(services, inbox, claim))
+    inbox.finish(claim)
 
 
 def test_a_lapsed_claim_cannot_take_a_turn_back(services):
