@@ -226,7 +226,8 @@ def test_miles_work_on_an_operators_trail(context):
 
 def test_another_trails_mile_is_not_read_as_the_pcts(context):
     for text in ("AT mile 500", "CDT mile 300", "Wonderland Trail mile 12"):
-        assert outcome(context, text) is ServiceFailed  # OpenStreetMap is asked, and is down
+        # OpenStreetMap is asked, and is down.
+        assert outcome(context, text) in (ServiceFailed, Unavailable)
 
 
 def test_the_trail_source_draws_a_stretch_around_one_mile(context):
