@@ -1,11 +1,13 @@
-"""Celery's configuration, and the queue that each kind of job takes."""
+"""The queue that each kind of job takes, and the message that has a Celery worker run it."""
 
+import base64
+import uuid
 from typing import get_args
 
-from celery import Celery
+import orjson
 
-from trailtext.records.job import Queue
-from trailtext.settings import Settings
+from trailtext.records.job import Job, Queue
+from trailtext.stores.commands import Command
 
 QUEUES: tuple[Queue, ...] = get_args(Queue)
 
@@ -27,26 +29,32 @@ def task_name(kind: str) -> str:
     return f"trailtext.{kind}"
 
 
-def make_celery(settings: Settings) -> Celery:
-    app = Celery("trailtext", broker=settings.redis_url.get_secret_value(), set_as_current=False)
-    app.conf.update(
-        # A worker that holds an unacknowledged message exits when Redis restarts. So messages are
-        # acknowledged early and never prefetched, and the job's lease is what survives a kill.
-        worker_prefetch_multiplier=1,
-        worker_disable_prefetch=True,
-        broker_transport_options={
-            "ack_emulation": False,
-            "socket_timeout": 5,
-            "socket_connect_timeout": 2,
-            "max_retries": 0,
+def sending(job: Job) -> Command:
+    """What `Celery.send_task` does, in version 2 of its protocol, as a command.
+
+    So a job is saved and sent in one step, and one wait for the disk.
+    """
+    body = orjson.dumps([[job.id], {}, dict.fromkeys(("callbacks", "errbacks", "chain", "chord"))])
+    message = {
+        "body": base64.b64encode(body).decode(),
+        "content-encoding": "utf-8",
+        "content-type": "application/json",
+        "headers": {
+            "lang": "py",
+            "task": task_name(job.kind),
+            "id": job.id,
+            "root_id": job.id,
+            "argsrepr": repr([job.id]),
+            "kwargsrepr": "{}",
+            "ignore_result": True,
         },
-        broker_connection_max_retries=None,
-        broker_connection_retry_on_startup=True,
-        broker_pool_limit=32,
-        # An unsent job is sent again from its record, so a publisher need not hang on.
-        task_publish_retry=False,
-        task_ignore_result=True,
-        worker_send_task_events=True,
-        worker_hijack_root_logger=False,
-    )
-    return app
+        "properties": {
+            "correlation_id": job.id,
+            "delivery_mode": 2,
+            "delivery_info": {"exchange": "", "routing_key": job.queue},
+            "priority": 0,
+            "body_encoding": "base64",
+            "delivery_tag": str(uuid.uuid4()),
+        },
+    }
+    return ("LPUSH", job.queue, orjson.dumps(message).decode())

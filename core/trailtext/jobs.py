@@ -9,12 +9,10 @@ from datetime import timedelta
 from typing import TypeAlias, cast
 
 import structlog
-from celery import Celery
-from kombu.exceptions import KombuError
 from redis import Redis, RedisError
 from structlog.contextvars import bound_contextvars
 
-from trailtext.broker import ROUTES, task_name
+from trailtext.broker import ROUTES, sending
 from trailtext.errors import Conflict, Pending, ServiceFailed, TrailtextError
 from trailtext.monitoring import tallies
 from trailtext.records.base import SYSTEM_SCOPE, Value, now
@@ -45,10 +43,9 @@ def job_id_for(*parts: str) -> str:
 
 
 class Jobs:
-    def __init__(self, redis: Redis, table: Table[Job], celery: Celery) -> None:
+    def __init__(self, redis: Redis, table: Table[Job]) -> None:
         self._redis = redis
         self._table = table
-        self._celery = celery
         self._leases = Leases(redis)
         self._staffed_until: dict[Queue, float] = {}
 
@@ -73,10 +70,9 @@ class Jobs:
             turn_id=turn_id,
             sent_at=now(),
         )
-        if not self._table.create(job):
-            return self._table.get(job.id) or job
-        self._send(job)
-        return job
+        if self._table.create(job, then=[sending(job)]):
+            return job
+        return self._table.get(job.id) or job
 
     def revive(self, *jobs: Job) -> None:
         """Send each job again if it was lost, its worker died or its wait is over.
@@ -182,8 +178,10 @@ class Jobs:
         ended = self._table.update(job.id, record, seen=job, then=announce)
         if ended is None:
             return job
-        for waiting in self._table.scan(waiting_for=job.id):
-            self._requeue(waiting)
+        # Of a turn's own jobs, only a retrieve is ever waited for by another.
+        if job.turn_id is None or job.kind == "retrieve":
+            for waiting in self._table.scan(waiting_for=job.id):
+                self._requeue(waiting)
         seconds = round((now() - (job.started_at or job.sent_at)).total_seconds(), 3)
         status = failure.status if failure else "done"
         emit = log.error if status == "unavailable" else log.info
@@ -231,17 +229,7 @@ class Jobs:
                 setattr(job, field, value)
             return True
 
-        if job := self._table.update(seen.id, queue, seen=seen):
-            self._send(job)
-        return job
-
-    def _send(self, job: Job) -> None:
-        try:
-            self._celery.send_task(
-                task_name(job.kind), [job.id], task_id=job.id, queue=job.queue, ignore_result=True
-            )
-        except (KombuError, RedisError, OSError):
-            log.warning("job saved but not sent yet", job=job.id, kind=job.kind)
+        return self._table.update(seen.id, queue, seen=seen, then=lambda job: [sending(job)])
 
 
 def _reached_key(queue: Queue) -> str:

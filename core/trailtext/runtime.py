@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 from typing import Self
 
-from celery import Celery
 from redis import BlockingConnectionPool, Redis
 
-from trailtext.broker import make_celery
 from trailtext.jobs import Jobs
 from trailtext.settings import Settings
 from trailtext.stores.blobs import Blobs
@@ -38,7 +36,6 @@ class Runtime:
     tables: Tables
     stacks: Stacks
     senders: Senders
-    celery: Celery
     jobs: Jobs
 
     @classmethod
@@ -46,13 +43,11 @@ class Runtime:
         """Nothing connects until it is used, so a process may start before its stores."""
         redis = open_redis(settings, redis_timeout_s)
         tables = Tables(redis)
-        celery = make_celery(settings)
         stacks = Stacks(redis, tables.layers)
         senders = Senders(redis, settings)
-        jobs = Jobs(redis, tables.jobs, celery)
-        return cls(settings, redis, Blobs(settings), tables, stacks, senders, celery, jobs)
+        jobs = Jobs(redis, tables.jobs)
+        return cls(settings, redis, Blobs(settings), tables, stacks, senders, jobs)
 
     def close(self) -> None:
-        self.celery.close()
         self.blobs.close()
         self.redis.close()
