@@ -2,6 +2,7 @@
 
 import functools
 from datetime import datetime
+from typing import NamedTuple
 
 import geopandas as gpd
 import pandas as pd
@@ -13,6 +14,16 @@ from trailtext_workers import frames
 from trailtext_workers.context import Context
 from trailtext_workers.render.prepare import prepare
 from trailtext_workers.retrieved import SHARED, Retrieved
+
+
+class _Encoded(NamedTuple):
+    given: pd.DataFrame
+    """Held so that its `id` stays its own while this is cached."""
+    frame: pd.DataFrame
+    data: bytes
+    digest: str
+    columns: list[str]
+    observed_at: datetime | None
 
 
 def store(context: Context, layer: Layer, found: Retrieved) -> Layer:
@@ -38,17 +49,17 @@ def store(context: Context, layer: Layer, found: Retrieved) -> Layer:
     if frame is not None:
         # Sources hand many senders the very same frame: a whole trail, or nothing nearby.
         keep = SHARED if layer.role == "trail" else 1
-        _, frame, data, content_hash = context.cached(
+        encoded = context.cached(
             f"encoded:{layer.source}", id(frame), functools.partial(_encoded, frame), keep
         )
-        runtime.blobs.put(blob, data, frames.PARQUET)
-        context.frames.remember(content_hash, data, frame)
+        runtime.blobs.put(blob, encoded.data, frames.PARQUET)
+        context.frames.remember(encoded.digest, encoded.data, encoded.frame)
         fields |= {
             "blob": blob,
-            "digest": content_hash,
+            "digest": encoded.digest,
             "feature_count": len(frame) if found.feature_count is None else found.feature_count,
-            "columns": frames.public_columns(frame),
-            "observed_at": _newest(frame),
+            "columns": encoded.columns,
+            "observed_at": encoded.observed_at,
         }
     stored = runtime.tables.layers.update(
         layer.key, lambda record: vars(record).update(fields), seen=layer
@@ -59,12 +70,12 @@ def store(context: Context, layer: Layer, found: Retrieved) -> Layer:
     return stored
 
 
-def _encoded(given: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame, bytes, str]:
-    """The given frame comes first, so that its `id` stays its own while this is cached."""
+def _encoded(given: pd.DataFrame) -> _Encoded:
     frame = given.reset_index(drop=True)
     frame = prepare(frame) if isinstance(frame, gpd.GeoDataFrame) else frame
     data = frames.encode(frame)
-    return given, frame, data, frames.digest(data)
+    columns = frames.public_columns(frame)
+    return _Encoded(given, frame, data, frames.digest(data), columns, _newest(frame))
 
 
 def _newest(frame: pd.DataFrame) -> datetime | None:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from trailtext.errors import NotCovered, Unavailable
 from trailtext.style import Words
-from trailtext_workers.analysis.nearby import search
+from trailtext_workers.analysis.nearby import Index
 from trailtext_workers.context import Context
 from trailtext_workers.feeds.feed import Feed
 from trailtext_workers.feeds.snapshots import Gathered, gather
@@ -92,10 +92,11 @@ class _Index:
 
     def __init__(self, frame: gpd.GeoDataFrame) -> None:
         self._frame = frame
+        self._index = Index(frame)
         self._nothing = frame.iloc[:0].assign(distance_miles=0.0)
 
     def within(self, located: Located, radius_miles: float) -> gpd.GeoDataFrame:
-        rows, gaps = search(self._frame, located.shape, radius_miles)
+        rows, gaps = self._index.search(located.shape, radius_miles)
         if not len(rows):
             return self._nothing
         return self._frame.iloc[rows].reset_index(drop=True).assign(distance_miles=gaps.miles)
