@@ -18,6 +18,7 @@ from trailtext.records.map import map_url
 from trailtext.records.message import Message
 from trailtext.settings import Settings
 
+_TWILIO_URL = "https://api.twilio.com"
 _CLOCK_SKEW = timedelta(seconds=30)
 _RETRIES = "#rc=5&rp=all"
 """Without it Twilio drops a delivery report that meets a restart."""
@@ -112,7 +113,7 @@ class Provider:
         settings = self._settings
         if not settings.has_twilio:
             raise Refused("Twilio is not set up.")
-        host = urlsplit(settings.twilio_url or "https://api.twilio.com").hostname or ""
+        host = urlsplit(settings.twilio_url or _TWILIO_URL).hostname or ""
         if settings.sample and host.rstrip(".").endswith("twilio.com"):
             raise Refused("Sample mode never sends through real Twilio.")
         if not hasattr(self._per_thread, "client"):
@@ -120,6 +121,7 @@ class Provider:
             self._per_thread.adapter = _LastLook()
             for scheme in ("https://", "http://"):
                 http.session.mount(scheme, self._per_thread.adapter)
+            _read_environment_once(http.session, settings.twilio_url or _TWILIO_URL)
             client = Client(
                 settings.twilio_account_sid, settings.secret("twilio_auth_token"), http_client=http
             )
@@ -129,3 +131,9 @@ class Provider:
                 client.api.base_url = settings.twilio_url
             self._per_thread.client = client
         return self._per_thread.client
+
+
+def _read_environment_once(session: requests.Session, url: str) -> None:
+    """Looking for proxies and certificates is otherwise a third of the cost of each request."""
+    found = session.merge_environment_settings(url, {}, None, None, None)
+    session.proxies, session.verify, session.trust_env = found["proxies"], found["verify"], False
