@@ -15,7 +15,8 @@ from trailtext.settings import Settings
 from trailtext.stores.table import Table
 
 R = TypeVar("R", Job, Turn)
-POLL_S = 0.5
+POLL_S = 1
+_RECONNECT_S = 0.5
 
 log = structlog.get_logger()
 
@@ -97,7 +98,7 @@ async def listen_forever(settings: Settings, hearers: Mapping[str, Callable[[str
                 while True:
                     if message := await pubsub.get_message(timeout=1):
                         hearers[message["channel"]](message["data"])
-        await asyncio.sleep(POLL_S)
+        await asyncio.sleep(_RECONNECT_S)
 
 
 @contextlib.contextmanager

@@ -20,6 +20,7 @@ from trailtext.records.place import Hints, Position
 from trailtext.records.turn import Call
 from trailtext.runtime import Runtime
 from trailtext.sources.base import Source
+from trailtext.stores.stacks import draining
 from trailtext.types import Json
 from trailtext_api.signals import Endings
 from trailtext_api.tools import results
@@ -181,8 +182,12 @@ class Toolbox:
 
         def keep() -> Json:
             drawn_map = runtime.tables.maps.require(Commission.model_validate(job.payload).map_id)
-            runtime.tables.conversations.set(caller.scope, last_map_id=drawn_map.id)
-            runtime.stacks.drain(caller.scope, [layer.id for layer in view.stack])
+            runtime.tables.conversations.update(
+                caller.scope,
+                lambda conversation: setattr(conversation, "last_map_id", drawn_map.id),
+                seen=view.conversation,
+                then=lambda _: draining(caller.scope, [layer.id for layer in view.stack]),
+            )
             call.map_id = drawn_map.id
             return map_result(runtime.settings.public_url, drawn_map)
 

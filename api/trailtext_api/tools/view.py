@@ -11,6 +11,7 @@ from trailtext.records.layer import Layer
 from trailtext.records.map import Map
 from trailtext.records.place import Place
 from trailtext.runtime import Runtime
+from trailtext.stores.commands import execute
 from trailtext.types import BBox
 
 _SAME_DEGREES = 0.03
@@ -48,11 +49,13 @@ class View:
 
 
 def look(runtime: Runtime, scope: str) -> View:
-    conversation = runtime.tables.conversations.get(scope) or Conversation(id=scope, scope=scope)
+    conversations, stacks = runtime.tables.conversations, runtime.stacks
+    text, stack = execute(runtime.redis, [conversations.reading(scope), stacks.reading(scope)])
+    conversation = conversations.parse(text) if text else Conversation(id=scope, scope=scope)
     map_id = conversation.last_map_id
     last_map = runtime.tables.maps.get(map_id) if map_id else None
-    drawn = runtime.stacks.named(scope, last_map.request.layer_ids) if last_map else []
-    return View(conversation, last_map, runtime.stacks.layers(scope), drawn)
+    drawn = stacks.named(scope, last_map.request.layer_ids) if last_map else []
+    return View(conversation, last_map, stacks.parsed(stack), drawn)
 
 
 def combine(old: Sequence[Layer], new: Sequence[Layer]) -> list[Layer]:

@@ -1,4 +1,4 @@
-"""The model loop. Each step is saved before the next, so a turn resumes after a crash."""
+"""The model loop. A step is saved before its tools run, so a turn resumes after a crash."""
 
 import asyncio
 import hashlib
@@ -62,7 +62,6 @@ async def run_model(session: Session, system: str, opening: list[Json]) -> Trans
     except ModelFailed as failure:
         log.error("model failed", reason=str(failure))
         run.ended, run.failure = True, str(failure)
-    await session.save()
     return run
 
 

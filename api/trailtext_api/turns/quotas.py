@@ -30,13 +30,11 @@ class Allowance:
 def allowance(services: Services, turn: Turn) -> Allowance:
     """Safe to repeat for one turn. Urgent turns never come here."""
     settings, redis = services.settings, services.runtime.redis
-    model = (
-        spend.today(redis, "model") < settings.daily_model_usd
-        and services.inbox.backlog() <= settings.backlog_limit
-    )
+    reads = [spend.reading("model"), spend.reading("sms"), services.inbox.counting]
+    model_usd, sms_usd, backlog = (float(reply or 0) for reply in execute(redis, reads))
+    model = model_usd < settings.daily_model_usd and backlog <= settings.backlog_limit
     if turn.via is None:
         return Allowance(model)
-    sms_usd = spend.today(redis, "sms")
     if sms_usd >= settings.daily_sms_usd:
         return _refused(services, turn, "over_budget")
     if not _admit(services, turn, "answered", settings.sender_hourly_limit):

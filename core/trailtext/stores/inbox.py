@@ -15,6 +15,7 @@ from typing import Literal, TypeAlias, cast
 from redis import Redis
 
 from trailtext.records.turn import Turn
+from trailtext.stores.commands import Command, execute
 from trailtext.stores.table import WRITE_ROW, Table
 
 Priority: TypeAlias = Literal["urgent", "normal"]
@@ -125,4 +126,8 @@ class Inbox:
 
     def backlog(self) -> int:
         """How many senders are waiting for an answer."""
-        return self._redis.zcard(self._keys[0])
+        return int(execute(self._redis, [self.counting])[0])
+
+    @property
+    def counting(self) -> Command:
+        return ("ZCARD", self._keys[0])

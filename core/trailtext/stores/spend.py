@@ -1,6 +1,6 @@
 """What the model and SMS have cost so far this UTC day, at the configured prices."""
 
-from typing import Literal, TypeAlias, cast
+from typing import Literal, TypeAlias
 
 from redis import Redis
 
@@ -23,7 +23,11 @@ def adding(account: Account, usd: float) -> list[Command]:
 
 
 def today(redis: Redis, account: Account) -> float:
-    return float(cast(str | None, redis.get(_key(account))) or 0)
+    return float(execute(redis, [reading(account)])[0] or 0)
+
+
+def reading(account: Account) -> Command:
+    return ("GET", _key(account))
 
 
 def _key(account: Account) -> str:

@@ -48,8 +48,14 @@ class Stacks:
         execute(self._redis, _pushing(layer))
 
     def layers(self, scope: str) -> list[Layer]:
+        return self.parsed(*execute(self._redis, [self.reading(scope)]))
+
+    def reading(self, scope: str) -> Command:
+        return self._layers.reading_members(scope_key(scope, "stack"), layer_key(scope, ""))
+
+    def parsed(self, reply: list[str | None]) -> list[Layer]:
         """Bottom first."""
-        stacked = self._layers.members(scope_key(scope, "stack"), layer_key(scope, ""))
+        stacked = self._layers.parsed(reply)
         fresh = (layer for layer in stacked if now() - layer.created_at < UNDRAWN_LIFE)
         return sorted(fresh, key=lambda layer: layer.order)
 
@@ -64,8 +70,11 @@ class Stacks:
             self._layers.set(layer_key(job.scope, layer_id), **job.failure.model_dump())
 
     def drain(self, scope: str, layer_ids: Sequence[str]) -> None:
-        if layer_ids:
-            self._redis.srem(scope_key(scope, "stack"), *layer_ids)
+        execute(self._redis, draining(scope, layer_ids))
+
+
+def draining(scope: str, layer_ids: Sequence[str]) -> list[Command]:
+    return [("SREM", scope_key(scope, "stack"), *layer_ids)] if layer_ids else []
 
 
 def _pushing(layer: Layer) -> list[Command]:

@@ -1,6 +1,6 @@
 """Records in Redis, with a sorted index for each field that they are listed by."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Generic, NamedTuple, TypeVar, cast
 
@@ -55,13 +55,6 @@ local function delete_row(key, member)
 end
 """
 _DELETE = f"{DELETE_ROW} delete_row(KEYS[1], ARGV[1])"
-_MEMBERS = """
-local texts = {}
-for i, member in ipairs(redis.call('SMEMBERS', KEYS[1])) do
-  texts[i] = redis.call('HGET', ARGV[1] .. member, 'json')
-end
-return texts
-"""
 _BATCH = 200
 
 
@@ -89,9 +82,7 @@ class Table(Generic[R]):
         self.model = model
         self._redis = redis
         self._indexed = ("scope", *indexed)
-        self._store, self._delete, self._members = map(
-            redis.register_script, (_WRITE, _DELETE, _MEMBERS)
-        )
+        self._store, self._delete = map(redis.register_script, (_WRITE, _DELETE))
 
     def get(self, key: str) -> R | None:
         text = self._text(key)
@@ -107,13 +98,19 @@ class Table(Generic[R]):
         """The records that exist, in the order asked for."""
         records: list[R] = []
         for start in range(0, len(keys), _BATCH):
-            reads = [("HGET", self._row(key), "json") for key in keys[start : start + _BATCH]]
-            records += [self.parse(text) for text in execute(self._redis, reads) if text]
+            reads = [self.reading(key) for key in keys[start : start + _BATCH]]
+            records += self.parsed(execute(self._redis, reads))
         return records
 
-    def members(self, set_key: str, prefix: str) -> list[R]:
-        """The records whose keys are the prefix and a member of a Redis set, in no order."""
-        return [self.parse(text) for text in self._members([set_key], [self._row(prefix)]) if text]
+    def reading(self, key: str) -> Command:
+        return ("HGET", self._row(key), "json")
+
+    def reading_members(self, set_key: str, prefix: str) -> Command:
+        """Reads the records whose keys are the prefix and a member of a Redis set, in no order."""
+        return ("SORT", set_key, "BY", "nosort", "GET", f"{self._row(prefix)}*->json")
+
+    def parsed(self, replies: Iterable[str | None]) -> list[R]:
+        return [self.parse(text) for text in replies if text]
 
     def create(self, record: R, then: Sequence[Command] = ()) -> bool:
         """Write a record unless its key is taken. True if it was written."""

@@ -6,6 +6,7 @@ import pytest
 from trailtext.errors import BadInput, Misconfigured
 from trailtext.records.base import now
 from trailtext.records.turn import Turn
+from trailtext.stores.commands import execute
 
 
 def turn(name, scope="a", **fields):
@@ -82,7 +83,8 @@ def test_missing_records_do_not_hide_those_after_them(turns, runtime):
         turns.create(turn(name))
     runtime.redis.sadd("some", *(name[1:] for name in names))
     assert [record.id for record in turns.many(names)] == names[1::2]
-    assert {record.id for record in turns.members("some", "t")} == set(names[1::2])
+    (replies,) = execute(runtime.redis, [turns.reading_members("some", "t")])
+    assert {record.id for record in turns.parsed(replies)} == set(names[1::2])
 
 
 def test_a_line_break_in_an_indexed_value_leaves_nothing_behind(turns, runtime):
