@@ -33,6 +33,8 @@ def main() -> None:
         access_log=False,
         log_config=None,
         server_header=False,
+        # Outlasts a proxy's, or a text could be sent down a connection just as it closes.
+        timeout_keep_alive=130,
         timeout_graceful_shutdown=2,
     )
 
