@@ -67,9 +67,12 @@ async def _ask_model(session: Session) -> Transcript | None:
         turn, session.conversation, session.inbound, view.layers, _limit(session), now()
     )
     checks: list[asyncio.Task[None]] = []
-    session.after_model_batch = lambda: checks.append(asyncio.create_task(check_early(session)))
+
+    def check() -> None:
+        checks.append(asyncio.create_task(check_early(session)))
+
     try:
-        return await loop.run_model(session, prompt.SYSTEM, opening)
+        return await loop.run_model(session, prompt.SYSTEM, opening, check)
     finally:
         # One that failed is made again, and fails where that can be handled.
         await asyncio.gather(*checks, return_exceptions=True)

@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import json
 import time
+from collections.abc import Callable
 from typing import Any, cast
 
 import anthropic
@@ -38,8 +39,13 @@ class ModelFailed(Exception):
     """The model will give no reply. The message says why, and quotes nothing."""
 
 
-async def run_model(session: Session, system: str, opening: list[Json]) -> Transcript:
-    """Run the model to its end. The transcript has its `draft`, or else why there is none."""
+async def run_model(
+    session: Session, system: str, opening: list[Json], after_batch: Callable[[], None]
+) -> Transcript:
+    """Run the model to its end. The transcript has its `draft`, or else why there is none.
+
+    `after_batch` lets code start its own checks while the model takes its next step.
+    """
     turn = session.turn
     tools = [*session.services.toolbox.definitions(turn.operator), EMERGENCY_TOOL]
     # The first cache mark shares the tools and prompt between senders.
@@ -57,6 +63,8 @@ async def run_model(session: Session, system: str, opening: list[Json]) -> Trans
                 raise ModelFailed("The prompt or the tools changed during the turn.")
             if calls := _open_calls(run):
                 await _answer_calls(session, run, calls)
+                if not run.ended:
+                    after_batch()
             else:
                 await _step(session, run, prefix)
     except ModelFailed as failure:
@@ -141,7 +149,6 @@ async def _answer_calls(session: Session, run: Transcript, calls: list[Call]) ->
         call.result, call.is_error = {"status": "error", "note": note}, True
     blocks = [await _result_block(session, call) for call in await session.run(calls)]
     run.messages.append({"role": "user", "content": blocks})
-    session.after_model_batch()
 
 
 async def _result_block(session: Session, call: Call) -> Json:

@@ -32,8 +32,6 @@ class Session:
         self.caller = Caller(turn.scope, turn.operator, turn.id)
         self.economy = False
         """The model's budget is gone or the backlog is long, so the planner answers."""
-        self.after_model_batch: Callable[[], None] = lambda: None
-        """Lets code start its own checks while the model takes its next step."""
         self._saving = asyncio.Lock()
         self._saved = self.runtime.tables.turns.row(turn)
 

@@ -22,7 +22,7 @@ def run(settings, transcript=None):
         services.runtime.tables.turns.put(turn)
         session = Session(services, turn, Conversation(id="c"), read_text(turn.text))
         try:
-            return await run_model(session, "A prompt.", OPENING)
+            return await run_model(session, "A prompt.", OPENING, lambda: None)
         finally:
             await services.close()
 

@@ -1,10 +1,12 @@
 """Turns whose process wakes after being replaced, or whose helpers fail."""
 
 import asyncio
+import gc
 from datetime import timedelta
 
 import pytest
 
+from tests.standins.anthropic import say
 from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
 from trailtext.records.message import Message
@@ -66,6 +68,23 @@ def test_an_overtaken_text_does_not_bring_back_an_older_position(services):
     answer_next(services, services.urgent_inbox)
     answer_next(services, services.inbox)
     assert services.runtime.tables.conversations.require("hiker").position.lat == 44.2
+
+
+def test_an_answered_turn_is_freed_without_the_cycle_collector(anthropic, services):
+    def sessions():
+        return sum(type(each) is Session for each in gc.get_objects())
+
+    anthropic.script(say("Send a place."))
+    services.intake.accept(turn(text="hello there"))
+    gc.collect()
+    before = sessions()
+    gc.disable()
+    try:
+        answer_next(services, services.inbox)
+        assert sessions() == before
+    finally:
+        gc.enable()
+    assert services.runtime.tables.turns.require("t").transcript.draft == "Send a place."
 
 
 def test_a_bug_before_the_answer_still_gets_the_sender_words(services, monkeypatch):
