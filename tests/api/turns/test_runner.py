@@ -74,13 +74,17 @@ def test_an_answered_turn_is_freed_without_the_cycle_collector(anthropic, servic
     def sessions():
         return sum(type(each) is Session for each in gc.get_objects())
 
+    async def answer_and_hang_up():
+        await run_turn(services, services.inbox, *services.inbox.claim(1))
+        await services.anthropic.close()
+
     anthropic.script(say("Send a place."))
     services.intake.accept(turn(text="hello there"))
     gc.collect()
     before = sessions()
     gc.disable()
     try:
-        answer_next(services, services.inbox)
+        asyncio.run(answer_and_hang_up())
         assert sessions() == before
     finally:
         gc.enable()
