@@ -9,6 +9,7 @@ from trailtext.sources.satellite import SatelliteBase
 from trailtext.sources.trail import Trail
 from trailtext.types import Heading, Json
 from trailtext.wording.lines import Line, Rank
+from trailtext.wording.names import harmless
 from trailtext.wording.voice import Voice
 from trailtext_api.tools.map_tools import GenerateMap
 from trailtext_api.turns.facts import MOST_SITES, status_of
@@ -44,12 +45,14 @@ async def report(session: Session, request: Request) -> Outcome:
     receipts = [call for call in settled.calls if call.layer_id]
     hazards = [call for call in receipts if call.name not in (Trail.tool, SatelliteBase.tool)]
     is_fetched = any(status_of(call) in ("queued", "fetching") for call in hazards)
+    unchecked: list[Phrase] = []
     if is_fetched and (FIRES in tools or any(_counts(call.result) for call in hazards)):
-        further = await _further(session, request, tools, settled.phrase)
+        further, unchecked = await _further(session, request, tools, settled.phrase)
         await _measure(session, request, settled.phrase, heading, is_one_mile)
         for phrase in further:
             await _measure(session, request, phrase, None, is_one_mile=False)
-    lines = settled.lines + _caveats(request, Voice.of(session.conversation, now()))
+    voice = Voice.of(session.conversation, now())
+    lines = settled.lines + _left_out(unchecked, voice) + _caveats(request, voice)
     is_drawable = any(call.result and "place" in call.result for call in receipts)
     drawing = {"style": request.style} if request.style else {}
     return Outcome(lines, drawing if wants_map and is_drawable else None)
@@ -57,14 +60,29 @@ async def report(session: Session, request: Request) -> Outcome:
 
 async def _further(
     session: Session, request: Request, tools: list[str], first: Phrase
-) -> list[Phrase]:
-    """Fetch the fires of the text's other places, and return those that are known."""
+) -> tuple[list[Phrase], list[Phrase]]:
+    """Fetch the fires of the text's other places. Returns those checked, and the rest."""
     if FIRES not in tools or session.inbound.typed:
-        return []
+        return [], []
     others = [p for p in request.further if p.text not in first.text and first.text not in p.text]
-    others = others[: MOST_SITES - 1]
-    calls = await call_once(session, *(_asks(request, [FIRES], p, None)[0] for p in others))
-    return [p for p, call in zip(others, calls, strict=True) if status_of(call) == "queued"]
+    tried = others[: MOST_SITES - 1]
+    calls = await call_once(session, *(_asks(request, [FIRES], p, None)[0] for p in tried))
+    checked = [p for p, call in zip(tried, calls, strict=True) if status_of(call) == "queued"]
+    return checked, [phrase for phrase in others if phrase not in checked]
+
+
+def _left_out(places: list[Phrase], voice: Voice) -> list[Line]:
+    """Or "no fires" could be taken to cover them."""
+    if not places:
+        return []
+    name = harmless(places[0].text.title()) if len(places) == 1 else None
+    if name:
+        words = voice.say(f"{name} NOT checked.", f"{name} NO consultado.")
+        advice = voice.say("Ask about it alone.", "Pregunte por separado.")
+    else:
+        words = voice.say("Other places NOT checked.", "Otros lugares NO consultados.")
+        advice = voice.say("Ask about each alone.", "Pregunte por separado.")
+    return [Line(Rank.NOTE, [words, f"{words} {advice}"], "vital")]
 
 
 async def _place_of(session: Session, settled: Settled) -> Place | None:
