@@ -225,9 +225,10 @@ def test_miles_work_on_an_operators_trail(context):
 
 
 def test_another_trails_mile_is_not_read_as_the_pcts(context):
-    for text in ("AT mile 500", "CDT mile 300", "Wonderland Trail mile 12"):
-        # OpenStreetMap is asked, and is down.
-        assert outcome(context, text) in (ServiceFailed, Unavailable)
+    # OpenStreetMap is asked, and is down. After that it is left alone for a while.
+    assert outcome(context, "AT mile 500") is ServiceFailed
+    for text in ("CDT mile 300", "Wonderland Trail mile 12"):
+        assert outcome(context, text) is Unavailable
 
 
 def test_the_trail_source_draws_a_stretch_around_one_mile(context):
