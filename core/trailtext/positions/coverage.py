@@ -41,15 +41,17 @@ _ISLANDS = (  # west, south, east, north
     (144.5, 13.1, 146.2, 20.7),  # Guam and the Northern Marianas
     (-171.2, -14.7, -168.0, -10.9),  # American Samoa
 )
-_NOWHERE_BETWEEN = (-64, 144)
-"""Longitudes. Most pairs of small numbers fall here, and need no look at the outlines."""
+_BOXES = [
+    (min(lons), min(lats), max(lons), max(lats))
+    for lons, lats in (zip(*outline, strict=True) for outline in _OUTLINES)
+]
+"""Most pairs of numbers fall outside them all, and need no look at the outlines."""
 
 
 def covered(lat: float, lon: float) -> bool:
-    if _NOWHERE_BETWEEN[0] < lon < _NOWHERE_BETWEEN[1]:
-        return False
     return any(w <= lon <= e and s <= lat <= n for w, s, e, n in _ISLANDS) or any(
-        _inside(lat, lon, outline) for outline in _OUTLINES
+        w <= lon <= e and s <= lat <= n and _inside(lat, lon, outline)
+        for (w, s, e, n), outline in zip(_BOXES, _OUTLINES, strict=True)
     )
 
 
