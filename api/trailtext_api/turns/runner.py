@@ -44,7 +44,7 @@ async def run_turn(services: Services, inbox: Inbox, claim: Claim) -> None:
         return True
 
     # A question that follows START or FORGET must meet its sender as the keyword leaves them.
-    while await asyncio.to_thread(inbox.is_overtaken, claim):
+    while inbox.priority == "normal" and await asyncio.to_thread(inbox.is_overtaken, claim):
         await asyncio.sleep(_YIELD_S)
     turns = services.runtime.tables.turns
     if turn := await asyncio.to_thread(turns.update, claim.turn_id, start):

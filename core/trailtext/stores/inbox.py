@@ -112,8 +112,7 @@ class Inbox:
 
     def is_overtaken(self, claim: Claim) -> bool:
         """Whether the sender of an ordinary text has an urgent one open."""
-        urgent_lane = claim.lane.replace("normal", "urgent", 1)
-        return self.priority == "normal" and bool(self._redis.exists(urgent_lane))
+        return bool(self._redis.exists(claim.lane.replace("normal", "urgent", 1)))
 
     def renew(self, claims: Sequence[Claim]) -> list[Claim]:
         """Extend leases. Returns the claims that have passed to someone else."""
