@@ -102,12 +102,11 @@ async def _running(app: FastAPI) -> AsyncIterator[None]:
     # turns cannot hold up the webhook.
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(5, "turns"))
     inboxes = services.urgent_inbox, services.inbox
-    consumers = [Consumer(services, inbox) for inbox in inboxes]
+    consumers: dict[str, Consumer] = {each.priority: Consumer(services, each) for each in inboxes}
 
     def wake(priority: str) -> None:
-        for inbox, consumer in zip(inboxes, consumers, strict=True):
-            if inbox.priority == priority:
-                consumer.wake()
+        if consumer := consumers.get(priority):
+            consumer.wake()
 
     hearers = {
         ENDED_CHANNEL: services.jobs.hear,
@@ -118,7 +117,7 @@ async def _running(app: FastAPI) -> AsyncIterator[None]:
         listen_forever(services.settings, hearers),
         services.jobs.poll_forever(),
         services.turns.poll_forever(),
-        *(consumer.run_forever() for consumer in consumers),
+        *(consumer.run_forever() for consumer in consumers.values()),
     ]
     tasks = [asyncio.create_task(work) for work in forever]
     try:

@@ -24,7 +24,7 @@ def search(
     frame: gpd.GeoDataFrame, shape: shapely.Geometry, radius_miles: float
 ) -> tuple[Indices, Gaps]:
     """The positions of the rows within the radius of a shape, nearest first, and their gaps."""
-    return Index(frame).search(shape, radius_miles) if len(frame) else _NOTHING
+    return Index(frame).search(shape, radius_miles)
 
 
 class Index:
