@@ -19,8 +19,8 @@ from trailtext.records.base import SYSTEM_SCOPE, Value, now
 from trailtext.records.job import Failure, Job, Queue
 from trailtext.stores import heartbeats
 from trailtext.stores.commands import Command, execute
-from trailtext.stores.leases import Leases
-from trailtext.stores.table import Table
+from trailtext.stores.leases import Leases, dropping
+from trailtext.stores.table import Table, setting
 from trailtext.types import Json
 
 ENDED_CHANNEL = "jobs:ended"
@@ -147,8 +147,7 @@ class Jobs:
             stored.wait_until = now() + timedelta(seconds=pending.patience_s)
             return True
 
-        lease = self._leases.on(job.id)
-        return self._table.update(job.id, wait, seen=job, then=lambda _: [lease.dropping])
+        return self._table.update(job.id, wait, seen=job, then=lambda _: [dropping(job.id)])
 
     def _fail(self, job: Job, error: TrailtextError) -> Job:
         # Any other message may name where a sender is. It stays in the record, which is erased.
@@ -173,7 +172,7 @@ class Jobs:
 
         def announce(ended: Job) -> list[Command]:
             announcement = ("PUBLISH", ENDED_CHANNEL, f"{job.id} {ended.model_dump_json()}")
-            return [self._leases.on(job.id).dropping, announcement, *tallies.job_ended(ended)]
+            return [dropping(job.id), announcement, *tallies.job_ended(ended)]
 
         ended = self._table.update(job.id, record, seen=job, then=announce)
         if ended is None:
@@ -225,8 +224,7 @@ class Jobs:
             if (job.state, job.sent_at, job.attempts) != (seen.state, seen.sent_at, seen.attempts):
                 return False
             job.state, job.sent_at, job.waiting_for, job.wait_until = "queued", now(), None, None
-            for field, value in fields.items():
-                setattr(job, field, value)
+            setting(**fields)(job)
             return True
 
         return self._table.update(seen.id, queue, seen=seen, then=lambda job: [sending(job)])

@@ -10,6 +10,7 @@ import pandas as pd
 from trailtext.errors import NotFound
 from trailtext.records.layer import Layer
 from trailtext.stores.blobs import scope_prefix
+from trailtext.stores.table import setting
 from trailtext_workers import frames
 from trailtext_workers.context import Context
 from trailtext_workers.render.prepare import prepare
@@ -61,9 +62,7 @@ def store(context: Context, layer: Layer, found: Retrieved) -> Layer:
             "columns": encoded.columns,
             "observed_at": encoded.observed_at,
         }
-    stored = runtime.tables.layers.update(
-        layer.key, lambda record: vars(record).update(fields), seen=layer
-    )
+    stored = runtime.tables.layers.update(layer.key, setting(**fields), seen=layer)
     if stored is None:
         runtime.blobs.delete([blob])
         raise NotFound("The layer was erased while it was being fetched.")

@@ -21,6 +21,7 @@ from trailtext.records.turn import Call
 from trailtext.runtime import Runtime
 from trailtext.sources.base import Source
 from trailtext.stores.stacks import draining
+from trailtext.stores.table import setting
 from trailtext.types import Json
 from trailtext_api.signals import Endings
 from trailtext_api.tools import results
@@ -184,7 +185,7 @@ class Toolbox:
             drawn_map = runtime.tables.maps.require(Commission.model_validate(job.payload).map_id)
             runtime.tables.conversations.update(
                 caller.scope,
-                lambda conversation: setattr(conversation, "last_map_id", drawn_map.id),
+                setting(last_map_id=drawn_map.id),
                 seen=view.conversation,
                 then=lambda _: draining(caller.scope, [layer.id for layer in view.stack]),
             )

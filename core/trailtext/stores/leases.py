@@ -29,9 +29,10 @@ class Lease:
     def taking(self) -> Command:
         return ("SET", self.key, self.token, "EX", LEASE_S)
 
-    @property
-    def dropping(self) -> Command:
-        return ("DEL", self.key)
+
+def dropping(job_id: str) -> Command:
+    """Ends a job's lease, whoever holds it."""
+    return ("DEL", _key(job_id))
 
 
 class Leases:
@@ -43,10 +44,10 @@ class Leases:
         self._renewer: threading.Thread | None = None
 
     def on(self, job_id: str) -> Lease:
-        return Lease(f"jobs:lease:{job_id}")
+        return Lease(_key(job_id))
 
     def is_taken(self, job_id: str) -> bool:
-        return bool(self._redis.exists(self.on(job_id).key))
+        return bool(self._redis.exists(_key(job_id)))
 
     @contextlib.contextmanager
     def keeping(self, lease: Lease) -> Iterator[None]:
@@ -79,3 +80,7 @@ class Leases:
     def _set_life(self, lease: Lease, seconds: int) -> None:
         with contextlib.suppress(RedisError):
             self._extend([lease.key], [lease.token, seconds])
+
+
+def _key(job_id: str) -> str:
+    return f"jobs:lease:{job_id}"

@@ -74,8 +74,18 @@ class Row(NamedTuple):
     indexes: str
 
 
+def setting(**values: object) -> Callable[[Record], None]:
+    """The change that sets these fields."""
+
+    def change(record: Record) -> None:
+        for field, value in values.items():
+            setattr(record, field, value)
+
+    return change
+
+
 class Table(Generic[R]):
-    """A write takes `then`: commands that run atomically with it, and only if it is made."""
+    """`then` holds commands that run atomically with a write, and only if it is made."""
 
     def __init__(self, redis: Redis, name: str, model: type[R], *indexed: str) -> None:
         self.name = name
@@ -116,8 +126,8 @@ class Table(Generic[R]):
         """Write a record unless its key is taken. True if it was written."""
         return self._write(self.row(record), "", then) is None
 
-    def put(self, record: R, then: Sequence[Command] = ()) -> None:
-        self._write(self.row(record), "*", then)
+    def put(self, record: R) -> None:
+        self._write(self.row(record), "*", ())
 
     def update(
         self,
@@ -153,12 +163,7 @@ class Table(Generic[R]):
 
     def set(self, key: str, **values: object) -> R | None:
         """Set some fields of a record, if it still exists."""
-
-        def assign(record: R) -> None:
-            for field, value in values.items():
-                setattr(record, field, value)
-
-        return self.update(key, assign)
+        return self.update(key, setting(**values))
 
     def delete(self, *keys: str) -> None:
         pipeline = self._redis.pipeline(transaction=False)
@@ -251,6 +256,6 @@ class Table(Generic[R]):
     def _index(self, **match: str) -> str:
         if len(match) > 1 or not match.keys() <= set(self._indexed):
             raise ValueError(f"The {self.name} table has no index of {sorted(match)}.")
-        return f"index:{self.name}" + "".join(f":{f}={v}" for f, v in match.items()).replace(
-            "\n", "\\n"
-        )
+        name = f"index:{self.name}" + "".join(f":{f}={v}" for f, v in match.items())
+        # A row lists its indexes one to a line.
+        return name.replace("\n", "\\n")
