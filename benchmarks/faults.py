@@ -29,9 +29,9 @@ from tests.standins.service import Service
 from tests.standins.twilio import Twilio
 from tests.standins.waiting import wait_for
 from trailtext.broker import QUEUES
-from trailtext.cli.stack.servers import answers
 from trailtext.runtime import Runtime
 from trailtext.stores import heartbeats
+from trailtext_cli.stack.servers import answers
 
 PATIENCE_S = 120
 """How long anything is waited for before it counts as never."""

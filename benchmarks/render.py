@@ -23,7 +23,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks import contenders
-from trailtext.cli.sample.server import FeedServer, Response
+from trailtext_cli.sample.server import FeedServer, Response
 
 OURS = "Trailtext, complete map"
 RECIPE = "geopandas and contextily recipe, no labels"

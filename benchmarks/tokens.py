@@ -15,12 +15,12 @@ from tests.standins.arcgis import perimeter
 from tests.standins.mirror import Mirror
 from tests.standins.service import Service
 from tests.standins.twilio import Twilio
-from trailtext.cli.demo import BYTES_PER_TOKEN
-from trailtext.cli.sample.outline import outline, shifted
-from trailtext.cli.sample.roadside import Roadside, Station
 from trailtext.runtime import Runtime
 from trailtext.stores.log_lines import STREAMS, LogLines
 from trailtext_api.tools.results import dumps
+from trailtext_cli.commands.demo import BYTES_PER_TOKEN
+from trailtext_cli.sample.outline import outline, shifted
+from trailtext_cli.sample.roadside import Roadside, Station
 
 LEAVENWORTH = (-120.66, 47.6)
 NEAR = {"location": "Leavenworth, WA"}

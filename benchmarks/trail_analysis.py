@@ -16,8 +16,8 @@ from benchmarks.workloads import CENTER, workload
 from trailtext.types import METRES_PER_MILE
 from trailtext_workers.analysis.hazards import describe
 from trailtext_workers.analysis.nearby import within
+from trailtext_workers.geometry.trail import Trail
 from trailtext_workers.places.locate import along
-from trailtext_workers.trails.trail import Trail
 
 TARGET_MS = 300
 RADIUS_MILES = 30

@@ -16,10 +16,10 @@ from hypothesis.internal.conjecture import providers
 from tests.standins.anthropic import Anthropic
 from tests.standins.mirror import Mirror
 from tests.standins.twilio import Twilio
-from trailtext.cli.stack.ports import free_ports
-from trailtext.cli.stack.servers import MinioServer, RedisServer
-from trailtext.cli.stack.supervisor import Supervisor
 from trailtext.settings import Settings
+from trailtext_cli.stack.ports import free_ports
+from trailtext_cli.stack.servers import MinioServer, RedisServer
+from trailtext_cli.stack.supervisor import Supervisor
 
 hypothesis.settings.register_profile(
     "seeded",

@@ -6,11 +6,11 @@ from typing import Annotated, Self
 from anthropic import AsyncAnthropic
 from fastapi import Depends, Request
 
+from trailtext.channels.provider import Provider
 from trailtext.records.job import Job
 from trailtext.records.turn import Turn
 from trailtext.runtime import Runtime
 from trailtext.settings import Settings
-from trailtext.sms.provider import Provider
 from trailtext.stores.inbox import Inbox
 from trailtext_api.arrivals import Arrivals
 from trailtext_api.signals import Endings

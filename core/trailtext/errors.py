@@ -4,10 +4,19 @@ A message may reach the model, an operator or a log, so it never quotes a URL, k
 """
 
 from collections.abc import Sequence
+from typing import Self
 
 
 class TrailtextError(Exception):
     """Root of every error that Trailtext raises on purpose."""
+
+    for_sender: Sequence[dict[str, str]] = ()
+    """What a sender is told of it, in each language: one wording, or several from long to short."""
+
+    def told_as(self, *wordings: dict[str, str]) -> Self:
+        """As in `raise NotFound("...").told_as(words("place.past_end", mile=2655))`."""
+        self.for_sender = wordings
+        return self
 
 
 class Misconfigured(TrailtextError):

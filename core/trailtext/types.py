@@ -6,7 +6,9 @@ BBox: TypeAlias = tuple[float, float, float, float]
 """West, south, east, north in EPSG:4326. West exceeds east across the antimeridian."""
 
 Json: TypeAlias = dict[str, Any]
-Language: TypeAlias = Literal["en", "es"]
+Language: TypeAlias = str
+"""The name of a folder under `trailtext/locales`, such as "es"."""
+
 Units: TypeAlias = Literal["mi", "km"]
 Device: TypeAlias = Literal["phone", "satellite"]
 Heading: TypeAlias = Literal["northbound", "southbound"]

@@ -8,7 +8,7 @@ import pytest
 from tests.standins.anthropic import call, error, say, use
 from tests.standins.arcgis import perimeter
 from tests.standins.waiting import wait_for
-from trailtext.sms import gsm
+from trailtext.channels import gsm
 from trailtext.stores import spend
 from trailtext.stores.stacks import scope_key
 

@@ -14,9 +14,9 @@ from tests.standins.twilio import Twilio
 from tests.standins.waiting import wait_for
 from tests.workers.trails.routes import gpx, north, track
 from trailtext.broker import QUEUES
-from trailtext.cli.main import app
 from trailtext.records.base import now
 from trailtext.runtime import Runtime
+from trailtext_cli.main import app
 
 ALDER = perimeter("Alder", -121.3, 47.5)
 PLACE = "47.4284, -121.4137"

@@ -13,10 +13,10 @@ import requests
 from PIL import Image
 
 from tests.standins.waiting import wait_for
-from trailtext.cli.client import running_settings
-from trailtext.cli.stack.home import FLOWER_PASSWORD, Home
-from trailtext.cli.stack.ports import free_ports
-from trailtext.cli.stack.servers import answers
+from trailtext_cli.client import running_settings
+from trailtext_cli.stack.home import FLOWER_PASSWORD, Home
+from trailtext_cli.stack.ports import free_ports
+from trailtext_cli.stack.servers import answers
 
 TRAILTEXT = Path(sys.executable).with_name("trailtext")
 

@@ -13,8 +13,8 @@ from PIL import Image
 
 from tests.standins.anthropic import call, say, tool_results, use
 from tests.standins.arcgis import perimeter
-from trailtext.cli.sample.roadside import AFDC_URL, Roadside, Station
 from trailtext.records.base import now
+from trailtext_cli.sample.roadside import AFDC_URL, Roadside, Station
 
 QUESTION = "fast chargers near Leavenworth with food nearby, away from the fire"
 OPERATOR_QUESTION = "how many errors did we have in the last hour, and what are the main issues?"

@@ -15,7 +15,7 @@ from PIL import Image
 from tests.standins.anthropic import call, say, tool_results, use
 from tests.standins.arcgis import INCIDENTS_URL, PERIMETERS_URL, incident, perimeter, recorded_fires
 from tests.standins.waiting import wait_for
-from trailtext.cli.stack.home import FLOWER_PASSWORD
+from trailtext_cli.stack.home import FLOWER_PASSWORD
 
 PIONEER_DAY = "perimeters_current_2024-06-26_west.geojson"
 

@@ -8,7 +8,7 @@ import pytest
 from tests.standins.anthropic import call, error, say, tool_results, use
 from tests.standins.arcgis import perimeter
 from tests.standins.waiting import wait_for
-from trailtext.cli.sample.server import Response
+from trailtext_cli.sample.server import Response
 
 QUESTION = "fires near stehekin"
 LOOK_UP = use(

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from tests.standins.arcgis import perimeter
 from tests.workers.trails.routes import gpx, north, track
-from trailtext_workers.commands.trails import app
+from trailtext_cli.commands.trails import app
 
 RIDGE = gpx(track("Track 001", north(0, 20)))
 

@@ -12,11 +12,11 @@ import pytest
 import redis
 
 from trailtext.broker import QUEUES
-from trailtext.cli.stack.binaries import find_server
-from trailtext.cli.stack.environment import settings_from
-from trailtext.cli.stack.ports import free_ports
-from trailtext.cli.stack.servers import RedisServer
-from trailtext.cli.stack.supervisor import Program
+from trailtext_cli.stack.binaries import find_server
+from trailtext_cli.stack.environment import settings_from
+from trailtext_cli.stack.ports import free_ports
+from trailtext_cli.stack.servers import RedisServer
+from trailtext_cli.stack.supervisor import Program
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = (ROOT / ".env.example").read_text()

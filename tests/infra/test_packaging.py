@@ -23,7 +23,7 @@ def test_the_lock_file_has_every_dependency():
 
 
 @pytest.mark.skipif(not shutil.which("uv"), reason="needs uv, which ./run test provides")
-def test_a_wheel_holds_every_file_of_the_three_packages(tmp_path):
+def test_a_wheel_holds_every_file_of_the_four_packages(tmp_path):
     build = ["uv", "build", "--quiet", "--wheel", "--out-dir", tmp_path, ROOT]
     # The build backend is in uv's cache from installing the project, as a rule.
     if subprocess.run([*build, "--offline"], capture_output=True).returncode:
@@ -32,9 +32,9 @@ def test_a_wheel_holds_every_file_of_the_three_packages(tmp_path):
         packed = set(wheel.namelist())
     sources = {
         path.relative_to(ROOT / top).as_posix()
-        for top in ("core", "api", "workers")
+        for top in ("core", "api", "workers", "cli")
         for path in (ROOT / top).glob("trailtext*/**/*")
         if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith(".")
     }
-    assert "trailtext/data/pct_places.csv" in sources
+    assert "trailtext/geography/data/pct_places.csv" in sources
     assert sources <= packed

@@ -20,7 +20,7 @@ from dataclasses import dataclass, field
 import orjson
 
 from tests.standins.anthropic_rules import CALL_PREFIX, MODELS, Refused, blocks, check, signature
-from trailtext.cli.sample.server import LoopbackServer, Response
+from trailtext_cli.sample.server import LoopbackServer, Response
 
 API_KEY = "sk-ant-made-up"
 

@@ -15,9 +15,9 @@ from functools import cache
 import orjson
 
 from tests.shared import shared
-from trailtext.cli.sample.arcgis import ArcGISLayer, feature
-from trailtext.cli.sample.trail import CENTERLINE_URL, MARKERS_URL, pcta_layers, sample_trail
-from trailtext.cli.sample.wfigs import INCIDENTS_URL, PERIMETERS_URL, Fire
+from trailtext_cli.sample.arcgis import ArcGISLayer, feature
+from trailtext_cli.sample.trail import CENTERLINE_URL, MARKERS_URL, pcta_layers, sample_trail
+from trailtext_cli.sample.wfigs import INCIDENTS_URL, PERIMETERS_URL, Fire
 
 __all__ = [
     "CENTERLINE_URL",

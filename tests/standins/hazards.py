@@ -15,8 +15,8 @@ from datetime import UTC, datetime, timedelta
 
 import shapely
 
-from trailtext.cli.sample.arcgis import ArcGISLayer, feature
-from trailtext.cli.sample.server import Response
+from trailtext_cli.sample.arcgis import ArcGISLayer, feature
+from trailtext_cli.sample.server import Response
 
 FIRMS_URL = "https://firms.modaps.eosdis.nasa.gov"
 BC_FIRES_URL = "https://openmaps.gov.bc.ca/geo/pub/ows"

@@ -16,8 +16,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tests.standins.wire import Cut, Dripped, Dropped
-from trailtext.cli.sample.arcgis import arcgis_error
-from trailtext.cli.sample.server import FeedServer, Response, is_under, mirror_path
+from trailtext_cli.sample.arcgis import arcgis_error
+from trailtext_cli.sample.server import FeedServer, Response, is_under, mirror_path
 
 FAULTS = ("error", "quota", "html", "stall", "cut", "truncated", "drip", "drop")
 

@@ -2,7 +2,7 @@
 
 import re
 
-from trailtext.cli.sample.server import Response
+from trailtext_cli.sample.server import Response
 
 URL = "https://overpass-api.de/api/interpreter"
 _STRING = r'"(?:[^"\\\n]|\\["\\])*"'

@@ -5,9 +5,9 @@ import requests
 from tests.standins.arcgis import perimeter, serve_fires, serve_pct
 from tests.standins.tiles import serve_tiles
 from tests.standins.waiting import wait_for
-from trailtext.cli.sample.feeds import quiet_feeds
-from trailtext.cli.stack.environment import SETTING_PREFIXES, ambient, variables
-from trailtext.cli.stack.launcher import Stack
+from trailtext_cli.sample.feeds import quiet_feeds
+from trailtext_cli.stack.environment import SETTING_PREFIXES, ambient, variables
+from trailtext_cli.stack.launcher import Stack
 
 FIRE_FEEDS = ("wfigs-perimeters", "wfigs-incidents")
 

@@ -15,7 +15,7 @@ from tests.standins.anthropic_rules import Refused, check, signature
 from tests.standins.arcgis import INCIDENTS_URL, incident, serve_fires
 from tests.standins.tiles import USGS_URL, flat_tile, serve_tiles
 from tests.standins.twilio import ACCOUNT_SID, AUTH_TOKEN, NUMBER
-from trailtext.cli.sample.server import Response, mirror_path
+from trailtext_cli.sample.server import Response, mirror_path
 
 HIKER = "+12025550101"
 OPENING = {

@@ -13,7 +13,7 @@ from functools import lru_cache
 
 from PIL import Image
 
-from trailtext.cli.sample.server import Response
+from trailtext_cli.sample.server import Response
 
 USGS_URL = "https://basemap.nationalmap.gov/arcgis/rest/services"
 TOPO = (226, 232, 214)

@@ -25,7 +25,7 @@ import urllib3
 
 from tests.standins.waiting import wait_for
 from tests.standins.wire import Dropped
-from trailtext.cli.sample.server import LoopbackServer, Response
+from trailtext_cli.sample.server import LoopbackServer, Response
 
 ACCOUNT_SID = "AC" + "0123456789abcdef" * 2
 AUTH_TOKEN = "made-up-twilio-token"

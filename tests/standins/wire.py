@@ -1,6 +1,6 @@
 """Responses that go wrong on the wire."""
 
-from trailtext.cli.sample.server import Response
+from trailtext_cli.sample.server import Response
 
 
 class Dropped(Response):

@@ -2,7 +2,7 @@ import base64
 import json
 
 from trailtext.broker import task_name
-from trailtext_workers.celery_setup import make_celery
+from trailtext_workers.tasks.celery_setup import make_celery
 
 
 def opened(text):

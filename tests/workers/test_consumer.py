@@ -1,7 +1,7 @@
 from kombu import Connection
 
-from trailtext.cli.stack.ports import free_ports
-from trailtext_workers.consumer import PromptConsumer
+from trailtext_cli.stack.ports import free_ports
+from trailtext_workers.tasks.consumer import PromptConsumer
 
 
 def test_the_pause_between_tries_never_grows(redis_server, monkeypatch):

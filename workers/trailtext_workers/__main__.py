@@ -13,9 +13,9 @@ from trailtext.broker import QUEUES
 from trailtext.logs import configure_logs
 from trailtext.runtime import Runtime
 from trailtext.settings import Settings, load_settings
-from trailtext_workers.app import app
 from trailtext_workers.health import beat_forever, process_name
-from trailtext_workers.tasks import role
+from trailtext_workers.tasks.app import app
+from trailtext_workers.tasks.declared import role
 
 _CORES = min(os.cpu_count() or 2, 8)
 # Fetch jobs sometimes wait on the network, and send jobs do little else.
@@ -37,7 +37,7 @@ def main() -> None:
     def on_ready(**_: object) -> None:
         threading.Thread(target=announce, daemon=True).start()
 
-    app.conf.worker_consumer = "trailtext_workers.consumer:PromptConsumer"
+    app.conf.worker_consumer = "trailtext_workers.tasks.consumer:PromptConsumer"
     signals.setup_logging.connect(lambda **_: configure_logs(queue), weak=False)
     signals.worker_ready.connect(on_ready, weak=False)
     # A worker is one of many processes, so a thread pool of its own only adds contention.

@@ -1,1 +1,1 @@
-"""The `trailtext` commands that need the API package, each run as its own process."""
+"""An alias that keeps `python -m trailtext_api.commands.eval` working."""

@@ -9,12 +9,12 @@ from fastapi import APIRouter
 from pydantic import ConfigDict, Field
 
 from trailtext.arguments import Location
+from trailtext.channels import gsm
 from trailtext.errors import BadInput, Conflict, Unavailable
 from trailtext.jobs import job_id_for
 from trailtext.queries.watches import Audience, FindAudience
 from trailtext.records.base import SYSTEM_SCOPE, Value, now
 from trailtext.records.notice import Notice
-from trailtext.sms import gsm
 from trailtext.stores.table import Page
 from trailtext.types import Device, Language
 from trailtext_api.errors import raised

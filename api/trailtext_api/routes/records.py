@@ -4,6 +4,7 @@ from datetime import datetime
 
 from fastapi import APIRouter
 
+from trailtext.channels import outbox
 from trailtext.records.base import Value
 from trailtext.records.conversation import Conversation
 from trailtext.records.job import Job
@@ -11,7 +12,6 @@ from trailtext.records.layer import Layer, layer_key
 from trailtext.records.map import map_url
 from trailtext.records.message import Message
 from trailtext.records.turn import Turn
-from trailtext.sms import outbox
 from trailtext.stores.senders import Standing
 from trailtext_api.services import Using
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from fastapi import APIRouter
 
+from trailtext.channels import outbox
 from trailtext.errors import Conflict
 from trailtext.records.base import now
 from trailtext.records.job import Assignment, Job
 from trailtext.records.layer import layer_key
 from trailtext.records.message import Message
 from trailtext.runtime import Runtime
-from trailtext.sms import outbox
 from trailtext_api.services import Using
 
 router = APIRouter(tags=["actions"])

@@ -9,13 +9,13 @@ from pydantic import ValidationError
 from starlette.datastructures import ImmutableMultiDict
 from twilio.request_validator import RequestValidator, get_signature_algorithm
 
+from trailtext.channels import outbox
 from trailtext.errors import BadInput
 from trailtext.jobs import job_id_for
+from trailtext.reading.inbound import read_text
 from trailtext.records.message import MessageState
 from trailtext.records.place import Position
 from trailtext.records.turn import Attachment, Turn
-from trailtext.sms import outbox
-from trailtext.sms.inbound import read_text
 from trailtext_api.services import Using
 from trailtext_api.turns.intake import Arrival
 

@@ -41,7 +41,7 @@ def receipt(layer: Layer) -> Json:
 
 
 def failed(failure: Failure) -> Json:
-    return present(**failure.model_dump())
+    return present(**failure.model_dump(exclude={"for_sender"}))
 
 
 def dumps(result: Json) -> str:

@@ -4,22 +4,22 @@ import asyncio
 import re
 from dataclasses import replace
 
+from trailtext.channels import gsm
 from trailtext.records.base import now
 from trailtext.records.conversation import Question
 from trailtext.records.turn import Reply, Transcript, Verdict
-from trailtext.sms import gsm
 from trailtext.wording import fixed
 from trailtext.wording.lines import Line, Rank
+from trailtext_api.planner.intents import plan
+from trailtext_api.planner.locating import is_garbled
+from trailtext_api.planner.outcome import Outcome, saying
+from trailtext_api.planner.request import read
 from trailtext_api.tools.view import look
 from trailtext_api.turns import loop, prompt, urgent, watching
 from trailtext_api.turns.assurance import assure, check_early
 from trailtext_api.turns.check.verdict import judge
 from trailtext_api.turns.facts import Facts
 from trailtext_api.turns.memory import remember
-from trailtext_api.turns.planner.intents import plan
-from trailtext_api.turns.planner.locating import is_garbled
-from trailtext_api.turns.planner.outcome import Outcome, saying
-from trailtext_api.turns.planner.request import read
 from trailtext_api.turns.preferences import wishes
 from trailtext_api.turns.session import Session
 from trailtext_api.turns.templates.compose import completed, has_template, template

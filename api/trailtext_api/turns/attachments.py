@@ -7,10 +7,10 @@ import requests
 import structlog
 import urllib3
 
+from trailtext.reading.inbound import read_text
 from trailtext.records.place import Position
 from trailtext.records.turn import Attachment
 from trailtext.settings import Settings
-from trailtext.sms.inbound import read_text
 
 MAX_BYTES = 64 << 10
 _CARD_TYPES = ("text/x-vcard", "text/vcard", "text/x-vlocation", "text/directory")

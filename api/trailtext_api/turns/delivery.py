@@ -6,11 +6,11 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from trailtext.channels import outbox
 from trailtext.errors import Pending
 from trailtext.records.base import now
 from trailtext.records.message import Message
 from trailtext.records.turn import Turn
-from trailtext.sms import outbox
 from trailtext.stores import heartbeats
 from trailtext_api.services import Services
 

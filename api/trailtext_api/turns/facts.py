@@ -13,11 +13,11 @@ from trailtext.queries.forecast import Forecast, GetForecast
 from trailtext.queries.hazard import FIRE_KINDS, Hazard
 from trailtext.queries.place_check import CheckPlace, PlaceCheck
 from trailtext.queries.proximity import MeasureProximity, Proximity
+from trailtext.reading.inbound import Inbound
 from trailtext.records.conversation import Conversation
 from trailtext.records.layer import Layer
 from trailtext.records.place import Place, Position
 from trailtext.records.turn import Call
-from trailtext.sms.inbound import Inbound
 from trailtext.sources.wildfire import Wildfires
 from trailtext.wording.names import harmless
 from trailtext.wording.voice import Voice

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import structlog
 
+from trailtext.reading.inbound import Inbound, read_text
 from trailtext.records.turn import Turn
-from trailtext.sms.inbound import Inbound, read_text
 from trailtext.stores.inbox import Inbox
 from trailtext.stores.senders import Senders
 

@@ -4,8 +4,8 @@ from datetime import datetime
 
 from trailtext.records.conversation import Conversation, Exchange, Question
 from trailtext.records.place import Place
+from trailtext_api.planner.request import read
 from trailtext_api.turns.facts import Facts, is_at
-from trailtext_api.turns.planner.request import read
 from trailtext_api.turns.session import Session
 from trailtext_api.turns.templates.questions import unresolved
 

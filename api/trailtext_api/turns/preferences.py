@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from trailtext.reading.keywords import words_of
 from trailtext.records.conversation import Conversation
-from trailtext.sms.keywords import words_of
 from trailtext.wording.voice import Voice
 
 _PICTURES = r"(?:pics?|pictures?|photos?|images?|maps?|mms|fotos?|imagen(?:es)?|mapas?)"

@@ -3,10 +3,10 @@
 import json
 from datetime import datetime
 
+from trailtext.reading.inbound import Inbound
 from trailtext.records.conversation import Conversation, Exchange
 from trailtext.records.layer import Layer
 from trailtext.records.turn import Turn
-from trailtext.sms.inbound import Inbound
 from trailtext.types import Json
 from trailtext.wording.clock import clock
 from trailtext.wording.voice import Voice

@@ -6,13 +6,13 @@ import contextlib
 import structlog
 from redis import RedisError
 
+from trailtext.channels import gsm
 from trailtext.monitoring import tallies
+from trailtext.reading.inbound import read_text
 from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
 from trailtext.records.place import Fix
 from trailtext.records.turn import Reply, Turn
-from trailtext.sms import gsm
-from trailtext.sms.inbound import read_text
 from trailtext.stores.commands import execute
 from trailtext.stores.inbox import Claim, Inbox
 from trailtext.wording import fixed

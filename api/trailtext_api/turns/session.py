@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from trailtext.jobs import job_id_for
+from trailtext.reading.inbound import Inbound
 from trailtext.records.conversation import Conversation
 from trailtext.records.turn import Call, Turn
-from trailtext.sms.inbound import Inbound
 from trailtext.stores.commands import Command
 from trailtext.types import Json
 from trailtext_api.services import Services

@@ -1,9 +1,9 @@
 """Emergencies and keywords: fixed replies, ahead of the model, every queue and every budget."""
 
 from trailtext import erasure
+from trailtext.channels import outbox
 from trailtext.records.turn import Reply, Turn
 from trailtext.runtime import Runtime
-from trailtext.sms import outbox
 from trailtext.stores.watches import end_watches
 from trailtext.wording import fixed
 from trailtext_api.tools.caller import recent_position

@@ -18,12 +18,12 @@ from trailtext.types import Json
 from trailtext.wording import watches as wording
 from trailtext.wording.lines import Line, Rank, fit
 from trailtext.wording.voice import Voice
+from trailtext_api.planner.locating import Asked, call_once, locate
+from trailtext_api.planner.outcome import Outcome
+from trailtext_api.planner.phrases import Phrase
+from trailtext_api.planner.request import PHONE_NUMBER, WEEKDAYS, Request, gist_of
+from trailtext_api.planner.topics import cue
 from trailtext_api.turns.facts import UNRESOLVED, Facts, status_of
-from trailtext_api.turns.planner.locating import Asked, call_once, locate
-from trailtext_api.turns.planner.outcome import Outcome
-from trailtext_api.turns.planner.phrases import Phrase
-from trailtext_api.turns.planner.request import PHONE_NUMBER, WEEKDAYS, Request, gist_of
-from trailtext_api.turns.planner.topics import cue
 from trailtext_api.turns.session import Session
 
 _ALERTS = r"(?:watch(?:es|ing)?|alerts?|alerting(?: me)?|notifications|alertas?|avisos?)"

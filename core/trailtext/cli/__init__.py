@@ -1,1 +1,1 @@
-"""The `trailtext` command."""
+"""An alias that keeps `python -m trailtext.cli.stack.conda` working."""

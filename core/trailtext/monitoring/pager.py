@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 import structlog
 from pydantic import AwareDatetime
 
+from trailtext.channels import gsm, outbox
 from trailtext.errors import BadInput
 from trailtext.jobs import job_id_for
 from trailtext.monitoring import incidents
@@ -13,7 +14,6 @@ from trailtext.monitoring.incidents import Incident
 from trailtext.records.base import Record, Value, now
 from trailtext.records.message import Message
 from trailtext.runtime import Runtime
-from trailtext.sms import gsm, outbox
 from trailtext.stores.senders import normal_address
 from trailtext.stores.table import Table
 

@@ -32,6 +32,15 @@ class Crossing(Value):
     """Trail miles from the hiker; negative when it is behind them."""
 
 
+class Previous(Value):
+    """A fire's perimeter before the current one."""
+
+    observed_at: AwareDatetime
+    acres: float | None = None
+    miles: float | None = None
+    """From the same place to its nearest edge."""
+
+
 class Hazard(Value):
     id: str
     name: str
@@ -70,6 +79,12 @@ class Hazard(Value):
     starts_at: AwareDatetime | None = None
     """When a weather alert takes effect, which may be still to come."""
     ends_at: AwareDatetime | None = None
+    cause: str | None = None
+    """What an evacuation is for, in the issuer's words: "Flooding"."""
+    discovered_at: AwareDatetime | None = None
+    unlisted_at: AwareDatetime | None = None
+    """When its feed stopped listing it. It is kept for a while, and told as no longer listed."""
+    previous: Previous | None = None
 
     def brief(self, timezone: str) -> Json:
         apart = self.off_trail_miles != self.miles

@@ -7,11 +7,19 @@ from pydantic import AwareDatetime
 from trailtext.errors import Ambiguous, BadInput, NotCovered, NotFound, TrailtextError
 from trailtext.records.base import Record, Value
 from trailtext.records.place import Hints
+from trailtext.style import Words
 from trailtext.types import Json
 
 Queue: TypeAlias = Literal["fetch", "render", "send", "refresh"]
 JobState: TypeAlias = Literal["queued", "running", "waiting", "done", "failed"]
 FailureStatus: TypeAlias = Literal["unavailable", "not_covered", "ambiguous", "not_found", "error"]
+
+_STATUSES: list[tuple[type[TrailtextError], FailureStatus]] = [
+    (Ambiguous, "ambiguous"),
+    (NotFound, "not_found"),
+    (NotCovered, "not_covered"),
+    (BadInput, "error"),
+]
 
 
 class Failure(Value):
@@ -20,19 +28,16 @@ class Failure(Value):
     status: FailureStatus
     note: str
     choices: list[str] = []
+    for_sender: list[Words] = []
+    """What a sender is told of it, from long to short. Without this, its status is worded."""
 
     @classmethod
     def of(cls, error: TrailtextError) -> Self:
-        match error:
-            case Ambiguous():
-                return cls(status="ambiguous", note=str(error), choices=error.choices)
-            case NotFound():
-                return cls(status="not_found", note=str(error))
-            case NotCovered():
-                return cls(status="not_covered", note=str(error))
-            case BadInput():
-                return cls(status="error", note=str(error))
-        return cls(status="unavailable", note=str(error))
+        status = next((s for kind, s in _STATUSES if isinstance(error, kind)), "unavailable")
+        choices = error.choices if isinstance(error, Ambiguous) else []
+        return cls(
+            status=status, note=str(error), choices=choices, for_sender=list(error.for_sender)
+        )
 
 
 class Assignment(Value):

@@ -41,6 +41,8 @@ class Layer(Record):
     note: str | None = None
     """Why there is no data and what to do next, or a caveat that goes with the data."""
     choices: list[str] = []
+    for_sender: list[Words] = []
+    """As in `Failure`."""
     place: Place | None = None
     radius_miles: float | None = None
     """The layer holds everything this near the place, and says nothing about what is farther."""

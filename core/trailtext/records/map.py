@@ -61,6 +61,14 @@ class Commission(Value):
     request: MapRequest
 
 
+class Illustration(Value):
+    """The payload of an illustrate job."""
+
+    message_id: str
+    watch_id: str
+    map_id: str = Field(default_factory=new_token)
+
+
 class Map(Record):
     """`id` is the unguessable token in its link."""
 

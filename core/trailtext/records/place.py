@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import AwareDatetime, Field
 
 from trailtext.records.base import Value
+from trailtext.style import Words
 from trailtext.types import BBox, Heading
 
 
@@ -30,6 +31,10 @@ class Stretch(Value):
     from_mile: float
     to_mile: float
     heading: Heading | None = None
+    reversed_mile: float | None = None
+    """The mile as the sender gave it, if they counted from the trail's far end."""
+    counted_from: Words = {}
+    """That end: "Canada"."""
 
 
 class Place(Position):
@@ -37,6 +42,12 @@ class Place(Position):
 
     name: str
     """As replies name it: "Stehekin, WA", "PCT WA Section J", "PCT mile 2400"."""
+    names: Words = {}
+    """The name in each language, where code worded it. Otherwise `name` serves them all."""
+    given_as: Literal["name", "coordinates", "mile"] = "name"
+    """What `name` is. "mile" is one mile or a range, which `stretch` gives."""
+    chosen: bool = False
+    """The name fits other places too, and this one was chosen on evidence. The reply says so."""
     kind: Literal["point", "region", "trail", "layer"]
     bbox: BBox
     timezone: str

@@ -67,7 +67,7 @@ class Stacks:
         """Leave a failed retrieve on the stack as a marker, which the map shows as a banner."""
         if job.kind == "retrieve" and job.failure:
             layer_id = Assignment.model_validate(job.payload).layer_id or ""
-            self._layers.set(layer_key(job.scope, layer_id), **job.failure.model_dump())
+            self._layers.set(layer_key(job.scope, layer_id), **dict(job.failure))
 
     def drain(self, scope: str, layer_ids: Sequence[str]) -> None:
         execute(self._redis, draining(scope, layer_ids))

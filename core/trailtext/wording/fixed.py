@@ -3,9 +3,9 @@
 from datetime import datetime
 from typing import Literal, TypeAlias
 
+from trailtext.channels import gsm
 from trailtext.records.conversation import Conversation
 from trailtext.records.place import Fix
-from trailtext.sms import gsm
 from trailtext.style import Words
 
 Fixed: TypeAlias = Literal[

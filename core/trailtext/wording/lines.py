@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
 
-from trailtext.sms import gsm
+from trailtext.channels import gsm
 
 LEFT_OUT, PLURAL = "#n", "#s"
 """In a tally's words: how many fires no sentence names, and an s if that is more than one."""

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, TypeAlias
 
+from trailtext.channels import gsm
 from trailtext.queries.hazard import FIRE_KINDS, Hazard
 from trailtext.queries.watches import MOST_WATCHES, Started, Watching
 from trailtext.records.place import Place
 from trailtext.records.watch import Watch
-from trailtext.sms import gsm
 from trailtext.style import Words
 from trailtext.wording import hazards
 from trailtext.wording.clock import clock

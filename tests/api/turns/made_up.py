@@ -5,11 +5,11 @@ from datetime import UTC, datetime, timedelta
 from trailtext.queries.hazard import Hazard
 from trailtext.queries.place_check import Check, PlaceCheck
 from trailtext.queries.proximity import Proximity
+from trailtext.reading.inbound import read_text
 from trailtext.records.conversation import Conversation
 from trailtext.records.layer import Layer
 from trailtext.records.place import Place, Stretch
 from trailtext.records.turn import Call
-from trailtext.sms.inbound import read_text
 from trailtext_api.tools.results import receipt
 from trailtext_api.turns.facts import Facts
 

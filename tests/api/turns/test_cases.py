@@ -3,7 +3,7 @@
 import pytest
 
 from trailtext.errors import BadInput
-from trailtext_api.commands.cases import load
+from trailtext_cli.evaluation.cases import load
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ import asyncio
 import pytest
 
 from tests.standins.anthropic import error, say
+from trailtext.reading.inbound import read_text
 from trailtext.records.conversation import Conversation
 from trailtext.records.turn import Transcript, Turn
-from trailtext.sms.inbound import read_text
 from trailtext_api.services import Services
 from trailtext_api.turns.loop import run_model
 from trailtext_api.turns.session import Session

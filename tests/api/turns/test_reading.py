@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from trailtext.records.conversation import Question
-from trailtext_api.turns.planner.replies import chosen
-from trailtext_api.turns.planner.request import read
+from trailtext_api.planner.replies import chosen
+from trailtext_api.planner.request import read
 from trailtext_api.turns.preferences import wishes
 
 THURSDAY = date(2025, 8, 14)

@@ -7,12 +7,12 @@ from datetime import timedelta
 import pytest
 
 from tests.standins.anthropic import say
+from trailtext.channels import outbox
+from trailtext.reading.inbound import read_text
 from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
 from trailtext.records.message import Message
 from trailtext.records.turn import Reply, Turn
-from trailtext.sms import outbox
-from trailtext.sms.inbound import read_text
 from trailtext.stores import heartbeats
 from trailtext_api.services import Services
 from trailtext_api.turns import quotas

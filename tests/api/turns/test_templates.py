@@ -18,10 +18,10 @@ from tests.api.turns.test_reply_check import (
     WEATHER,
     limit,
 )
+from trailtext.channels import gsm
 from trailtext.records.conversation import Conversation
 from trailtext.records.place import Fix
 from trailtext.records.turn import Call
-from trailtext.sms import gsm
 from trailtext.wording import fixed
 from trailtext.wording.names import harmless
 from trailtext_api.turns.check.verdict import judge

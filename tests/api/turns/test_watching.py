@@ -13,8 +13,8 @@ from trailtext.records.watch import Watch
 from trailtext.wording import watches as wording
 from trailtext.wording.lines import Line, Rank, fit
 from trailtext.wording.voice import Voice
+from trailtext_api.planner.request import gist_of, read
 from trailtext_api.turns import watching
-from trailtext_api.turns.planner.request import gist_of, read
 
 NOW = datetime(2031, 8, 14, 19, 42, tzinfo=UTC)
 INTENTS = {

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from trailtext.channels import outbox
 from trailtext.errors import NotFound
 from trailtext.monitoring import tallies
 from trailtext.monitoring.metrics import exposition
@@ -10,7 +11,6 @@ from trailtext.records.base import now
 from trailtext.records.message import Message
 from trailtext.records.turn import Reply, Transcript, Turn, Usage, Verdict
 from trailtext.runtime import Runtime
-from trailtext.sms import outbox
 from trailtext.stores.commands import execute
 
 

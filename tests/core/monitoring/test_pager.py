@@ -6,13 +6,13 @@ import pytest
 from redis import RedisError
 
 from trailtext.broker import QUEUES
+from trailtext.channels import gsm, outbox
+from trailtext.channels.provider import Provider
 from trailtext.monitoring import pager, tallies
 from trailtext.records.base import now
 from trailtext.records.feed import FeedStatus
 from trailtext.records.message import Message
 from trailtext.records.turn import Transcript, Turn
-from trailtext.sms import gsm, outbox
-from trailtext.sms.provider import Provider
 from trailtext.stores import spend
 from trailtext.stores.commands import execute
 from trailtext_workers import scheduler

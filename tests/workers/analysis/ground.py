@@ -7,8 +7,8 @@ import shapely
 
 from trailtext.records.place import Place, Stretch
 from trailtext.types import METRES_PER_MILE
+from trailtext_workers.geometry.trail import Trail
 from trailtext_workers.places.located import Located
-from trailtext_workers.trails.trail import Trail
 
 GEOD = pyproj.Geod(ellps="WGS84")
 

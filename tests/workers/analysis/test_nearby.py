@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from tests.workers.analysis.ground import GEOD, at, disc, hazards, offset
 from trailtext.types import METRES_PER_MILE
-from trailtext_workers.analysis.geodesy import compass, tenths
 from trailtext_workers.analysis.nearby import search, within
+from trailtext_workers.geometry.geodesy import compass, tenths
 
 KINDS = ("point", "points", "line", "area")
 

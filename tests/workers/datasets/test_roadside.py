@@ -5,8 +5,8 @@ import json
 import pytest
 
 from tests.shared import shared
-from trailtext.cli.sample.roadside import AFDC_URL, OCM_URL, OVERPASS_URL, Roadside, Station
 from trailtext.errors import BadInput, NotCovered, Unavailable
+from trailtext_cli.sample.roadside import AFDC_URL, OCM_URL, OVERPASS_URL, Roadside, Station
 
 HERE = "47.59623, -120.66147"
 TOOLS = {

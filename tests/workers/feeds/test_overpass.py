@@ -7,9 +7,9 @@ import pytest
 
 from tests.shared import shared
 from tests.standins.overpass import URL, Overpass
-from trailtext.cli.sample.server import Response
 from trailtext.errors import Pending, Unavailable
 from trailtext.records.base import now
+from trailtext_cli.sample.server import Response
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import overpass
 

@@ -16,8 +16,8 @@ from tests.standins.arcgis import (
     recorded_fires,
     serve_fires,
 )
-from trailtext.cli.sample.server import Response
 from trailtext.errors import Unavailable
+from trailtext_cli.sample.server import Response
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import snapshots, wfigs
 from trailtext_workers.feeds.fires import merge

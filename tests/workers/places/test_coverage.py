@@ -1,7 +1,7 @@
 import pytest
 import shapely
 
-from trailtext.landmarks import landmarks
+from trailtext.geography.landmarks import landmarks
 from trailtext_workers.places.coverage import US, covered, jurisdictions, jurisdictions_of
 from trailtext_workers.places.gazetteer import towns_in
 from trailtext_workers.places.resolve import resolve

@@ -10,7 +10,8 @@ import pytest
 from tests.shared import shared
 from trailtext.errors import Ambiguous, NotFound, Pending, Unavailable
 from trailtext.records.place import Hints
-from trailtext_workers.feeds import geocoder, gnis, snapshots
+from trailtext_workers.feeds import gnis, snapshots
+from trailtext_workers.places import geocoder
 from trailtext_workers.places.resolve import resolve
 
 GNIS_TABLE = """\

@@ -5,14 +5,14 @@ import pytest
 
 from tests.shared import shared
 from tests.standins.arcgis import serve_pct
-from trailtext.cli.sample.arcgis import ArcGISLayer, feature
 from trailtext.errors import Unavailable
-from trailtext.landmarks import landmarks
+from trailtext.geography.landmarks import landmarks
+from trailtext_cli.sample.arcgis import ArcGISLayer, feature
 from trailtext_workers.feeds import pcta, snapshots
+from trailtext_workers.geometry.mileage import GEOD
 from trailtext_workers.places.gazetteer import towns_in
 from trailtext_workers.places.resolve import resolve
 from trailtext_workers.trails import pct
-from trailtext_workers.trails.mileage import GEOD
 
 OLD_NAMING = f"{pcta.ROOT}/PCTA_Mile_Markers_2024/FeatureServer/0"
 

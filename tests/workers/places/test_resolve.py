@@ -12,17 +12,17 @@ from trailtext.errors import (
     TrailtextError,
     Unavailable,
 )
-from trailtext.landmarks import landmarks
+from trailtext.geography.landmarks import landmarks
 from trailtext.records.layer import Layer
 from trailtext.records.place import Hints, Place, Position
 from trailtext.sources.trail import Trail as TrailSource
 from trailtext_workers import frames
 from trailtext_workers.feeds import pcta, snapshots
+from trailtext_workers.geometry.trail import Trail
 from trailtext_workers.places.regions import regions
 from trailtext_workers.places.resolve import rebuild, resolve
 from trailtext_workers.sources.trail import retrieve
 from trailtext_workers.trails import uploads
-from trailtext_workers.trails.trail import Trail
 
 NAMES = {
     "the Pacific Crest Trail": "PCT",

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from trailtext.errors import BadInput
-from trailtext_workers.trails.mileage import GEOD
-from trailtext_workers.trails.trail import Trail
+from trailtext_workers.geometry.mileage import GEOD
+from trailtext_workers.geometry.trail import Trail
 
 MILES_PER_DEGREE = 69.05  # of latitude, at 45 north
 

@@ -21,9 +21,9 @@ from tests.workers.render.scenes import (
     scene,
     square,
 )
-from trailtext.cli.sample.server import Response
 from trailtext.errors import Misconfigured
 from trailtext.records.place import Position
+from trailtext_cli.sample.server import Response
 from trailtext_workers.render.resampling import enlarged
 from trailtext_workers.render.tile_cache import TileCache
 from trailtext_workers.render.view import Box

@@ -23,10 +23,10 @@ from tests.workers.render.scenes import (
     square,
     trail,
 )
-from trailtext.cli.sample.server import Response
 from trailtext.errors import Misconfigured
 from trailtext.records.place import Position
 from trailtext.settings import Settings
+from trailtext_cli.sample.server import Response
 from trailtext_workers.render.cartographer import Cartographer
 
 pytestmark = pytest.mark.skipif(not find_spec("playwright"), reason="needs the maplibre extra")

@@ -10,8 +10,8 @@ from pydantic import SecretStr
 from tests.shared import shared
 from tests.standins import hazards as h
 from tests.standins.arcgis import incident, perimeter, serve_fires
-from trailtext.cli.sample.server import Response
 from trailtext.errors import BadInput, NotFound, Unavailable
+from trailtext_cli.sample.server import Response
 from trailtext_workers.analysis.density import density
 from trailtext_workers.feeds import firms
 

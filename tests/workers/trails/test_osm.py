@@ -10,8 +10,9 @@ from tests.workers.trails.routes import north
 from trailtext.errors import Ambiguous, NotFound, Pending, Unavailable
 from trailtext_workers.context import Context
 from trailtext_workers.feeds.overpass import LOCK_KEY, PAUSE_KEY
+from trailtext_workers.places import trail_catalogue as catalogue
 from trailtext_workers.places.resolve import resolve
-from trailtext_workers.trails import catalogue, osm_store
+from trailtext_workers.trails import osm_store
 
 HERE = (-121.0, 47.0, -121.0, 47.0)
 

@@ -5,9 +5,9 @@ from tests.workers.trails.routes import gpx, north, track, waypoint
 from trailtext.errors import BadInput, NotFound
 from trailtext.queries.trail_upload import AddTrail, StagedFile
 from trailtext_workers.context import Context
+from trailtext_workers.places import trail_catalogue as catalogue
 from trailtext_workers.queries.trail_upload import answer
 from trailtext_workers.routefiles.reader import read
-from trailtext_workers.trails import catalogue
 from trailtext_workers.trails.assembly import assemble
 
 RIDGE = gpx(track("Ridge Trail", north(0, 10)))

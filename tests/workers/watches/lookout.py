@@ -12,9 +12,9 @@ from tests.standins.arcgis import incident, perimeter, serve_fires, serve_pct
 from tests.standins.hazards import serve_quiet
 from tests.workers.analysis.ground import offset
 from tests.workers.sources.desk import Desk
+from trailtext.channels import outbox
 from trailtext.queries.watches import ListWatches, StartWatch, StopWatch
 from trailtext.records.conversation import Conversation
-from trailtext.sms import outbox
 from trailtext_workers.queries import watches
 from trailtext_workers.watches.board import TOPICS, feeds_of
 from trailtext_workers.watches.sweep import sweep

@@ -11,10 +11,10 @@ from redis import Redis
 
 from tests.workers.watches.lookout import fire
 from trailtext import retention
+from trailtext.channels import outbox
 from trailtext.erasure import erase
 from trailtext.errors import BadInput, NotCovered
 from trailtext.records.base import now
-from trailtext.sms import outbox
 from trailtext_workers.context import Context
 from trailtext_workers.watches.ending import end_of
 from trailtext_workers.watches.sweep import sweep

@@ -7,9 +7,9 @@ import numpy as np
 import shapely
 
 from trailtext_workers.analysis.edges import Edges, densify
-from trailtext_workers.analysis.geodesy import Floats, Shapes, compass, miles_between
 from trailtext_workers.analysis.ruler import ruler_for
-from trailtext_workers.trails.trail import Trail
+from trailtext_workers.geometry.geodesy import Floats, Shapes, compass, miles_between
+from trailtext_workers.geometry.trail import Trail
 
 Run: TypeAlias = tuple[float, float]
 """Unbroken trail miles, lower first."""

@@ -7,7 +7,7 @@ import contourpy
 import numpy as np
 import shapely
 
-from trailtext_workers.analysis.geodesy import Floats, Plane
+from trailtext_workers.geometry.geodesy import Floats, Plane
 
 BANDS = {"low": 0.04, "medium": 0.25, "high": 0.6}
 """Each band holds the ground that is at least this share as dense as the densest."""

@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 import shapely.affinity
 
-from trailtext_workers.analysis.geodesy import MILES_PER_DEGREE, Floats, Indices, Shapes
+from trailtext_workers.geometry.geodesy import MILES_PER_DEGREE, Floats, Indices, Shapes
 
 _STEP_DEGREES = 0.02
 """An edge this short bends by centimetres when it is projected."""

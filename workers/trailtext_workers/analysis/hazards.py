@@ -12,8 +12,8 @@ from trailtext.queries.hazard import CROSSING_MILES, FIRE_KINDS, Crossing, Hazar
 from trailtext.records.base import now
 from trailtext.types import Heading
 from trailtext_workers.analysis.course import ALONGSIDE_MILES, Approach, course_of
-from trailtext_workers.analysis.geodesy import compass, tenths
 from trailtext_workers.analysis.sightings import Sighting, Walker, shortlist, sight, walker_at
+from trailtext_workers.geometry.geodesy import compass, tenths
 from trailtext_workers.places.located import Located
 
 NEW_FOR = timedelta(days=1)

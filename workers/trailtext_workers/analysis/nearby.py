@@ -4,8 +4,8 @@ import geopandas as gpd
 import numpy as np
 import shapely
 
-from trailtext_workers.analysis.geodesy import Indices
 from trailtext_workers.analysis.ruler import Gaps, ruler_for
+from trailtext_workers.geometry.geodesy import Indices
 from trailtext_workers.places.located import Located
 
 _NOTHING = np.empty(0, np.intp), Gaps(np.empty(0), np.empty((0, 2)), np.empty((0, 2)))

@@ -14,7 +14,7 @@ import shapely
 
 from trailtext.types import BBox
 from trailtext_workers.analysis.edges import Edges, cut_at_antimeridian
-from trailtext_workers.analysis.geodesy import (
+from trailtext_workers.geometry.geodesy import (
     MILES_PER_DEGREE,
     Floats,
     Indices,

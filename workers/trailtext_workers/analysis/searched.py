@@ -4,8 +4,8 @@ import numpy as np
 import shapely
 
 from trailtext_workers.analysis.edges import Edges
-from trailtext_workers.analysis.geodesy import MILES_PER_DEGREE, Floats, bounds_of
 from trailtext_workers.analysis.ruler import ruler_for
+from trailtext_workers.geometry.geodesy import MILES_PER_DEGREE, Floats, bounds_of
 from trailtext_workers.places.located import Located
 
 _SAMPLES = 400

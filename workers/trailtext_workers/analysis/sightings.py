@@ -12,11 +12,11 @@ import shapely
 from trailtext.queries.hazard import FIRE_KINDS
 from trailtext.types import Heading
 from trailtext_workers.analysis.course import Approach, course_of
-from trailtext_workers.analysis.geodesy import MILES_PER_DEGREE, Floats, Indices, Shapes
 from trailtext_workers.analysis.nearby import search
 from trailtext_workers.analysis.ruler import Gaps, ruler_for
+from trailtext_workers.geometry.geodesy import MILES_PER_DEGREE, Floats, Indices, Shapes
+from trailtext_workers.geometry.trail import Trail
 from trailtext_workers.places.located import Located
-from trailtext_workers.trails.trail import Trail
 
 AHEAD_MILES = 100
 CORRIDOR_MILES = 10

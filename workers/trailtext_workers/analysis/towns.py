@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from trailtext_workers.analysis.geodesy import Floats
 from trailtext_workers.analysis.ruler import ruler_for
+from trailtext_workers.geometry.geodesy import Floats
 from trailtext_workers.places.gazetteer import Settlement, towns_in
 
 _RADII_MILES = (3, 15, 60, 250, 500)

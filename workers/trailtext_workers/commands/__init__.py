@@ -1,1 +1,1 @@
-"""The `trailtext` commands that need geometry, each run as its own process."""
+"""Aliases that keep `python -m trailtext_workers.commands.NAME` working."""

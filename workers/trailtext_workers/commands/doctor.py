@@ -1,71 +1,8 @@
-"""`trailtext doctor`: check the settings and try each outside service, with no stack running."""
+"""An alias of `trailtext doctor`."""
 
-import contextlib
-from collections import Counter
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-
-import typer
-from pydantic import SecretStr
-
-from trailtext.cli.stack.environment import ambient
-from trailtext.errors import Misconfigured
-from trailtext.runtime import Runtime
-from trailtext.settings import Settings, load_settings
-from trailtext.sources.registry import sources
-from trailtext_workers.commands.checkup import accounts, configuration, services
-from trailtext_workers.commands.checkup.verdict import Probe, Verdict
-from trailtext_workers.context import Context
-
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-
-_AT_ONCE = 6
-_COLORS = {"ok": "green", "warn": "yellow", "FAIL": "red"}
-_NAME_WIDTH = 22
-
-
-@app.command()
-def doctor() -> None:
-    """Check the settings and try each outside service for real. Exits with 1 if any fails."""
-    levels: Counter[str] = Counter()
-    for name, verdict in _verdicts():
-        levels[verdict.level] += 1
-        level = typer.style(f"{verdict.level:4}", fg=_COLORS[verdict.level])
-        typer.echo(f"{level}  {name:{_NAME_WIDTH}}  {verdict.found}")
-        if verdict.mend:
-            typer.echo(f"{'':{_NAME_WIDTH + 8}}To mend: {verdict.mend}")
-    typer.echo(f"\n{levels['ok']} ok, {levels['warn']} to look at, {levels['FAIL']} failed.")
-    raise typer.Exit(1 if levels["FAIL"] else 0)
-
-
-def _verdicts() -> Iterator[tuple[str, Verdict]]:
-    try:
-        settings = load_settings()
-    except Misconfigured as error:
-        yield "settings", Verdict("FAIL", str(error), "Correct it and run this again.")
-        return
-    for verdict in list(configuration.review(settings, ambient())) or [Verdict("ok", "all valid")]:
-        yield "settings", verdict
-    try:
-        sources(settings)
-    except Misconfigured as error:
-        yield "sources file", Verdict("FAIL", str(error), "Correct the file: see docs/sources.md.")
-        settings = settings.model_copy(update={"sources_file": None})
-    with _storeless(settings) as context, ThreadPoolExecutor(_AT_ONCE) as pool:
-        probes = [*accounts.probes(settings), *services.probes(context)]
-        yield from zip((probe.name for probe in probes), pool.map(Probe.run, probes), strict=True)
-
-
-@contextlib.contextmanager
-def _storeless(settings: Settings) -> Iterator[Context]:
-    """Clients use only a context's HTTP and settings. Its stores are never connected to."""
-    blank = {name: Settings.model_fields[name].default for name in ("redis_url", "s3_url")}
-    keys = dict.fromkeys(("s3_access_key", "s3_secret_key"), SecretStr("unused"))
-    with contextlib.closing(Runtime.open(settings.model_copy(update=blank | keys))) as runtime:
-        context = Context.open(runtime)
-        with contextlib.closing(context.http):
-            yield context
-
+import runpy
+import sys
 
 if __name__ == "__main__":
-    app(prog_name="trailtext doctor")
+    sys.argv.insert(1, "doctor")
+    runpy.run_module("trailtext_cli", run_name="__main__")

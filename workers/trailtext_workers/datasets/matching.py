@@ -12,8 +12,8 @@ import shapely
 
 from trailtext.errors import BadInput, TooLarge
 from trailtext.types import Json
-from trailtext_workers.analysis.geodesy import Floats, Indices, bounds_of, miles_between, widen
 from trailtext_workers.analysis.nearby import search
+from trailtext_workers.geometry.geodesy import Floats, Indices, bounds_of, miles_between, widen
 
 NO_ROW = -1
 MOST_ROWS = 1_000_000

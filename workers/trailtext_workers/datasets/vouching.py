@@ -5,10 +5,10 @@ import shapely
 from numpy.typing import NDArray
 
 from trailtext.records.layer import Layer
-from trailtext_workers.analysis.geodesy import Shapes
 from trailtext_workers.analysis.ruler import ruler_for
 from trailtext_workers.analysis.searched import searched_around
 from trailtext_workers.context import Context
+from trailtext_workers.geometry.geodesy import Shapes
 from trailtext_workers.places.boundaries import ELSEWHERE
 from trailtext_workers.places.coverage import jurisdictions, jurisdictions_of
 from trailtext_workers.places.located import Located

@@ -14,12 +14,12 @@ from collections.abc import Iterator
 import geopandas as gpd
 
 from trailtext.errors import Unavailable
+from trailtext.geography.names import STATES, Name, key_of
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import snapshots
 from trailtext_workers.feeds.feed import DAY_S, Feed, Pace
 from trailtext_workers.frames import CRS
-from trailtext_workers.places.entry import Entry, pinned
-from trailtext_workers.places.names import STATES, Name, key_of
+from trailtext_workers.geometry.entry import Entry, pinned
 
 URL = (
     "https://prd-tnm.s3.amazonaws.com/StagedProducts/GeographicNames/DomesticNames/"

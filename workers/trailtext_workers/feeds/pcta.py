@@ -11,9 +11,9 @@ from trailtext_workers.feeds import arcgis
 from trailtext_workers.feeds.feed import DAY_S, Feed, Pace
 from trailtext_workers.feeds.geojson import numbers, to_frame
 from trailtext_workers.frames import CRS
+from trailtext_workers.geometry.mileage import Floats
+from trailtext_workers.geometry.trail import Trail
 from trailtext_workers.http import Http
-from trailtext_workers.trails.mileage import Floats
-from trailtext_workers.trails.trail import Trail
 
 ROOT = "https://services5.arcgis.com/ZldHa25efPFpMmfB/arcgis/rest/services"
 CENTERLINE_URL = f"{ROOT}/PCTA_Centerline/FeatureServer/0"

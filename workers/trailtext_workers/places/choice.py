@@ -7,8 +7,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from trailtext.errors import Ambiguous
+from trailtext_workers.geometry.entry import Entry
 from trailtext_workers.places.coverage import MILES_PER_DEGREE
-from trailtext_workers.places.entry import Entry
 
 Anchors = Callable[[], Iterable[BaseGeometry]]
 """Gives the shapes of what the conversation has been about, the most telling first."""

@@ -8,10 +8,10 @@ import shapely
 import tzfpy
 from shapely.geometry.base import BaseGeometry
 
+from trailtext.geography.names import STATES
+from trailtext_workers.geometry.mileage import Floats
 from trailtext_workers.places.boundaries import ELSEWHERE, boundaries
 from trailtext_workers.places.located import Located
-from trailtext_workers.places.names import STATES
-from trailtext_workers.trails.mileage import Floats
 
 US = frozenset(STATES) - {"BC"}
 

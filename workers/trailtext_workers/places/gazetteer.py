@@ -9,14 +9,14 @@ import tzfpy
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from trailtext.landmarks import Landmark, landmarks
+from trailtext.geography.landmarks import Landmark, landmarks
+from trailtext.geography.names import STATES, Name, is_misspelling, key_of
 from trailtext.types import METRES_PER_MILE, BBox
+from trailtext_workers.geometry.entry import Entry
+from trailtext_workers.geometry.mileage import GEOD, Floats
 from trailtext_workers.places.coverage import jurisdictions_of
-from trailtext_workers.places.entry import Entry
-from trailtext_workers.places.names import STATES, Name, is_misspelling, key_of
 from trailtext_workers.places.postal import Zip, read_postal
 from trailtext_workers.places.regions import regions
-from trailtext_workers.trails.mileage import GEOD, Floats
 
 LANDMARK_WEIGHT = 24
 

@@ -12,13 +12,14 @@ from trailtext.records.place import Place, Stretch
 from trailtext.types import METRES_PER_MILE, Heading
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import pcta
+from trailtext_workers.geometry.entry import Entry
+from trailtext_workers.geometry.trail import Trail
+from trailtext_workers.places import trail_catalogue as catalogue
 from trailtext_workers.places.coverage import state_at
-from trailtext_workers.places.entry import Entry
 from trailtext_workers.places.gazetteer import landmark_near
 from trailtext_workers.places.located import Located
 from trailtext_workers.places.phrases import NAMED_TRAIL
-from trailtext_workers.trails import catalogue, pct
-from trailtext_workers.trails.trail import Trail
+from trailtext_workers.trails import pct
 
 ON_TRAIL_M = METRES_PER_MILE / 2
 

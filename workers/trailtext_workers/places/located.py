@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from shapely.geometry.base import BaseGeometry
 
 from trailtext.records.place import Place
-from trailtext_workers.trails.trail import Trail
+from trailtext_workers.geometry.trail import Trail
 
 
 @dataclass(frozen=True)

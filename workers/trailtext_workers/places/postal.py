@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import zipcodes
 
-from trailtext_workers.places.entry import Entry
-from trailtext_workers.places.names import STATES
+from trailtext.geography.names import STATES
+from trailtext_workers.geometry.entry import Entry
 
 _CITY_ZIP_COUNT = 3
 _SAME_TOWN_DEGREES = 0.04

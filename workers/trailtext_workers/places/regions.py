@@ -8,9 +8,9 @@ from importlib.resources import files
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from trailtext.geography.names import STATE_WORDS, STATES
+from trailtext_workers.geometry.entry import Entry
 from trailtext_workers.places.boundaries import boundaries, state_outline
-from trailtext_workers.places.entry import Entry
-from trailtext_workers.places.names import STATE_WORDS, STATES
 
 REGION_WEIGHT = 1000
 _COUNTY_WEIGHT = 3
@@ -37,7 +37,7 @@ def regions() -> Iterator[tuple[Entry, list[str]]]:
                 Entry(name, state, lats[number], lons[number], _COUNTY_WEIGHT, None, county),
                 [name],
             )
-    table = files("trailtext").joinpath("data/regions.csv").read_text(encoding="utf-8")
+    table = files("trailtext.geography").joinpath("data/regions.csv").read_text(encoding="utf-8")
     for row in csv.DictReader(table.splitlines()):
         name, corners = row["name"], [float(number) for number in row["outline"].split()]
         entry = Entry(

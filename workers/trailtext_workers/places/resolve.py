@@ -11,23 +11,24 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from trailtext.errors import NotFound, Pending, TrailtextError
-from trailtext.positions import Found, Unclear, find_position, write_position
+from trailtext.geography.names import state_of
+from trailtext.geography.positions import Found, Unclear, find_position, write_position
 from trailtext.records.layer import layer_key
 from trailtext.records.place import Hints, Place, Position
 from trailtext.types import KM_PER_MILE, METRES_PER_MILE, BBox
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import pcta
+from trailtext_workers.geometry.mileage import GEOD
+from trailtext_workers.geometry.trail import Trail
 from trailtext_workers.places import gazetteer, search
+from trailtext_workers.places import trail_catalogue as catalogue
 from trailtext_workers.places.choice import Anchors, choose
 from trailtext_workers.places.coverage import state_at
 from trailtext_workers.places.locate import at_entry, at_point, line_of, over_area
 from trailtext_workers.places.located import Located
-from trailtext_workers.places.names import state_of
 from trailtext_workers.places.phrases import NAMED_TRAIL, Phrase, read_phrase
 from trailtext_workers.places.stretches import Walk, ends_of, names_section, places_meant
-from trailtext_workers.trails import catalogue, pct
-from trailtext_workers.trails.mileage import GEOD
-from trailtext_workers.trails.trail import Trail
+from trailtext_workers.trails import pct
 
 _LONGEST_TEXT = 300
 _MOST_HINTS = 4

@@ -7,11 +7,11 @@ from dataclasses import replace
 from rapidfuzz.distance import OSA
 
 from trailtext.errors import NotFound, Pending, Unavailable
+from trailtext.geography.names import FEATURE_WORDS, Name, key_of, readings, words_of
 from trailtext_workers.context import Context
-from trailtext_workers.feeds import geocoder, gnis
-from trailtext_workers.places import gazetteer
-from trailtext_workers.places.entry import Entry
-from trailtext_workers.places.names import FEATURE_WORDS, Name, key_of, readings, words_of
+from trailtext_workers.feeds import gnis
+from trailtext_workers.geometry.entry import Entry
+from trailtext_workers.places import gazetteer, geocoder
 
 ADVICE = "Ask for a nearby town and its state, a ZIP code, a trail mile or coordinates."
 

@@ -7,19 +7,19 @@ from dataclasses import dataclass
 import shapely
 
 from trailtext.errors import Ambiguous, NotFound
-from trailtext.positions import write_position
+from trailtext.geography.names import STATES, key_of, state_of
+from trailtext.geography.positions import write_position
 from trailtext.types import METRES_PER_MILE, Heading
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import pcta
+from trailtext_workers.geometry.entry import Entry
+from trailtext_workers.geometry.trail import Trail
 from trailtext_workers.places import search
 from trailtext_workers.places.choice import Anchors, choose, nearest_to
-from trailtext_workers.places.entry import Entry
 from trailtext_workers.places.locate import along, title_of
 from trailtext_workers.places.located import Located
-from trailtext_workers.places.names import STATES, key_of, state_of
 from trailtext_workers.places.phrases import Phrase
 from trailtext_workers.trails import pct
-from trailtext_workers.trails.trail import Trail
 
 _ACCESS_MILES = 45
 """A town this near a trail is one that its hikers use."""

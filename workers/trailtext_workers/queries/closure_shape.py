@@ -8,9 +8,9 @@ from trailtext.errors import BadInput, Unavailable
 from trailtext.queries.closure_shape import ClosureShape, ShapeClosure
 from trailtext.records.place import Stretch
 from trailtext.types import METRES_PER_MILE, Json
-from trailtext_workers.analysis.geodesy import Plane
 from trailtext_workers.context import Context
 from trailtext_workers.feeds.geojson import features_of, to_frame
+from trailtext_workers.geometry.geodesy import Plane
 from trailtext_workers.places.resolve import resolve
 
 _HALF_WIDTH_MILES = 25 / METRES_PER_MILE

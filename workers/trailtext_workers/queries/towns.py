@@ -8,9 +8,9 @@ import numpy as np
 from trailtext.errors import NotCovered, NotFound, Unavailable
 from trailtext.queries.towns import NearbyTown, NearestTowns, Towns
 from trailtext_workers.analysis.course import course_of
-from trailtext_workers.analysis.geodesy import bounds_of, compass, tenths
 from trailtext_workers.analysis.towns import TownGap, towns_near
 from trailtext_workers.context import Context
+from trailtext_workers.geometry.geodesy import bounds_of, compass, tenths
 from trailtext_workers.places.locate import at_point
 from trailtext_workers.places.located import Located
 from trailtext_workers.places.resolve import resolve

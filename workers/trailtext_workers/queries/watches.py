@@ -17,11 +17,11 @@ from trailtext.queries.watches import (
     StopWatch,
     Watching,
 )
+from trailtext.reading.keywords import vocabulary
 from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
 from trailtext.records.place import Hints
 from trailtext.records.watch import Memory, Watch, Watcher
-from trailtext.sms.keywords import vocabulary
 from trailtext.stores.watches import end_watch, live_watches
 from trailtext_workers.analysis import current
 from trailtext_workers.analysis.cut import uncovered

@@ -2,10 +2,10 @@
 
 from trailtext.sources.amenity import Amenities
 from trailtext_workers.context import Context
-from trailtext_workers.feeds import amenities
-from trailtext_workers.feeds.spots import Circle, spots
 from trailtext_workers.places.resolve import resolve
 from trailtext_workers.retrieved import Retrieved
+from trailtext_workers.roadside import amenities
+from trailtext_workers.roadside.spots import Circle, spots
 
 
 def retrieve(source: Amenities, context: Context) -> Retrieved:

@@ -3,11 +3,11 @@
 from trailtext.errors import NotCovered
 from trailtext.sources.charger import NOT_LIVE, Chargers
 from trailtext_workers.context import Context
-from trailtext_workers.feeds import afdc
-from trailtext_workers.feeds.spots import Circle, spots
 from trailtext_workers.places.coverage import US, covered
 from trailtext_workers.places.resolve import resolve
 from trailtext_workers.retrieved import Retrieved
+from trailtext_workers.roadside import afdc
+from trailtext_workers.roadside.spots import Circle, spots
 
 
 def retrieve(source: Chargers, context: Context) -> Retrieved:

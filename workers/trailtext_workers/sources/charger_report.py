@@ -3,10 +3,10 @@
 from trailtext.sources.charger import NOT_LIVE
 from trailtext.sources.charger_report import ChargerReports
 from trailtext_workers.context import Context
-from trailtext_workers.feeds import ocm
-from trailtext_workers.feeds.spots import Circle, spots
 from trailtext_workers.places.resolve import resolve
 from trailtext_workers.retrieved import Retrieved
+from trailtext_workers.roadside import ocm
+from trailtext_workers.roadside.spots import Circle, spots
 
 
 def retrieve(source: ChargerReports, context: Context) -> Retrieved:

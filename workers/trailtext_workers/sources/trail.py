@@ -9,9 +9,9 @@ from trailtext.errors import NotFound
 from trailtext.sources.trail import Trail
 from trailtext_workers.context import Context
 from trailtext_workers.frames import CRS
+from trailtext_workers.geometry.trail import Trail as Line
 from trailtext_workers.places.resolve import resolve_trail
 from trailtext_workers.retrieved import SHARED, Retrieved
-from trailtext_workers.trails.trail import Trail as Line
 
 AROUND_MILES = 60
 """At least this much trail is drawn each way from a single mile."""

@@ -10,13 +10,13 @@ from shapely import LineString
 
 from trailtext.errors import BadInput, TooLarge
 from trailtext.queries.trail_upload import AddTrail
+from trailtext_workers.geometry.mileage import Floats
+from trailtext_workers.geometry.trail import Trail
 from trailtext_workers.routefiles.feature import Feature, label
 from trailtext_workers.routefiles.spreadsheet import GAP_MILES
 from trailtext_workers.trails.markers import markers_in, traced
 from trailtext_workers.trails.merge import STUB_MILES, in_sequence, length_miles
-from trailtext_workers.trails.mileage import Floats
 from trailtext_workers.trails.names import words
-from trailtext_workers.trails.trail import Trail
 from trailtext_workers.trails.uploads import id_for
 
 MAX_POINTS = 500_000

@@ -7,9 +7,9 @@ import numpy as np
 from shapely import LineString
 
 from trailtext.types import KM_PER_MILE, METRES_PER_MILE
+from trailtext_workers.geometry.mileage import GEOD, Floats
 from trailtext_workers.routefiles.feature import Feature, line
 from trailtext_workers.routefiles.spreadsheet import GAP_MILES
-from trailtext_workers.trails.mileage import GEOD, Floats
 
 _MAX_MILE = 100_000
 _NUMBER = r"(?P<number>[1-9],\d{3}(?:\.\d+)?(?!\d)|\d+(?:[.,]\d+)?)"

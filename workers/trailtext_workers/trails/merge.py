@@ -11,7 +11,7 @@ from shapely import LineString
 
 from trailtext.errors import TooLarge
 from trailtext.types import METRES_PER_MILE
-from trailtext_workers.trails.mileage import GEOD
+from trailtext_workers.geometry.mileage import GEOD
 
 MAX_PIECES = 1000
 STUB_MILES = 0.25

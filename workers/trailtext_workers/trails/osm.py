@@ -10,13 +10,13 @@ from trailtext.errors import BadInput, NotFound, Unavailable
 from trailtext.types import Json
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import overpass
+from trailtext_workers.geometry.trail import Trail
 from trailtext_workers.routefiles.feature import label, line
 from trailtext_workers.trails import osm_store
 from trailtext_workers.trails.known import LONG_TRAILS
 from trailtext_workers.trails.merge import merged
 from trailtext_workers.trails.osm_search import MAX_AGE_S, Candidate
 from trailtext_workers.trails.packing import pack, unpack
-from trailtext_workers.trails.trail import Trail
 
 ID_PREFIX = "osm-"
 MAX_RELATIONS = 300

@@ -4,7 +4,7 @@ import io
 
 import numpy as np
 
-from trailtext_workers.trails.trail import Trail
+from trailtext_workers.geometry.trail import Trail
 
 _TEXTS = ("id", "name", "credit")
 _ARRAYS = ("lon", "lat", "miles", "starts", "markers")

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from trailtext.errors import Pending, Unavailable
-from trailtext.landmarks import Landmark, landmarks
+from trailtext.geography.landmarks import Landmark, landmarks
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import pcta, snapshots
-from trailtext_workers.trails.trail import Crossing, Trail
+from trailtext_workers.geometry.trail import Crossing, Trail
 
 _SECTION_ENDS = {
     "CA": {

@@ -11,10 +11,10 @@ from trailtext.errors import BadInput, NotFound, Unavailable
 from trailtext.records.base import now
 from trailtext.records.trail import UploadedTrail
 from trailtext_workers.context import Context
+from trailtext_workers.geometry.trail import Trail
 from trailtext_workers.trails.merge import length_miles
 from trailtext_workers.trails.names import spelled, words
 from trailtext_workers.trails.packing import pack, unpack
-from trailtext_workers.trails.trail import Trail
 
 ID_PREFIX = "own-"
 _MILE = re.compile(r"(?<![a-z])(miles?|millas?|mi|mm|mp|km|nobo|sobo)\W*\d", re.IGNORECASE)

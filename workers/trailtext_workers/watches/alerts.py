@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 from typing import Literal
 
+from trailtext.channels import outbox
 from trailtext.jobs import job_id_for
 from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
+from trailtext.records.map import Illustration
 from trailtext.records.message import Message
 from trailtext.records.watch import Alert, Watcher
 from trailtext.runtime import Runtime
-from trailtext.sms import outbox
-from trailtext_workers.watches.picture import Illustration
 
 ALERT_LIFE = timedelta(minutes=20)
 """Past this it is rebuilt from the snapshots of the moment."""

@@ -17,13 +17,13 @@ from trailtext.records.base import now
 from trailtext.records.feed import FeedStatus
 from trailtext_workers.analysis import current
 from trailtext_workers.analysis.cut import Topic, stack
-from trailtext_workers.analysis.geodesy import MILES_PER_DEGREE, Floats, Shapes
 from trailtext_workers.analysis.ruler import Ruler
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import nws_alerts, snapshots
 from trailtext_workers.feeds.entered import entered_closures
 from trailtext_workers.feeds.feed import Feed
 from trailtext_workers.frames import CRS
+from trailtext_workers.geometry.geodesy import MILES_PER_DEGREE, Floats, Shapes
 from trailtext_workers.places.coverage import jurisdictions
 from trailtext_workers.places.located import Located
 from trailtext_workers.watches.space import balls

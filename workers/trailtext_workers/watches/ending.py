@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from trailtext.errors import BadInput
 from trailtext.queries.watches import MOST_DAYS
-from trailtext.sms.keywords import words_of
+from trailtext.reading.keywords import words_of
 
 _WEEKDAYS = ("mon lun", "tue mar", "wed mie", "thu jue", "fri vie", "sat sab", "sun dom")
 _MONTHS = "jan/ene feb mar apr/abr may jun jul aug/ago sep oct nov dec/dic"

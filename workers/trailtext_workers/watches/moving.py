@@ -8,11 +8,11 @@ from trailtext.records.place import Stretch
 from trailtext.records.watch import Watch
 from trailtext.types import METRES_PER_MILE, Heading
 from trailtext_workers.context import Context
+from trailtext_workers.geometry.trail import Trail
 from trailtext_workers.places.coverage import jurisdictions
 from trailtext_workers.places.locate import along
 from trailtext_workers.places.located import Located
 from trailtext_workers.places.resolve import rebuild
-from trailtext_workers.trails.trail import Trail
 from trailtext_workers.watches.board import subscribe
 
 _OFF_TRAIL_MILES = 15

@@ -5,12 +5,12 @@ from datetime import timedelta
 
 import numpy as np
 
+from trailtext.channels import outbox
 from trailtext.errors import NotFound
 from trailtext.queries.watches import Audience, FindAudience
 from trailtext.records.job import Job
 from trailtext.records.place import Place
 from trailtext.runtime import Runtime
-from trailtext.sms import outbox
 from trailtext_workers.analysis.ruler import ruler_for
 from trailtext_workers.context import Context
 from trailtext_workers.places.resolve import rebuild, resolve

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from trailtext.types import METRES_PER_MILE
-from trailtext_workers.analysis.geodesy import Floats, Shapes
+from trailtext_workers.geometry.geodesy import Floats, Shapes
 
 _EQUATOR_MILES = 6378137 / METRES_PER_MILE
 _ECCENTRICITY_SQUARED = 0.00669437999014

@@ -16,9 +16,9 @@ import shapely
 
 from trailtext.errors import Pending, TrailtextError
 from trailtext.records.watch import Watch
-from trailtext_workers.analysis.geodesy import Floats, Indices, Shapes
 from trailtext_workers.analysis.nearby import search
 from trailtext_workers.context import Context
+from trailtext_workers.geometry.geodesy import Floats, Indices, Shapes
 from trailtext_workers.places.resolve import rebuild
 from trailtext_workers.watches.board import Board, neighbours, topic_of
 from trailtext_workers.watches.space import chords, in_space

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from trailtext.queries.hazard import FIRE_KINDS
+from trailtext_api.planner.vocabulary import FILLER
 from trailtext_api.turns.check.evidence import Evidence, Subject
 from trailtext_api.turns.check.figures import COMPASS, Figure, compass, figures_in, in_digits
 from trailtext_api.turns.facts import Facts
-from trailtext_api.turns.planner.vocabulary import FILLER
 
 _KIND_WORDS = {
     "heat": r"heat|hot ?spots?|calor|detections?",

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from anyascii import anyascii
 
+from trailtext.channels import gsm
 from trailtext.records.turn import Verdict
-from trailtext.sms import gsm
+from trailtext_api.planner.request import PHONE_NUMBER
 from trailtext_api.turns.check.attribution import misattributed
 from trailtext_api.turns.check.claims import unfounded
 from trailtext_api.turns.check.evidence import Evidence
 from trailtext_api.turns.facts import Facts
-from trailtext_api.turns.planner.request import PHONE_NUMBER
 
 _LONGEST_DRAFT = 2000
 _LINK = re.compile(

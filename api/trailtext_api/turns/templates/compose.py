@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from trailtext.sms import gsm
+from trailtext.channels import gsm
 from trailtext.sources.trail import Trail
 from trailtext.wording import fixed
 from trailtext.wording.lines import Line, Rank, counted, fit, fit_whole

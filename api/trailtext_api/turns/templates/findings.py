@@ -9,17 +9,17 @@ from trailtext.queries.air_quality import AirQuality, GetAirQuality
 from trailtext.queries.fire import DescribeFire, FireDetails
 from trailtext.queries.forecast import Forecast, GetForecast
 from trailtext.queries.towns import NearestTowns, Towns
+from trailtext.reading.keywords import words_of
 from trailtext.records.turn import Call
-from trailtext.sms.keywords import words_of
 from trailtext.sources.smoke import Smoke
 from trailtext.sources.trail import Trail
 from trailtext.wording import hazards, weather
 from trailtext.wording.lines import Line, Rank
 from trailtext.wording.names import harmless
 from trailtext.wording.voice import Voice
+from trailtext_api.planner.request import WEEKDAYS, gist_of
 from trailtext_api.tools.map_tools import ViewMap
 from trailtext_api.turns.facts import UNRESOLVED, Facts, status_of
-from trailtext_api.turns.planner.request import WEEKDAYS, gist_of
 from trailtext_api.turns.templates import cautions, datasets, signs
 
 _SPANISH_PARTS = {

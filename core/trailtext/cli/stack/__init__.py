@@ -1,1 +1,1 @@
-"""Runs the whole service on one machine, without Docker."""
+"""An alias that keeps `python -m trailtext.cli.stack.conda` working."""

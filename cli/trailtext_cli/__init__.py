@@ -1,0 +1,1 @@
+"""The `trailtext` command, the launcher and the sample feeds. It may import every other package."""

@@ -1,0 +1,1 @@
+"""The cases and scores of `trailtext eval`."""

@@ -1,0 +1,1 @@
+"""Sending messages: the alphabet, the outbox and the providers."""

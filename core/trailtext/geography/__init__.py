@@ -1,0 +1,1 @@
+"""Jurisdictions, trails, place names and positions."""

@@ -1,1 +1,0 @@
-"""Text messages: their alphabet, devices, keywords and delivery."""

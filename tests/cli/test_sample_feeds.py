@@ -1,0 +1,33 @@
+"""Sample mode and the end-to-end tests rely on every scheduled feed having a sample."""
+
+import pytest
+
+from trailtext_cli.sample.feeds import quiet_feeds, sample_feeds
+from trailtext_workers.context import Context
+from trailtext_workers.feeds import bcws, hms
+from trailtext_workers.feeds.registry import feeds
+
+
+@pytest.fixture
+def serve(mirror, runtime, monkeypatch):
+    # In fire season an empty national feed counts as an outage.
+    for module in (bcws, hms):
+        monkeypatch.setattr(module, "FIRE_SEASON", range(1, 13))
+
+    def serve(routes):
+        for url, handler in routes.items():
+            mirror.serve(url, handler)
+        return Context.open(runtime)
+
+    return serve
+
+
+def test_the_real_clients_read_every_sample_feed(serve, settings):
+    context = serve(sample_feeds())
+    wanted = [feed for feed in feeds(settings).values() if not feed.on_demand]
+    rows = {feed.name: len(feed.fetch(context)) for feed in [*wanted, *bcws.FEEDS]}
+    assert (rows["wfigs-perimeters"], rows["wfigs-incidents"], rows["bc-fires"]) == (12, 16, 0)
+
+
+def test_quiet_smoke_is_far_from_the_trail(serve):
+    assert hms.fetch(serve(quiet_feeds())).total_bounds[0] > -90

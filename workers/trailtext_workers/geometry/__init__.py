@@ -1,0 +1,1 @@
+"""Measuring on the ellipsoid and along a trail. Nothing here fetches or stores."""

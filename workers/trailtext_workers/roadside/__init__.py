@@ -1,0 +1,1 @@
+"""Chargers and amenities, which are looked up around a place rather than kept as snapshots."""

@@ -1,0 +1,1 @@
+"""Celery's tasks, and what the worker of each queue runs."""

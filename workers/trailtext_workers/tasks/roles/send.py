@@ -1,0 +1,22 @@
+"""The send queue: messages to Twilio."""
+
+import importlib
+
+from trailtext.channels import outbox
+from trailtext.channels.provider import Provider
+from trailtext.jobs import Handler
+from trailtext.runtime import Runtime
+
+
+def prepare() -> None:
+    """The SDK imports its resources on first use, which each child would otherwise repeat."""
+    importlib.import_module("twilio.rest.api")
+
+
+def handlers(runtime: Runtime) -> dict[str, Handler]:
+    provider = Provider(runtime.settings)
+    return {
+        "send": lambda job: outbox.deliver(
+            runtime, provider, outbox.Batch.model_validate(job.payload)
+        )
+    }
