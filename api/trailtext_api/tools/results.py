@@ -2,11 +2,11 @@
 
 import json
 
+from trailtext.locales.clock import clock
 from trailtext.queries.base import present
 from trailtext.records.job import Failure
 from trailtext.records.layer import Layer
 from trailtext.types import Json
-from trailtext.wording.clock import clock
 
 MAX_BYTES = 1900
 """Under 2 kB, however it is spaced."""

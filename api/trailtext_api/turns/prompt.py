@@ -3,12 +3,12 @@
 import json
 from datetime import datetime
 
+from trailtext.locales.clock import clock
 from trailtext.reading.inbound import Inbound
 from trailtext.records.conversation import Conversation, Exchange
 from trailtext.records.layer import Layer
 from trailtext.records.turn import Turn
 from trailtext.types import Json
-from trailtext.wording.clock import clock
 from trailtext.wording.voice import Voice
 from trailtext_api.tools.caller import POSITION_LIFE, recent_position
 from trailtext_api.tools.results import dumps, receipt

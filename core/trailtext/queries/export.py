@@ -5,10 +5,10 @@ from typing import Annotated, Literal, TypeAlias
 from pydantic import AwareDatetime
 
 from trailtext.datasets import ANY_CASE, LAST, DatasetId
+from trailtext.locales.clock import clock
 from trailtext.queries.base import Finding, Query, present
 from trailtext.style import Words
 from trailtext.types import Json
-from trailtext.wording.clock import clock
 
 FileFormat: TypeAlias = Literal["csv", "geojson", "gpx", "geoparquet"]
 

@@ -3,11 +3,11 @@
 from pydantic import AwareDatetime
 
 from trailtext.arguments import Location
+from trailtext.locales.clock import clock
 from trailtext.queries.base import Finding, Query, present
 from trailtext.records.base import Value
 from trailtext.records.place import Place
 from trailtext.types import Json
-from trailtext.wording.clock import clock
 
 
 class Period(Value):

@@ -5,10 +5,10 @@ from typing import Literal
 
 from pydantic import AwareDatetime
 
+from trailtext.locales.clock import clock
 from trailtext.queries.base import present
 from trailtext.records.base import Value
 from trailtext.types import Json
-from trailtext.wording.clock import clock
 
 FIRE_KINDS = ("wildfire", "planned_burn")
 CROSSING_MILES = 0.25

@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 from pydantic import AwareDatetime, Field
 
 from trailtext.datasets import ANY_CASE, DatasetId
+from trailtext.locales.clock import clock
 from trailtext.queries.base import Finding, Query, present
 from trailtext.records.base import Value
 from trailtext.sources.log import Logs
 from trailtext.style import Words
 from trailtext.types import Json
-from trailtext.wording.clock import clock
 
 
 class LogCount(Finding):

@@ -3,12 +3,12 @@
 from pydantic import AwareDatetime, Field
 
 from trailtext.arguments import Location
+from trailtext.locales.clock import clock
 from trailtext.queries.base import Finding, Query, present
 from trailtext.queries.hazard import Hazard, shorten
 from trailtext.records.place import Place
 from trailtext.style import Words
 from trailtext.types import Heading, Json
-from trailtext.wording.clock import clock
 
 
 class Proximity(Finding):

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Self
 
+from trailtext.locales.clock import clock, day
 from trailtext.records.conversation import Conversation
 from trailtext.records.place import Place
 from trailtext.types import ACRES_PER_HECTARE, KM_PER_MILE, Language, Units
-from trailtext.wording.clock import clock, day
 
 _SPANISH_POINTS = {
     "N": "norte",

@@ -7,13 +7,13 @@ from datetime import datetime
 from typing import Literal, TypeAlias
 
 from trailtext.channels import gsm
+from trailtext.locales.clock import clock
 from trailtext.queries.hazard import FIRE_KINDS, Hazard
 from trailtext.queries.watches import MOST_WATCHES, Started, Watching
 from trailtext.records.place import Place
 from trailtext.records.watch import Watch
 from trailtext.style import Words
 from trailtext.wording import hazards
-from trailtext.wording.clock import clock
 from trailtext.wording.lines import Line, Rank, fit, fit_whole
 from trailtext.wording.voice import Voice
 

@@ -4,10 +4,10 @@ import re
 from datetime import timedelta
 from zoneinfo import ZoneInfo
 
+from trailtext.locales.clock import day
 from trailtext.queries.air_quality import AirQuality
 from trailtext.queries.forecast import Period
 from trailtext.types import KM_PER_MILE
-from trailtext.wording.clock import day
 from trailtext.wording.names import harmless
 from trailtext.wording.voice import Voice, sentence
 

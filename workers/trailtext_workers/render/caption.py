@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from trailtext.locales.clock import clock
 from trailtext.records.layer import Layer
 from trailtext.records.map import MapRequest
-from trailtext.wording.clock import clock
 from trailtext_workers.render.lettering import plain
 from trailtext_workers.render.words import distance, pick, say
 

@@ -2,9 +2,9 @@
 
 import geopandas as gpd
 
+from trailtext.locales.clock import clock
 from trailtext.sources.smoke import Smoke
 from trailtext.types import Json
-from trailtext.wording.clock import clock
 from trailtext_workers.analysis import current
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import hms

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from anyascii import anyascii
 
-from trailtext.wording.clock import day
+from trailtext.locales.clock import day
 from trailtext.wording.voice import Voice
 
 Sign: TypeAlias = Callable[[str], object]
