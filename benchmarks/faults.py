@@ -28,7 +28,7 @@ from tests.standins.mirror import Mirror
 from tests.standins.service import Service
 from tests.standins.twilio import Twilio
 from tests.standins.waiting import wait_for
-from trailtext.broker import QUEUES
+from trailtext.jobs.broker import QUEUES
 from trailtext.runtime import Runtime
 from trailtext.stores import heartbeats
 from trailtext_cli.stack.servers import answers

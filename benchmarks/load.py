@@ -15,7 +15,7 @@ from benchmarks.bench_stack import DATA, answers, cpu_s, families, number, quest
 from tests.standins.service import Service
 from tests.standins.tiles import USGS_URL
 from tests.standins.waiting import wait_for
-from trailtext.records.map import Commission
+from trailtext.records.job import RenderJob
 from trailtext.runtime import Runtime
 
 MODEL_S = 2
@@ -128,7 +128,7 @@ def maps_per_s(service: Service, count: int) -> float:
         runtime.redis.delete(*runtime.redis.keys("drawn:*"))
         started = datetime.now(UTC)
         keys = [
-            runtime.jobs.submit("render", Commission(request=old.request), scope=old.scope).id
+            runtime.jobs.submit("render", RenderJob(request=old.request), scope=old.scope).id
             for old in maps
         ]
         for key in reversed(keys):

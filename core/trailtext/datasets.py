@@ -42,7 +42,7 @@ ANY_CASE = BeforeValidator(_lowered)
 
 def inputs_of(layer: Layer) -> list[str]:
     """The IDs of the datasets that one was made from. A join's left comes first."""
-    return list(layer.details.get("from", [])) if layer.role == "data" else []
+    return (layer.details.inputs or []) if layer.role == "data" else []
 
 
 def marked(title: Words, color: str = "#0b57d0") -> Style:

@@ -3,7 +3,7 @@
 import uuid
 
 from trailtext.records.feed import FeedStatus
-from trailtext.records.job import Job
+from trailtext.records.job import Job, RefreshJob
 from trailtext.runtime import Runtime
 
 
@@ -27,7 +27,7 @@ def request_refresh(runtime: Runtime, seen: FeedStatus) -> Job:
                 status.job_id = str(uuid.uuid4())
 
         job_id = (tables.feeds.update(seen.id, claim) or seen).job_id
-    return runtime.jobs.submit("refresh", {"feed": seen.id}, job_id=job_id)
+    return runtime.jobs.submit("refresh", RefreshJob(feed=seen.id), job_id=job_id)
 
 
 def _is_recorded(status: FeedStatus, job: Job) -> bool:

@@ -7,6 +7,7 @@ from structlog.testing import capture_logs
 
 from trailtext.errors import Ambiguous, Conflict, Pending, StoreDown, Unavailable
 from trailtext.records.base import now
+from trailtext.records.job import ToolJob
 
 
 class Killed(BaseException):
@@ -22,7 +23,9 @@ def age(runtime, job, seconds=10):
 
 
 def test_the_broker_carries_the_id_and_nothing_private(runtime):
-    job = runtime.jobs.submit("query", {"text": "secret place"})
+    job = runtime.jobs.submit(
+        "query", ToolJob(tool="nearest_towns", arguments={"location": "secret place"})
+    )
     (message,) = runtime.redis.lrange("fetch", 0, -1)
     assert job.id in message
     assert "secret" not in message

@@ -13,7 +13,7 @@ from tests.standins.service import Service
 from tests.standins.twilio import Twilio
 from tests.standins.waiting import wait_for
 from tests.workers.trails.routes import gpx, north, track
-from trailtext.broker import QUEUES
+from trailtext.jobs.broker import QUEUES
 from trailtext.records.base import now
 from trailtext.runtime import Runtime
 from trailtext_cli.main import app

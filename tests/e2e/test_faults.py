@@ -13,7 +13,7 @@ from benchmarks.fault_audit import Recovery, Text, audit
 from benchmarks.faults import Plan, Run, rounds
 from tests.standins.arcgis import perimeter
 from tests.standins.waiting import wait_for
-from trailtext.jobs import MAX_STARTS
+from trailtext.jobs.lifecycle import MAX_STARTS
 
 ASKED = "map of fires near 47.4284, -121.4137"
 FIRST, SECOND = Text("hiker", "1", wants_map=True), Text("hiker", "2", wants_map=False)

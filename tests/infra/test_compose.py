@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 import redis
 
-from trailtext.broker import QUEUES
+from trailtext.jobs.broker import QUEUES
 from trailtext_cli.stack.binaries import find_server
 from trailtext_cli.stack.environment import settings_from
 from trailtext_cli.stack.ports import free_ports

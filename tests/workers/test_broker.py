@@ -1,7 +1,7 @@
 import base64
 import json
 
-from trailtext.broker import task_name
+from trailtext.jobs.broker import task_name
 from trailtext_workers.tasks.celery_setup import make_celery
 
 

@@ -9,7 +9,7 @@ import time
 from celery import signals
 from redis import RedisError
 
-from trailtext.broker import QUEUES
+from trailtext.jobs.broker import QUEUES
 from trailtext.logs import configure_logs
 from trailtext.runtime import Runtime
 from trailtext.settings import Settings, load_settings

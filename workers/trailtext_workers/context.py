@@ -7,6 +7,7 @@ from typing import Any, Self, TypeVar, cast
 
 import geopandas as gpd
 import pandas as pd
+from cachetools import LRUCache
 
 from trailtext.errors import BadInput, NotFound, Pending, Unavailable
 from trailtext.records.base import SYSTEM_SCOPE, now
@@ -28,7 +29,7 @@ class Context:
     runtime: Runtime
     http: Http
     frames: Frames
-    _latest: dict[str, dict[Hashable, Any]] = field(default_factory=dict)
+    _latest: dict[str, LRUCache[Hashable, Any]] = field(default_factory=dict)
 
     scope: str = SYSTEM_SCOPE
     hints: Hints = field(default_factory=Hints)
@@ -49,12 +50,12 @@ class Context:
 
     def cached(self, name: str, version: Hashable, build: Callable[[], T], keep: int = 1) -> T:
         """Keep the latest versions of something costly, such as an index of a snapshot."""
-        held = self._latest.setdefault(name, {})
-        value = held.pop(version) if version in held else build()
-        held[version] = value
-        for oldest in list(held)[:-keep]:
-            del held[oldest]
-        return cast(T, value)
+        if name not in self._latest:
+            self._latest[name] = LRUCache(keep)
+        held = self._latest[name]
+        if version not in held:
+            held[version] = build()
+        return cast(T, held[version])
 
     def layers(self) -> list[Layer]:
         """The layers in view, bottom first, failed ones included."""

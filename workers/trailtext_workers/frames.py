@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-from collections import OrderedDict
 from dataclasses import dataclass
 from typing import cast
 
@@ -11,12 +10,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pyproj
+from cachetools import LRUCache
 
 from trailtext.stores.blobs import Blobs
 
 CRS = pyproj.CRS("EPSG:4326")
 PARQUET = "application/vnd.apache.parquet"
 _CACHE_BYTES = 48 << 20
+_CACHE_FRAMES = 64
 
 
 def encode(frame: pd.DataFrame) -> bytes:
@@ -57,12 +58,17 @@ class _Held:
     frame: pd.DataFrame | None = None
 
 
+def _weight(held: _Held) -> int:
+    """A small frame costs more than its bytes, and one larger than the cache is kept alone."""
+    return min(max(len(held.data), _CACHE_BYTES // _CACHE_FRAMES), _CACHE_BYTES)
+
+
 class Frames:
     """Recently used layers by content hash, so that many senders' equal layers are read once."""
 
     def __init__(self, blobs: Blobs) -> None:
         self._blobs = blobs
-        self._recent: OrderedDict[str, _Held] = OrderedDict()
+        self._recent: LRUCache[str, _Held] = LRUCache(_CACHE_BYTES, getsizeof=_weight)
 
     def raw(self, blob: str, content_hash: str) -> bytes:
         return self._held(blob, content_hash).data
@@ -76,14 +82,8 @@ class Frames:
 
     def remember(self, content_hash: str, data: bytes, frame: pd.DataFrame | None = None) -> None:
         self._recent.setdefault(content_hash, _Held(data, frame))
-        self._recent.move_to_end(content_hash)
-        while len(self._recent) > 64 or (
-            len(self._recent) > 1 and sum(len(h.data) for h in self._recent.values()) > _CACHE_BYTES
-        ):
-            self._recent.popitem(last=False)
 
     def _held(self, blob: str, content_hash: str) -> _Held:
         if content_hash not in self._recent:
             self.remember(content_hash, self._blobs.get(blob))
-        self._recent.move_to_end(content_hash)
         return self._recent[content_hash]

@@ -5,10 +5,9 @@ from datetime import datetime
 
 import pandas as pd
 
-from trailtext.records.layer import Role
+from trailtext.records.layer import Details, Role
 from trailtext.records.place import Place
 from trailtext.style import Style, Words
-from trailtext.types import Json
 
 SHARED = 32
 """How many trail frames a worker keeps ready for the next sender who needs the same."""
@@ -32,7 +31,7 @@ class Retrieved:
     stale: bool = False
     missing: list[Words] = field(default_factory=list)
     note: str | None = None
-    details: Json = field(default_factory=dict)
+    details: Details = field(default_factory=Details)
 
     # Each of these replaces the source's own.
     title: Words | None = None

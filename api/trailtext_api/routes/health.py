@@ -3,8 +3,8 @@
 from fastapi import APIRouter, Response
 from redis import RedisError
 
-from trailtext.broker import QUEUES
 from trailtext.errors import StoreDown
+from trailtext.jobs.broker import QUEUES
 from trailtext.records.base import Value
 from trailtext.stores import heartbeats
 from trailtext_api.services import Using

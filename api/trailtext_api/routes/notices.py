@@ -14,6 +14,7 @@ from trailtext.errors import BadInput, Conflict, Unavailable
 from trailtext.jobs import job_id_for
 from trailtext.queries.watches import Audience, FindAudience
 from trailtext.records.base import SYSTEM_SCOPE, Value, now
+from trailtext.records.job import NoticeJob
 from trailtext.records.notice import Notice
 from trailtext.stores.table import Page
 from trailtext.types import Device, Language
@@ -103,7 +104,7 @@ def send_notice(notice_id: str, services: Using) -> Notice:
             raise Conflict("That preview is out of date. Preview the notice again.")
         # The job comes first, so that no crash leaves a notice marked as sent with nothing queued.
         job_id = job_id_for("announce", notice.id)
-        runtime.jobs.submit("announce", {"notice": notice.id}, job_id=job_id)
+        runtime.jobs.submit("announce", NoticeJob(notice=notice.id), job_id=job_id)
         if sent := runtime.tables.notices.update(notice.id, claim):
             return sent
     raise Conflict("That notice has already been sent.")

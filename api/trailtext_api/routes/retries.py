@@ -7,7 +7,7 @@ from fastapi import APIRouter
 from trailtext.channels import outbox
 from trailtext.errors import Conflict
 from trailtext.records.base import now
-from trailtext.records.job import Assignment, Job
+from trailtext.records.job import Job, SendJob, ToolJob
 from trailtext.records.layer import layer_key
 from trailtext.records.message import Message
 from trailtext.runtime import Runtime
@@ -26,11 +26,11 @@ def retry_job(job_id: str, services: Using) -> Job:
     runtime = services.runtime
     job = runtime.tables.jobs.require(job_id)
     if job.kind == "send" and job.state == "done":
-        batch = runtime.tables.messages.many(outbox.Batch.model_validate(job.payload).message_ids)
+        batch = runtime.tables.messages.many(job.payload_as(SendJob).message_ids)
         if failed := [message for message in batch if message.state == "failed"]:
             return _resend(runtime, failed)
     if job.kind == "retrieve" and job.state == "failed":
-        key = layer_key(job.scope, Assignment.model_validate(job.payload).layer_id or "")
+        key = layer_key(job.scope, job.payload_as(ToolJob).layer_id or "")
         if runtime.tables.layers.set(key, status="fetching", note=None, choices=[]) is None:
             raise Conflict("The layer that this job was to fill has expired.")
     return runtime.jobs.retry(job_id)

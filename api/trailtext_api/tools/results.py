@@ -36,7 +36,7 @@ def receipt(layer: Layer) -> Json:
             note=layer.note,
             sample=layer.sample,
         )
-        | layer.details
+        | layer.details.model_dump(mode="json")
     )
 
 

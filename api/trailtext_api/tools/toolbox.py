@@ -12,10 +12,9 @@ from trailtext.arguments import Arguments, explain
 from trailtext.errors import BadInput, TrailtextError, Unavailable
 from trailtext.jobs import job_id_for
 from trailtext.queries.base import Query, present
-from trailtext.records.base import Value, now
-from trailtext.records.job import Assignment, Failure, Job
+from trailtext.records.base import now
+from trailtext.records.job import Failure, Job, Payload, RenderJob, ToolJob
 from trailtext.records.layer import Layer
-from trailtext.records.map import Commission
 from trailtext.records.place import Hints, Position
 from trailtext.records.turn import Call
 from trailtext.runtime import Runtime
@@ -83,7 +82,7 @@ class Toolbox:
 
     async def ask(self, scope: str, query: Query, job_id: str, timeout_s: float) -> Job | None:
         """Run a query for code rather than for a model. None if it outlasts the wait."""
-        task = Assignment(tool=query.tool, arguments=query.model_dump(mode="json"))
+        task = ToolJob(tool=query.tool, arguments=query.model_dump(mode="json"))
         submit = functools.partial(
             self._runtime.jobs.submit, "query", task, scope=scope, job_id=job_id
         )
@@ -115,7 +114,7 @@ class Toolbox:
         """The call's work, and the view that it leaves to the next call."""
         job_id = job_id_for(caller.scope, caller.turn_id or "", call.id)
         given = arguments.model_dump(mode="json", exclude_unset=True)
-        task = Assignment(tool=arguments.tool, arguments=given)
+        task = ToolJob(tool=arguments.tool, arguments=given)
         if isinstance(arguments, Query) and arguments.self_contained:
             return self._query(caller, call, job_id, arguments, task), view
         view = view or await asyncio.to_thread(look, self._runtime, caller.scope)
@@ -160,12 +159,12 @@ class Toolbox:
         self._runtime.stacks.add(layer)
         return layer
 
-    async def _retrieve(self, caller: Caller, call: Call, layer: Layer, task: Assignment) -> Json:
+    async def _retrieve(self, caller: Caller, call: Call, layer: Layer, task: ToolJob) -> Json:
         job = await self._job(caller, call, layer.task_id, "retrieve", task)
         return results.receipt(await asyncio.to_thread(self._settled, layer, job))
 
     async def _query(
-        self, caller: Caller, call: Call, job_id: str, query: Query, task: Assignment
+        self, caller: Caller, call: Call, job_id: str, query: Query, task: ToolJob
     ) -> Json:
         job = _succeeded(await self._job(caller, call, job_id, "query", task))
         call.finding = job.result
@@ -178,11 +177,11 @@ class Toolbox:
         named: list[Layer] = []
         if arguments.layer_ids:
             named = await asyncio.to_thread(runtime.stacks.named, caller.scope, arguments.layer_ids)
-        commission = Commission(request=arguments.request(view, named))
-        job = _succeeded(await self._job(caller, call, job_id, "render", commission))
+        payload = RenderJob(request=arguments.request(view, named))
+        job = _succeeded(await self._job(caller, call, job_id, "render", payload))
 
         def keep() -> Json:
-            drawn_map = runtime.tables.maps.require(Commission.model_validate(job.payload).map_id)
+            drawn_map = runtime.tables.maps.require(job.payload_as(RenderJob).map_id)
             runtime.tables.conversations.update(
                 caller.scope,
                 setting(last_map_id=drawn_map.id),
@@ -206,7 +205,7 @@ class Toolbox:
         ) | dict(last.drawn.contents)
 
     async def _job(
-        self, caller: Caller, call: Call, job_id: str, kind: str, payload: Value
+        self, caller: Caller, call: Call, job_id: str, kind: str, payload: Payload
     ) -> Job | None:
         call.job_id = job_id
         submit = functools.partial(

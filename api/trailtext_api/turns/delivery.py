@@ -9,6 +9,7 @@ from typing import TypeVar
 from trailtext.channels import outbox
 from trailtext.errors import Pending
 from trailtext.records.base import now
+from trailtext.records.job import SendJob
 from trailtext.records.message import Message
 from trailtext.records.turn import Turn
 from trailtext.stores import heartbeats
@@ -45,7 +46,7 @@ async def _send(services: Services, messages: list[Message]) -> None:
         await with_twilio(outbox.save, services.runtime, messages)
     elif await _by_a_worker(services, messages):
         return None
-    batch = outbox.Batch(message_ids=[message.id for message in messages])
+    batch = SendJob(message_ids=[message.id for message in messages])
     while True:
         try:
             return await with_twilio(outbox.deliver, services.runtime, services.provider, batch)

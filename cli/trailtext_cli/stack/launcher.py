@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
-from trailtext.broker import QUEUES
+from trailtext.jobs.broker import QUEUES
 from trailtext.settings import Settings
 from trailtext_cli.sample.feeds import sample_feeds
 from trailtext_cli.sample.server import FeedServer

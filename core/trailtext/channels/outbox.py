@@ -10,8 +10,8 @@ from trailtext.channels.provider import Provider, Refused, Throttled, Unsure
 from trailtext.errors import Pending
 from trailtext.jobs import job_id_for
 from trailtext.monitoring import tallies
-from trailtext.records.base import Value, now
-from trailtext.records.job import Job
+from trailtext.records.base import now
+from trailtext.records.job import Job, SendJob
 from trailtext.records.message import Message, MessageState
 from trailtext.runtime import Runtime
 from trailtext.settings import Settings
@@ -41,17 +41,11 @@ _PROGRESS: dict[MessageState, int] = {
 log = structlog.get_logger()
 
 
-class Batch(Value):
-    """The payload of a send job."""
-
-    message_ids: list[str]
-
-
-def save(runtime: Runtime, messages: Sequence[Message]) -> Batch:
+def save(runtime: Runtime, messages: Sequence[Message]) -> SendJob:
     """Write messages that have not been written before."""
     for message in messages:
         runtime.tables.messages.create(message)
-    return Batch(message_ids=[message.id for message in messages])
+    return SendJob(message_ids=[message.id for message in messages])
 
 
 def post(runtime: Runtime, messages: Sequence[Message]) -> Job:
@@ -70,7 +64,7 @@ def send_job_id(first: Message) -> str:
     return job_id_for("send", first.id)
 
 
-def deliver(runtime: Runtime, provider: Provider, batch: Batch) -> None:
+def deliver(runtime: Runtime, provider: Provider, batch: SendJob) -> None:
     """Send what is unsent. Raises `Pending` when it should be called again later."""
     for message_id in batch.message_ids:
         # Another process may be at the same batch, so the next waits until this is seen to be gone.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from trailtext.broker import QUEUES
+from trailtext.jobs.broker import QUEUES
 from trailtext.monitoring import tallies
 from trailtext.records.message import Message
 from trailtext.runtime import Runtime

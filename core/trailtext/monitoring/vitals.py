@@ -4,7 +4,7 @@ from typing import Literal, Self, TypeAlias
 
 from pydantic import Field
 
-from trailtext.broker import QUEUES
+from trailtext.jobs.broker import QUEUES
 from trailtext.records.base import Value, now
 from trailtext.records.feed import FeedStatus
 from trailtext.records.job import Queue

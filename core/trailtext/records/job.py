@@ -1,11 +1,12 @@
 """One piece of work for a worker. Celery carries only its ID."""
 
-from typing import Literal, Self, TypeAlias
+from typing import Literal, Self, TypeAlias, TypeVar
 
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, ConfigDict, Field
 
 from trailtext.errors import Ambiguous, BadInput, NotCovered, NotFound, TrailtextError
 from trailtext.records.base import Record, Value
+from trailtext.records.map import MapRequest, new_token
 from trailtext.records.place import Hints
 from trailtext.style import Words
 from trailtext.types import Json
@@ -40,8 +41,8 @@ class Failure(Value):
         )
 
 
-class Assignment(Value):
-    """The payload of a job that runs a tool."""
+class ToolJob(Value):
+    """The payload of a `retrieve` or `query` job."""
 
     tool: str
     arguments: Json
@@ -52,12 +53,57 @@ class Assignment(Value):
     """The layers in view: the stack, with those that the last map carries over."""
 
 
+class RenderJob(Value):
+    """The payload of a `render` job."""
+
+    map_id: str = Field(default_factory=new_token)
+    request: MapRequest
+
+
+class AlertMapJob(Value):
+    """The payload of an `illustrate` job, which sends a map after a watch's alert."""
+
+    message_id: str
+    watch_id: str
+    map_id: str = Field(default_factory=new_token)
+
+
+class SendJob(Value):
+    """The payload of a `send` job: one person's messages, in order."""
+
+    message_ids: list[str]
+
+
+class RefreshJob(Value):
+    """The payload of a `refresh` job."""
+
+    feed: str
+
+
+class NoticeJob(Value):
+    """The payload of an `announce` job."""
+
+    notice: str
+
+
+class NoPayload(Value):
+    """The payload of a job that needs nothing but its kind, such as a watch sweep."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+Payload: TypeAlias = (
+    ToolJob | RenderJob | AlertMapJob | SendJob | RefreshJob | NoticeJob | NoPayload
+)
+P = TypeVar("P", bound=Payload)
+
+
 class Job(Record):
     """`id` is also the Celery task ID."""
 
     kind: str
     queue: Queue
-    payload: Json = {}
+    payload: Payload = NoPayload()
     turn_id: str | None = None
     state: JobState = "queued"
     attempts: int = 0
@@ -72,3 +118,13 @@ class Job(Record):
     @property
     def ended(self) -> bool:
         return self.state in ("done", "failed")
+
+    @property
+    def tool(self) -> str | None:
+        return self.payload.tool if isinstance(self.payload, ToolJob) else None
+
+    def payload_as(self, expected: type[P]) -> P:
+        """The payload, for code that knows which kind of job it has."""
+        if not isinstance(self.payload, expected):
+            raise TypeError(f"This {self.kind} job does not carry a {expected.__name__}.")
+        return self.payload

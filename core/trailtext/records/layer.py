@@ -2,9 +2,15 @@
 
 from typing import Literal, TypeAlias
 
-from pydantic import AwareDatetime
+from pydantic import (
+    AwareDatetime,
+    ConfigDict,
+    Field,
+    SerializerFunctionWrapHandler,
+    model_serializer,
+)
 
-from trailtext.records.base import Record
+from trailtext.records.base import Record, Value
 from trailtext.records.place import Place
 from trailtext.style import Style, Words
 from trailtext.types import Json
@@ -19,6 +25,45 @@ as the result of a join or summary."""
 
 def layer_key(scope: str, layer_id: str) -> str:
     return f"{scope}/{layer_id}"
+
+
+class Details(Value):
+    """Small facts for a layer's receipt. A source from another package may add its own."""
+
+    model_config = ConfigDict(extra="allow")
+
+    inputs: list[str] | None = Field(default=None, alias="from")
+    """The datasets that this one was made from. A join's left comes first."""
+
+    # A join
+    match_miles: float | None = None
+    matched: int | None = None
+    unmatched: int | None = None
+    unchecked: int | None = None
+    right_unmatched: int | None = None
+    several_matches: int | None = None
+    duplicate_keys: dict[str, int] | None = None
+    null_keys: dict[str, int] | None = None
+
+    # A summary
+    input_rows: int | None = None
+    matching_rows: int | None = None
+    beyond_limit: int | None = None
+    rows: list[Json] | None = None
+    rows_not_shown: int | None = None
+
+    overhead: str | None = None
+    """The density of the smoke over the place, or "none"."""
+    observed: str | None = None
+    """When that smoke was seen, as a clock time."""
+    peak_per_square_mile: float | None = None
+    """A heat map's highest density."""
+    minutes: int | None = None
+    """The period that a dataset of log lines covers."""
+
+    @model_serializer(mode="wrap")
+    def _without_blanks(self, serialize: SerializerFunctionWrapHandler) -> Json:
+        return {name: value for name, value in serialize(self).items() if value is not None}
 
 
 class Layer(Record):
@@ -48,8 +93,7 @@ class Layer(Record):
     """The layer holds everything this near the place, and says nothing about what is farther."""
     feature_count: int | None = None
     columns: list[str] = []
-    details: Json = {}
-    """Further small facts for the receipt, such as a join's counts."""
+    details: Details = Details()
     blob: str | None = None
     """The GeoParquet object's key."""
     digest: str | None = None

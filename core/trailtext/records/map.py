@@ -4,7 +4,7 @@ import secrets
 import string
 from typing import Literal, TypeAlias
 
-from pydantic import AwareDatetime, Field
+from pydantic import AwareDatetime
 
 from trailtext.records.base import Record, Value
 from trailtext.records.place import Place, Position
@@ -52,21 +52,6 @@ class Drawn(Value):
     """What the picture warns of: its banners, and a basemap that fell back."""
     contents: dict[str, list[str]] = {}
     """What lies in each part of the picture, such as "top left", in words."""
-
-
-class Commission(Value):
-    """The payload of a render job."""
-
-    map_id: str = Field(default_factory=new_token)
-    request: MapRequest
-
-
-class Illustration(Value):
-    """The payload of an illustrate job."""
-
-    message_id: str
-    watch_id: str
-    map_id: str = Field(default_factory=new_token)
 
 
 class Map(Record):

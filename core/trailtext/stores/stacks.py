@@ -6,7 +6,7 @@ from datetime import timedelta
 from redis import Redis
 
 from trailtext.records.base import now
-from trailtext.records.job import Assignment, Job
+from trailtext.records.job import Job, ToolJob
 from trailtext.records.layer import Layer, layer_key
 from trailtext.stores.commands import Command, execute
 from trailtext.stores.table import Table
@@ -66,7 +66,7 @@ class Stacks:
     def mark_failed(self, job: Job) -> None:
         """Leave a failed retrieve on the stack as a marker, which the map shows as a banner."""
         if job.kind == "retrieve" and job.failure:
-            layer_id = Assignment.model_validate(job.payload).layer_id or ""
+            layer_id = job.payload_as(ToolJob).layer_id or ""
             self._layers.set(layer_key(job.scope, layer_id), **dict(job.failure))
 
     def drain(self, scope: str, layer_ids: Sequence[str]) -> None:

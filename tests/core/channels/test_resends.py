@@ -36,7 +36,7 @@ def fail(runtime, twilio):
         before = len(twilio.sent())
         outbox.record(runtime, name, "failed", error_code=code)
         for job in runtime.tables.jobs.scan(kind="send"):
-            outbox.deliver(runtime, Provider(runtime.settings), outbox.Batch(**job.payload))
+            outbox.deliver(runtime, Provider(runtime.settings), job.payload)
         return [message.body for message in twilio.sent()[before:]]
 
     return fail

@@ -5,12 +5,13 @@ from datetime import timedelta
 import pytest
 from redis import RedisError
 
-from trailtext.broker import QUEUES
 from trailtext.channels import gsm, outbox
 from trailtext.channels.provider import Provider
+from trailtext.jobs.broker import QUEUES
 from trailtext.monitoring import pager, tallies
 from trailtext.records.base import now
 from trailtext.records.feed import FeedStatus
+from trailtext.records.job import SendJob
 from trailtext.records.message import Message
 from trailtext.records.turn import Transcript, Turn
 from trailtext.stores import spend
@@ -42,7 +43,7 @@ class Desk:
             pager.check(self.runtime, self.at)
             self.at += timedelta(minutes=1)
         pending = self.runtime.tables.messages.scan(state="pending")
-        batch = outbox.Batch(message_ids=[m.id for m in pending if m.purpose == "operator"])
+        batch = SendJob(message_ids=[m.id for m in pending if m.purpose == "operator"])
         outbox.deliver(self.runtime, Provider(self.runtime.settings), batch)
         return [message.body for message in self.twilio.sent(OPERATOR)[before:]]
 

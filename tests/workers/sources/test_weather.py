@@ -175,8 +175,8 @@ def test_smoke_overhead_is_the_heaviest_of_the_newest_window(desk, mirror):
     ]
     h.serve_smoke(mirror, plumes)
     layer, _ = desk.retrieve(SMOKE, location=HERE)
-    assert (layer.feature_count, layer.details["overhead"]) == (4, "Medium")
-    assert desk.retrieve(SMOKE, location="44.6, -121.6")[0].details["overhead"] == "none"
+    assert (layer.feature_count, layer.details.overhead) == (4, "Medium")
+    assert desk.retrieve(SMOKE, location="44.6, -121.6")[0].details.overhead == "none"
 
 
 @pytest.fixture

@@ -9,9 +9,8 @@ import pandas as pd
 
 from trailtext.datasets import LAST, marked
 from trailtext.errors import BadInput, NotCovered, NotFound, Unavailable
-from trailtext.records.layer import Layer, layer_key
+from trailtext.records.layer import Details, Layer, layer_key
 from trailtext.style import Words
-from trailtext.types import Json
 from trailtext_workers.context import Context
 from trailtext_workers.datasets.cells import value_columns
 from trailtext_workers.frames import public_columns
@@ -69,7 +68,7 @@ def _letters(name: str) -> str:
 
 
 def derived(
-    rows: pd.DataFrame, inputs: Sequence[Dataset], details: Json, missing: Sequence[Words] = ()
+    rows: pd.DataFrame, inputs: Sequence[Dataset], details: Details, missing: Sequence[Words] = ()
 ) -> Retrieved:
     """No fresher and no more complete than its inputs. It stands for the first one's ground."""
     layers = [dataset.layer for dataset in inputs]
@@ -91,7 +90,7 @@ def derived(
         missing=list({words["en"]: words for words in gaps}.values()),
         note=" ".join(n for n in notes if not any(n in other and n != other for other in notes))
         or None,
-        details={"from": [layer.id for layer in layers]} | details,
+        details=details.model_copy(update={"inputs": [layer.id for layer in layers]}),
         title=title,
         credit=", ".join(dict.fromkeys(credit)),
         style=marked(title) if isinstance(rows, gpd.GeoDataFrame) else None,

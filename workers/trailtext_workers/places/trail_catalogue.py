@@ -2,7 +2,6 @@
 
 import re
 import time
-from collections import OrderedDict
 
 from trailtext.errors import Ambiguous, NotFound
 from trailtext.types import BBox
@@ -55,11 +54,8 @@ def by_id(context: Context, trail_id: str) -> Trail:
 
 def _held(context: Context, ref: str) -> Trail:
     """The process keeps its last few trails, for up to an hour."""
-    held: OrderedDict[str, Trail] = context.cached("osm", time.time() // _HELD_S, OrderedDict)
-    held[ref] = held.pop(ref) if ref in held else osm.trail(context, ref)
-    if len(held) > _HELD_TRAILS:
-        held.popitem(last=False)
-    return held[ref]
+    version = (ref, time.time() // _HELD_S)
+    return context.cached("osm", version, lambda: osm.trail(context, ref), _HELD_TRAILS)
 
 
 def _choice(candidate: Candidate) -> str:

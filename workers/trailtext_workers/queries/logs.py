@@ -25,7 +25,7 @@ def count(query: CountLogs, context: Context) -> LogCount:
     logs = _logs(context, query.dataset_id)
     errors = _at(logs, "error")
     return LogCount(
-        minutes=logs.layer.details.get("minutes"),
+        minutes=logs.layer.details.minutes,
         lines=len(logs.rows),
         errors=len(errors),
         failures=errors["job"].nunique() + int(errors["job"].isna().sum()),

@@ -8,7 +8,7 @@ import pandas as pd
 import shapely
 
 from trailtext.errors import BadInput
-from trailtext.records.layer import Layer, layer_key
+from trailtext.records.layer import Details, Layer, layer_key
 from trailtext.sources.heatmap import Heatmap
 from trailtext_workers.analysis import current
 from trailtext_workers.analysis.density import density
@@ -78,7 +78,7 @@ def _as_bands(found: Retrieved, points: gpd.GeoDataFrame) -> Retrieved:
         found,
         frame=gpd.GeoDataFrame(columns, geometry=list(bands.values()), crs=CRS),
         feature_count=len(positions),
-        details={"peakPerSquareMile": float(f"{surface.peak_per_square_mile:.2g}")}
+        details=Details(peak_per_square_mile=float(f"{surface.peak_per_square_mile:.2g}"))
         if surface
-        else {},
+        else Details(),
     )

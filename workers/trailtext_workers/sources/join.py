@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 
 from trailtext.errors import BadInput, TrailtextError, Unavailable
+from trailtext.records.layer import Details
 from trailtext.sources.join import Join
 from trailtext.style import Words
 from trailtext_workers.context import Context
@@ -40,13 +41,13 @@ def retrieve(source: Join, context: Context) -> Retrieved:
     rows = left.rows.iloc[matches.left[kept]].reset_index(drop=True)
     if source.keep != "unmatched":
         rows = _widened(rows, source, right, matches, kept, is_unchecked)
-    details = {
-        **({} if source.within_miles is None else {"matchMiles": source.within_miles}),
-        "matched": len(np.unique(matches.left[is_matched])),
-        "unmatched": int(is_unmatched.sum()),
-        **({"unchecked": int(is_unchecked.sum())} if is_unchecked.any() else {}),
+    details = Details(
+        match_miles=source.within_miles,
+        matched=len(np.unique(matches.left[is_matched])),
+        unmatched=int(is_unmatched.sum()),
+        unchecked=int(is_unchecked.sum()) or None,
         **matches.counts,
-    }
+    )
     is_doubtful = is_unchecked.any() and not right.layer.missing
     missing = [_near_some(right)] if is_doubtful and (is_strict or source.keep == "all") else []
     return derived(rows, [left, right], details, missing)

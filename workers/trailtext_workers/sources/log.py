@@ -7,6 +7,7 @@ import pandas as pd
 
 from trailtext.log_shipping import GATHER_S
 from trailtext.records.base import now
+from trailtext.records.layer import Details
 from trailtext.sources.log import Logs
 from trailtext.stores.log_lines import LogLines
 from trailtext.style import Words
@@ -39,7 +40,7 @@ def retrieve(source: Logs, context: Context) -> Retrieved:
         rows[rows["time"].between(start, end)].sort_values("time", kind="stable"),
         checked_at=end,
         missing=missing,
-        details={"minutes": source.minutes},
+        details=Details(minutes=source.minutes),
     )
 
 

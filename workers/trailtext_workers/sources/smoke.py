@@ -3,8 +3,8 @@
 import geopandas as gpd
 
 from trailtext.locales.clock import clock
+from trailtext.records.layer import Details
 from trailtext.sources.smoke import Smoke
-from trailtext.types import Json
 from trailtext_workers.analysis import current
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import hms
@@ -23,14 +23,14 @@ def retrieve(source: Smoke, context: Context) -> Retrieved:
     )
 
 
-def _overhead(over: gpd.GeoDataFrame, everywhere: gpd.GeoDataFrame, timezone: str) -> Json:
+def _overhead(over: gpd.GeoDataFrame, everywhere: gpd.GeoDataFrame, timezone: str) -> Details:
     """The heaviest plume of the newest window. One window's plumes end at different times."""
     if over.empty:
         drawn_at = None if everywhere.empty else everywhere["observed_at"].max()
-        return {"overhead": "none"} | ({"observed": clock(drawn_at, timezone)} if drawn_at else {})
+        return Details(overhead="none", observed=clock(drawn_at, timezone) if drawn_at else None)
     newest = over.sort_values(["observed_at", "starts_at"]).iloc[-1]
     ends_at = over["observed_at"]
     window = over[(ends_at > newest["starts_at"]) | (ends_at == newest["observed_at"])]
     plumes = zip(window["density"].map(hms.DENSITIES.index), window["observed_at"], strict=True)
     rank, seen_at = max(plumes)
-    return {"overhead": hms.DENSITIES[rank], "observed": clock(seen_at, timezone)}
+    return Details(overhead=hms.DENSITIES[rank], observed=clock(seen_at, timezone))

@@ -8,6 +8,7 @@ import geopandas as gpd
 import pandas as pd
 
 from trailtext.errors import BadInput
+from trailtext.records.layer import Details
 from trailtext.sources.summary import Summary
 from trailtext.types import Json
 from trailtext_workers.context import Context
@@ -31,9 +32,9 @@ def retrieve(source: Summary, context: Context) -> Retrieved:
     place = dataset.layer.place
     rows, passed = summarize(dataset.rows, source, place.timezone if place else "UTC")
     shown = _first_rows(rows, _SHOWN_GROUPS if source.limit or _groups(source) else _SHOWN_ROWS)
-    details: Json = {"inputRows": len(dataset.rows)} | passed | {"rows": shown}
+    details = Details(input_rows=len(dataset.rows), rows=shown, **passed)
     if len(shown) < len(rows):
-        details["rowsNotShown"] = len(rows) - len(shown)
+        details.rows_not_shown = len(rows) - len(shown)
     return derived(rows, [dataset], details)
 
 

@@ -9,8 +9,8 @@ import structlog
 from celery import Celery
 from redis import RedisError
 
-from trailtext.broker import ROUTES, task_name
 from trailtext.jobs import Handler
+from trailtext.jobs.broker import ROUTES, task_name
 from trailtext.logs import configure_logs
 from trailtext.records.job import Queue
 from trailtext.runtime import Runtime

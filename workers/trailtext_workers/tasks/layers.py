@@ -8,7 +8,7 @@ import geopandas as gpd
 import pandas as pd
 
 from trailtext.errors import NotFound
-from trailtext.records.layer import Layer
+from trailtext.records.layer import Details, Layer
 from trailtext.stores.blobs import scope_prefix
 from trailtext.stores.table import setting
 from trailtext_workers import frames
@@ -40,7 +40,7 @@ def store(context: Context, layer: Layer, found: Retrieved) -> Layer:
         "checked_at": found.checked_at,
         "stale": found.stale,
         "missing": found.missing,
-        "details": found.details,
+        "details": Details.model_validate(found.details),
         "title": found.title or layer.title,
         "credit": found.credit or layer.credit,
         "role": found.role or layer.role,

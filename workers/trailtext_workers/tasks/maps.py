@@ -6,9 +6,9 @@ from datetime import timedelta
 from typing import cast
 
 from trailtext.errors import NotFound, Unavailable
-from trailtext.records.job import Job
+from trailtext.records.job import Job, RenderJob
 from trailtext.records.layer import Layer
-from trailtext.records.map import Commission, Drawn, Map, MapRequest
+from trailtext.records.map import Drawn, Map, MapRequest
 from trailtext.records.place import Hints, Position
 from trailtext.stores.blobs import scope_prefix
 from trailtext.types import BBox
@@ -22,17 +22,17 @@ _REUSE_FOR = timedelta(hours=1)
 
 
 def run_render(context: Context, cartographer: Cartographer, job: Job) -> None:
-    commission = Commission.model_validate(job.payload)
-    drawn = draw(context, cartographer, commission.request, commission.map_id)
+    payload = job.payload_as(RenderJob)
+    drawn = draw(context, cartographer, payload.request, payload.map_id)
     tables = context.runtime.tables
     if tables.jobs.get(job.id) is None:
         context.runtime.blobs.delete([drawn.blob])
         raise NotFound("The conversation was erased while its map was being drawn.")
     tables.maps.put(
         Map(
-            id=commission.map_id,
+            id=payload.map_id,
             scope=job.scope,
-            request=commission.request,
+            request=payload.request,
             drawn=drawn,
             task_id=job.id,
         )

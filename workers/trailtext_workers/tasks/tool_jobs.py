@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from trailtext.errors import NotCovered, Pending, TrailtextError, Unavailable
 from trailtext.queries.registry import QUERIES
-from trailtext.records.job import Assignment, Job
+from trailtext.records.job import Job, ToolJob
 from trailtext.records.layer import Layer, layer_key
 from trailtext.sources.base import Source
 from trailtext.sources.registry import sources
@@ -18,7 +18,7 @@ from trailtext_workers.tasks.retrievers import retriever
 
 
 def run_source(context: Context, job: Job) -> None:
-    task = Assignment.model_validate(job.payload)
+    task = job.payload_as(ToolJob)
     source = sources(context.settings)[task.tool].model_validate(task.arguments)
     layer = context.runtime.tables.layers.require(layer_key(job.scope, task.layer_id or ""))
     context = replace(context, hints=task.hints, layer_ids=task.layer_ids)
@@ -31,7 +31,7 @@ def run_source(context: Context, job: Job) -> None:
 
 
 def run_query(context: Context, job: Job) -> Json:
-    task = Assignment.model_validate(job.payload)
+    task = job.payload_as(ToolJob)
     query = QUERIES[task.tool].model_validate(task.arguments)
     context = replace(context, hints=task.hints, layer_ids=task.layer_ids)
     return ANSWERERS[task.tool](query, context).model_dump(mode="json")

@@ -7,9 +7,9 @@ from trailtext.channels import outbox
 from trailtext.errors import Pending, TrailtextError
 from trailtext.jobs import job_id_for
 from trailtext.records.base import now
-from trailtext.records.job import Job
+from trailtext.records.job import AlertMapJob, Job, RenderJob
 from trailtext.records.layer import Layer
-from trailtext.records.map import Commission, Illustration, MapRequest
+from trailtext.records.map import MapRequest
 from trailtext.records.message import Message
 from trailtext.records.watch import Watch
 from trailtext.sources.base import Source
@@ -33,7 +33,7 @@ _PATIENCE_S = 30
 
 def illustrate(context: Context, job: Job) -> None:
     """Store the layers, have them drawn, and send the map once the words have gone."""
-    runtime, task = context.runtime, Illustration.model_validate(job.payload)
+    runtime, task = context.runtime, job.payload_as(AlertMapJob)
     words = runtime.tables.messages.get(task.message_id)
     if words is None or words.state in ("failed", "cancelled") or now() > words.expires_at:
         return
@@ -42,8 +42,8 @@ def illustrate(context: Context, job: Job) -> None:
     if render is None:
         if _is_stretched(context):
             return
-        commission = Commission(map_id=task.map_id, request=_request(context, job, task))
-        render = runtime.jobs.submit("render", commission, scope=job.scope, job_id=render_id)
+        payload = RenderJob(map_id=task.map_id, request=_request(context, job, task))
+        render = runtime.jobs.submit("render", payload, scope=job.scope, job_id=render_id)
     if not render.ended:
         raise Pending(render.id, _PATIENCE_S)
     if render.failure:
@@ -61,7 +61,7 @@ def _is_stretched(context: Context) -> bool:
     return is_busy or spend.today(runtime.redis, "sms") >= context.settings.daily_sms_usd
 
 
-def _request(context: Context, job: Job, task: Illustration) -> MapRequest:
+def _request(context: Context, job: Job, task: AlertMapJob) -> MapRequest:
     tables = context.runtime.tables
     watch, reader = tables.watches.require(task.watch_id), tables.conversations.require(job.scope)
     layer_ids = []

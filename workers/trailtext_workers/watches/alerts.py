@@ -9,7 +9,7 @@ from trailtext.channels import outbox
 from trailtext.jobs import job_id_for
 from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
-from trailtext.records.map import Illustration
+from trailtext.records.job import AlertMapJob
 from trailtext.records.message import Message
 from trailtext.records.watch import Alert, Watcher
 from trailtext.runtime import Runtime
@@ -45,7 +45,7 @@ def post(runtime: Runtime, reader: Conversation, alert: Alert) -> None:
     message = unasked(reader, alert.id, alert.body, "alert", alert.at + ALERT_LIFE)
     outbox.post(runtime, [message])
     if alert.map_of and message.state == "pending":
-        picture = Illustration(message_id=alert.id, watch_id=alert.map_of)
+        picture = AlertMapJob(message_id=alert.id, watch_id=alert.map_of)
         job_id = job_id_for("illustrate", alert.id)
         runtime.jobs.submit("illustrate", picture, scope=reader.id, job_id=job_id)
 

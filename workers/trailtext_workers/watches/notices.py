@@ -8,7 +8,7 @@ import numpy as np
 from trailtext.channels import outbox
 from trailtext.errors import NotFound
 from trailtext.queries.watches import Audience, FindAudience
-from trailtext.records.job import Job
+from trailtext.records.job import Job, NoticeJob
 from trailtext.records.place import Place
 from trailtext.runtime import Runtime
 from trailtext_workers.analysis.ruler import ruler_for
@@ -57,7 +57,7 @@ def find_audience(query: FindAudience, context: Context) -> Audience:
 def announce(runtime: Runtime, job: Job) -> None:
     """Queue each reader's message. Their IDs come from the notice, so none can go twice."""
     tables = runtime.tables
-    notice = tables.notices.require(job.payload["notice"])
+    notice = tables.notices.require(job.payload_as(NoticeJob).notice)
     for reader in tables.conversations.many(notice.audience):
         body = notice.bodies[reader.language][reader.device]
         message_id = f"notice-{notice.id}-{reader.id}"

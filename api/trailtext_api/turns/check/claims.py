@@ -115,7 +115,7 @@ def _found_none(topic: str, site: Site, facts: Facts) -> bool:
         if not layers or any(layer.status != "queued" or layer.stale for layer in layers):
             return False
         if topic == "smoke":
-            return all(layer.details.get("overhead") == "none" for layer in layers)
+            return all(layer.details.overhead == "none" for layer in layers)
         return all(alert.miles for alert in site.of_kind("alert"))
     check = getattr(site.check, topic, None)
     if check is None or check.outcome not in ("none", "found") or check.stale:

@@ -28,7 +28,7 @@ def _chargers(call: Call, facts: Facts) -> Iterator[Line]:
     voice = facts.voice.at(listed.place) if listed.place else facts.voice
     chains = [_chain(layer, layers) for layer in layers.values() if layer.source == Summary.name]
     chain = next((chain for chain in reversed(chains) if chain[-1] is listed), [listed])
-    rows = [row for row in chain[0].details.get("rows", []) if "name" in row][:_MOST_CHARGERS]
+    rows = [row for row in chain[0].details.rows or [] if "name" in row][:_MOST_CHARGERS]
     is_fast = listed.arguments.get("fastOnly")
     what = voice.say("fast chargers", "cargadores rápidos") if is_fast else None
     what = what or voice.say("chargers", "cargadores")
@@ -72,7 +72,7 @@ def _apart_miles(chain: list[Layer], layers: dict[str, Layer]) -> float:
     """How far from every reported fire the chain has kept its rows. 0 if it has not."""
     fires = {layer.id for layer in layers.values() if layer.source == Wildfires.name}
     return max(
-        step.details.get("matchMiles", 0)
+        (step.details.match_miles or 0)
         if step.arguments.get("keep") == "unmatched" and inputs_of(step)[-1] in fires
         else 0
         for step in chain

@@ -72,9 +72,9 @@ def _air(call: Call, facts: Facts) -> Iterator[Line]:
 
 def _smoke(call: Call, facts: Facts) -> Iterator[Line]:
     for layer in facts.layers:
-        if layer.id == call.layer_id and "overhead" in layer.details:
-            when = layer.details.get("observed")
-            forms = weather.smoke(layer.details["overhead"], when, facts.voice)
+        if layer.id == call.layer_id and layer.details.overhead:
+            when = layer.details.observed
+            forms = weather.smoke(layer.details.overhead, when, facts.voice)
             hour = re.search(r"\d+(?::\d+)?[ap]m", when or "")
             yield Line(
                 Rank.ANSWER, forms, "vital", signs.words("smoke|humo", hour[0] if hour else "")

@@ -3,7 +3,7 @@
 from trailtext import retention
 from trailtext.errors import NotFound
 from trailtext.jobs import Handler
-from trailtext.records.job import Job
+from trailtext.records.job import Job, RefreshJob
 from trailtext.runtime import Runtime
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import snapshots
@@ -21,9 +21,10 @@ def handlers(runtime: Runtime) -> dict[str, Handler]:
     known = feeds(runtime.settings)
 
     def refresh(job: Job) -> None:
-        if job.payload["feed"] not in known:
+        name = job.payload_as(RefreshJob).feed
+        if name not in known:
             raise NotFound("This worker knows no such feed.")
-        snapshots.refresh(context.of(job), known[job.payload["feed"]])
+        snapshots.refresh(context.of(job), known[name])
 
     return {
         "enrol": lambda _: snapshots.enrol(runtime, known.values()),

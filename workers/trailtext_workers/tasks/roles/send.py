@@ -5,6 +5,7 @@ import importlib
 from trailtext.channels import outbox
 from trailtext.channels.provider import Provider
 from trailtext.jobs import Handler
+from trailtext.records.job import SendJob
 from trailtext.runtime import Runtime
 
 
@@ -15,8 +16,4 @@ def prepare() -> None:
 
 def handlers(runtime: Runtime) -> dict[str, Handler]:
     provider = Provider(runtime.settings)
-    return {
-        "send": lambda job: outbox.deliver(
-            runtime, provider, outbox.Batch.model_validate(job.payload)
-        )
-    }
+    return {"send": lambda job: outbox.deliver(runtime, provider, job.payload_as(SendJob))}

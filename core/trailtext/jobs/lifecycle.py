@@ -12,11 +12,11 @@ import structlog
 from redis import Redis, RedisError
 from structlog.contextvars import bound_contextvars
 
-from trailtext.broker import ROUTES, sending
 from trailtext.errors import Conflict, Pending, ServiceFailed, TrailtextError
+from trailtext.jobs.broker import ROUTES, sending
 from trailtext.monitoring import tallies
-from trailtext.records.base import SYSTEM_SCOPE, Value, now
-from trailtext.records.job import Failure, Job, Queue
+from trailtext.records.base import SYSTEM_SCOPE, now
+from trailtext.records.job import Failure, Job, NoPayload, Payload, Queue
 from trailtext.stores import heartbeats
 from trailtext.stores.commands import Command, execute
 from trailtext.stores.leases import Leases, dropping
@@ -52,7 +52,7 @@ class Jobs:
     def submit(
         self,
         kind: str,
-        payload: Value | Json | None = None,
+        payload: Payload | None = None,
         *,
         scope: str = SYSTEM_SCOPE,
         job_id: str | None = None,
@@ -64,9 +64,7 @@ class Jobs:
             scope=scope,
             kind=kind,
             queue=ROUTES[kind],
-            payload=payload.model_dump(mode="json")
-            if isinstance(payload, Value)
-            else payload or {},
+            payload=payload or NoPayload(),
             turn_id=turn_id,
             sent_at=now(),
         )
@@ -133,7 +131,7 @@ class Jobs:
             # Nothing can be recorded now. The lease will lapse, and the job will be sent again.
             raise
         except Exception as error:
-            log.exception("job crashed", kind=job.kind, tool=job.payload.get("tool"))
+            log.exception("job crashed", kind=job.kind, tool=job.tool)
             note = f"An internal error ({type(error).__name__}) stopped the job."
             return self._fail(job, ServiceFailed(note))
         return self._end(job, result=result)
@@ -184,7 +182,7 @@ class Jobs:
         seconds = round((now() - (job.started_at or job.sent_at)).total_seconds(), 3)
         status = failure.status if failure else "done"
         emit = log.error if status == "unavailable" else log.info
-        about = {"kind": job.kind, "tool": job.payload.get("tool"), "reason": reason}
+        about = {"kind": job.kind, "tool": job.tool, "reason": reason}
         emit(f"job {ended.state}", status=status, seconds=seconds, **about)
         return ended
 
@@ -218,7 +216,7 @@ class Jobs:
         return since is not None and time.time() - float(since) > _UNSTAFFED_S[queue]
 
     def _requeue(self, seen: Job, **fields: object) -> Job | None:
-        """Of all who saw the job in this state, one sends it again."""
+        """Re-send the job, unless another process already has."""
 
         def queue(job: Job) -> bool:
             if (job.state, job.sent_at, job.attempts) != (seen.state, seen.sent_at, seen.attempts):
