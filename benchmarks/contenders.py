@@ -137,9 +137,9 @@ def trailtext(
     from trailtext.sources.trail import Trail
     from trailtext.sources.wildfire import Wildfires
     from trailtext.style import StyleLayer, legend
-    from trailtext_workers.render import lettering
     from trailtext_workers.render.cartographer import Cartographer
-    from trailtext_workers.render.scene import Scene, SceneLayer, Town
+    from trailtext_workers.render.drawing import text as lettering
+    from trailtext_workers.render.scene.model import Scene, SceneLayer, Town
 
     files = _files(folder, ".prepared" if prepared else "")
     dots = {"circle-color": "#ff8c00", "circle-radius": 2.5}

@@ -4,6 +4,7 @@ from typing import Any, Literal, TypeAlias
 
 from pydantic import BaseModel, ConfigDict
 
+from trailtext.locales import words
 from trailtext.types import Language
 
 Words: TypeAlias = dict[Language, str]
@@ -51,8 +52,13 @@ class StyleLayer(BaseModel):
 Style: TypeAlias = list[StyleLayer]
 
 
+def legend_from(key: str) -> dict[str, Any]:
+    """The metadata that puts a style layer in the legend, under a message of the catalogues."""
+    return {"legend": words(key)}
+
+
 def legend(en: str, es: str) -> dict[str, Any]:
-    """The metadata that puts a style layer in the legend."""
+    """As `legend_from`, for a source that has no catalogue. Other languages get the English."""
     return {"legend": {"en": en, "es": es}}
 
 

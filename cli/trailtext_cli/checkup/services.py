@@ -18,8 +18,8 @@ from trailtext_workers.feeds import air, gnis, nws
 from trailtext_workers.feeds.feed import Feed
 from trailtext_workers.feeds.registry import feeds
 from trailtext_workers.places import geocoder
-from trailtext_workers.render.basemap import Basemaps
-from trailtext_workers.render.tiles import Tiles
+from trailtext_workers.render.basemap.choice import Basemaps
+from trailtext_workers.render.basemap.tiles import Tiles
 from trailtext_workers.roadside import afdc, ocm
 from trailtext_workers.roadside.spots import Circle, Listing
 

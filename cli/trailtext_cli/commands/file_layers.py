@@ -18,9 +18,9 @@ from trailtext.style import Style, StyleLayer
 from trailtext_workers import frames
 from trailtext_workers.feeds.geojson import epoch_times, numbers, repair
 from trailtext_workers.feeds.wfigs import fire_name
-from trailtext_workers.render.expressions import matches
-from trailtext_workers.render.features import Features
-from trailtext_workers.render.scene import SceneLayer
+from trailtext_workers.render.scene.expressions import matches
+from trailtext_workers.render.scene.features import Features
+from trailtext_workers.render.scene.model import SceneLayer
 from trailtext_workers.routefiles import geoparquet, reader
 from trailtext_workers.routefiles.feature import Feature, label
 from trailtext_workers.routefiles.geojson import name_in

@@ -14,7 +14,7 @@ from trailtext.records.place import Position
 from trailtext.settings import load_settings
 from trailtext_cli.commands.file_layers import file_layer
 from trailtext_workers.render.cartographer import Cartographer
-from trailtext_workers.render.scene import Scene
+from trailtext_workers.render.scene.model import Scene
 from trailtext_workers.tasks.maps import towns
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)

@@ -8,6 +8,7 @@ from pydantic import AwareDatetime
 
 from trailtext.records.base import Record, Value
 from trailtext.records.place import Place, Position
+from trailtext.records.told import Told
 from trailtext.types import BBox, Language, Units
 
 MapStyle: TypeAlias = Literal["topo", "satellite", "contrast", "terrain"]
@@ -30,7 +31,11 @@ class MapRequest(Value):
     place: Place | None = None
     """What was asked about. It sets the title and, without `center` and `zoom`, the frame."""
     position: Position | None = None
-    """The sender's own position, marked if it is in view."""
+    """The position that the sender gave, marked if it is in view."""
+    position_is_own: bool = True
+    """False when the sender gave someone else's position, which is then not labelled "You"."""
+    told: list[Told] = []
+    """The hazards that the reply tells of, in its order. Each is framed and labelled."""
     center: Position | str | None = None
     """A point, or any location."""
     zoom: float | None = None

@@ -43,11 +43,11 @@ def configured(mirror, tmp_path):
 
 @pytest.fixture
 def inspect(cartographer, monkeypatch):
-    """Draws a scene, and gives the picture with the sheet and the labels that went into it."""
+    """Draws a scene, and gives the picture with the plan and the labels that went into it."""
     letter, seen = cartographer_module.letter, []
 
-    def watched(scene, sheet, *rest):
-        seen[:] = sheet, letter(scene, sheet, *rest)
+    def watched(scene, plan, *rest):
+        seen[:] = plan, letter(scene, plan, *rest)
         return seen[1]
 
     monkeypatch.setattr(cartographer_module, "letter", watched)

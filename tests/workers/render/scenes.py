@@ -17,7 +17,7 @@ from trailtext.sources.satellite import SatelliteBase
 from trailtext.sources.trail import Trail
 from trailtext.sources.wildfire import Wildfires
 from trailtext_workers.render.prepare import prepare
-from trailtext_workers.render.scene import Scene, SceneLayer
+from trailtext_workers.render.scene.model import Scene, SceneLayer
 
 CHECKED = datetime(2024, 6, 26, 21, 10, tzinfo=UTC)
 OBSERVED = datetime(2024, 6, 26, 9, 30, tzinfo=UTC)

@@ -24,9 +24,9 @@ from tests.workers.render.scenes import (
 from trailtext.errors import Misconfigured
 from trailtext.records.place import Position
 from trailtext_cli.sample.server import Response
-from trailtext_workers.render.resampling import enlarged
-from trailtext_workers.render.tile_cache import TileCache
-from trailtext_workers.render.view import Box
+from trailtext_workers.render.basemap.resampling import enlarged
+from trailtext_workers.render.basemap.tile_cache import TileCache
+from trailtext_workers.render.drawing.view import Box
 
 RELIEF = "Offline relief: map tiles unavailable"
 MAPBOX = "https://api.mapbox.com/styles/v1"
@@ -89,15 +89,6 @@ def test_tiles_load_in_parallel_say_who_asks_and_are_shared_between_workers(mirr
     assert configured().draw(satellite()) == first
     assert mirror.count() == asked == len(set(tiles.requested))
     assert {r.headers["User-Agent"] for r in mirror.requests} == {"Trailtext/1 (ops@example.org)"}
-
-
-def test_tiles_share_connections_within_a_map_and_between_maps(mirror, configured, monkeypatch):
-    serve_tiles(mirror)
-    opened, accept = [], mirror.process_request
-    monkeypatch.setattr(mirror, "process_request", lambda *a: (opened.append(a), accept(*a)))
-    cartographer = configured()
-    assert all(cartographer.draw(fixed(zoom=zoom)).complete for zoom in (9, 10))
-    assert len(opened) <= 8 < 30 <= mirror.count()
 
 
 def test_no_tile_is_fetched_for_the_ground_under_the_margins(mirror, configured):

@@ -33,12 +33,11 @@ from trailtext.records.place import Position
 from trailtext.sources.registry import BUILT_IN
 from trailtext.sources.wildfire import Wildfires
 from trailtext.style import StyleLayer
-from trailtext_workers.render.encoding import encode
-from trailtext_workers.render.expressions import matches
-from trailtext_workers.render.features import Features
-from trailtext_workers.render.legend import entries
-from trailtext_workers.render.recent import Recent
-from trailtext_workers.render.scene import SceneLayer
+from trailtext_workers.render.drawing.encoding import encode
+from trailtext_workers.render.lettering.legend import entries
+from trailtext_workers.render.scene.expressions import matches
+from trailtext_workers.render.scene.features import Features
+from trailtext_workers.render.scene.model import SceneLayer
 
 FIRE = fires(square(0, 0, 50), name="Alder")
 
@@ -47,18 +46,18 @@ def changed(scene_layer, **fields):
     return SceneLayer(scene_layer.record.model_copy(update=fields), scene_layer.data)
 
 
-def in_window(picture, sheet, lon, lat):
-    return bool(sheet.margins.window.holds(np.array([pixel(picture, lon, lat)]))[0])
+def in_window(picture, plan, lon, lat):
+    return bool(plan.margins.window.holds(np.array([pixel(picture, lon, lat)]))[0])
 
 
 def test_the_frame_holds_the_place_and_the_nearest_fire_but_not_every_layer(inspect):
     near, far = (-120.6, 47.7), (-118, 45)
     whole_trail = trail(LineString([(-116.5, 32.6), (-120.8, 49)]))
-    picture, sheet, _ = inspect(scene(fires(Point(far), Point(near)), whole_trail, place=place()))
-    assert in_window(picture, sheet, HERE.lon, HERE.lat)
+    picture, plan, _ = inspect(scene(fires(Point(far), Point(near)), whole_trail, place=place()))
+    assert in_window(picture, plan, HERE.lon, HERE.lat)
     assert is_red(picture, *near)
     assert picture.zoom > 9.5
-    assert "1 more off this map" in sheet.caption.times[0][1]
+    assert "1 more off this map" in plan.caption.times[0][1]
 
 
 def test_a_nearer_planned_burn_does_not_keep_the_nearest_wildfire_out(cartographer):
@@ -67,10 +66,10 @@ def test_a_nearer_planned_burn_does_not_keep_the_nearest_wildfire_out(cartograph
 
 
 def test_zooming_in_closes_on_the_place_and_says_that_the_fire_is_out_of_sight(inspect):
-    picture, sheet, _ = inspect(scene(fires(Point(-120.2, 47.9)), place=place(), zoom=13))
-    assert in_window(picture, sheet, HERE.lon, HERE.lat)
+    picture, plan, _ = inspect(scene(fires(Point(-120.2, 47.9)), place=place(), zoom=13))
+    assert in_window(picture, plan, HERE.lon, HERE.lat)
     assert picture.notes == ["Fires: 1 reported, off this map"]
-    assert sheet.key == []
+    assert plan.key == []
 
 
 @pytest.mark.parametrize(
@@ -127,25 +126,25 @@ def test_none_reported_is_never_confused_with_could_not_check(cartographer, haza
 
 
 def test_the_caption_gives_clock_times_in_the_zone_of_the_place(inspect):
-    _, sheet, _ = inspect(fixed(FIRE, place=place("Stehekin, WA")))
-    assert sheet.caption.title == "Fires near Stehekin, WA"
-    assert sheet.caption.times == [("Fires", "observed Jun 26 2:30am PDT, checked 2:10pm PDT")]
-    assert sheet.caption.credits == ["NIFC WFIGS"]
+    _, plan, _ = inspect(fixed(FIRE, place=place("Stehekin, WA")))
+    assert plan.caption.title == "Fires near Stehekin, WA"
+    assert plan.caption.times == [("Fires", "observed Jun 26 2:30am PDT, checked 2:10pm PDT")]
+    assert plan.caption.credits == ["NIFC WFIGS"]
 
 
 def test_an_observation_from_last_year_says_so(inspect):
-    _, sheet, _ = inspect(fixed(changed(FIRE, observed_at=CHECKED - timedelta(days=366))))
-    assert sheet.caption.times[0][1].startswith("observed Jun 26 9:10pm UTC (2023), checked Jun 26")
+    _, plan, _ = inspect(fixed(changed(FIRE, observed_at=CHECKED - timedelta(days=366))))
+    assert plan.caption.times[0][1].startswith("observed Jun 26, 2023 9:10pm UTC, checked Jun 26")
 
 
 def test_a_spanish_map_in_kilometres(inspect):
     fire = changed(fires(square(0, 0, 50), name="Alder", acres=4634), radius_miles=50)
-    picture, sheet, placed = inspect(
+    picture, plan, placed = inspect(
         fixed(fire, imagery(), place=place("Yakima"), language="es", units="km")
     )
-    assert sheet.caption.title == "Incendios cerca de Yakima"
-    assert sheet.caption.times[0][1].startswith("a menos de 80 km, observado 26 jun 2:30am PDT")
-    assert [entry.text for entry in sheet.key] == ["Incendio"]
+    assert plan.caption.title == "Incendios cerca de Yakima"
+    assert plan.caption.times[0][1].startswith("a menos de 80 km, observado 26 jun 2:30 PDT")
+    assert [entry.text for entry in plan.key] == ["Incendio"]
     assert placed[-1].label.lines[1][0] == "1 875 ha"
     assert picture.notes == ["La imagen no es en vivo y no muestra incendios actuales"]
 
@@ -154,8 +153,8 @@ def test_the_legend_lists_only_what_can_be_seen(inspect):
     round_the_corner = trail(LineString([at(-900, 0), at(-900, -900), at(0, -900)]))
     skirting = trail(LineString([at(-900, 300), at(-900, -900), at(300, -900)]))
     both = fires(square(0, 0, 50), square(900, 0, 50), kind=["wildfire", "planned_burn"])
-    _, sheet, _ = inspect(fixed(both, round_the_corner, skirting))
-    assert [entry.text for entry in sheet.key] == ["Wildfire"]
+    _, plan, _ = inspect(fixed(both, round_the_corner, skirting))
+    assert [entry.text for entry in plan.key] == ["Wildfire"]
 
 
 def test_sample_maps_are_stamped(cartographer):
@@ -168,9 +167,9 @@ def test_sample_maps_are_stamped(cartographer):
 
 def test_many_failed_layers_leave_room_for_the_map(inspect):
     failed = [layer(Wildfires, None, status="error", title={"en": f"Kind {n}"}) for n in range(14)]
-    picture, sheet, _ = inspect(scene(FIRE, *failed, place=place("Long name " * 40)))
+    picture, plan, _ = inspect(scene(FIRE, *failed, place=place("Long name " * 40)))
     assert len(picture.notes) == 14
-    assert sheet.margins.window.height >= 480
+    assert plan.margins.window.height >= 480
 
 
 @pytest.mark.parametrize("source", BUILT_IN)
@@ -281,12 +280,3 @@ def test_a_fingerprint_changes_with_anything_that_shows(cartographer):
     scenes = [fixed(changed(record_only, **change)) for change in changes]
     scenes += [fixed(record_only, **option) for option in options] + [fixed(record_only, imagery())]
     assert len({cartographer.fingerprint(each) for each in scenes}) == len(scenes)
-
-
-def test_the_memory_cache_drops_what_was_used_longest_ago():
-    recent = Recent(100)
-    recent.put("a", 1, 40)
-    recent.put("b", 2, 40)
-    recent.get("a")
-    recent.put("c", 3, 40)
-    assert [recent.get(key) for key in "abc"] == [1, None, 3]

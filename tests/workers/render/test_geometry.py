@@ -32,8 +32,8 @@ from tests.workers.render.scenes import (
 from trailtext.records.place import Position
 from trailtext.sources.wildfire import Wildfires
 from trailtext.style import StyleLayer, legend
+from trailtext_workers.render.drawing.shapes import LINE, Shapes
 from trailtext_workers.render.prepare import prepare
-from trailtext_workers.render.shapes import LINE, Shapes
 
 both_ways = pytest.mark.parametrize("prepared", [True, False])
 

@@ -7,10 +7,10 @@ from shapely import LineString, Point
 
 from tests.workers.render.scenes import HERE, at, fires, fixed, is_red, pixel, place, square, trail
 from trailtext.records.place import Position
-from trailtext_workers.render.compass import scale_bar
-from trailtext_workers.render.lettering import Face, plain, width, wrapped
-from trailtext_workers.render.scene import Town
-from trailtext_workers.render.view import PICTURE, View
+from trailtext_workers.render.drawing.text import Face, plain, width, wrapped
+from trailtext_workers.render.drawing.view import PICTURE, View
+from trailtext_workers.render.lettering.compass import scale_bar
+from trailtext_workers.render.scene.model import Town
 
 
 def names(placed, pin=None):
@@ -33,11 +33,11 @@ def test_labels_collide_with_nothing_and_stay_between_the_margins(inspect, seed)
         *shapes, name=[f"Fire number {n}" for n in range(60)], acres=random.uniform(1, 9e4, 60)
     )
     towns = [Town(f"Town {n}", *at(*random.uniform(-520, 520, 2))[::-1], n) for n in range(200)]
-    _, sheet, placed = inspect(fixed(crowd, marked_trail(8), towns=towns, position=HERE))
+    _, plan, placed = inspect(fixed(crowd, marked_trail(8), towns=towns, position=HERE))
     boxes = [shapely.box(*item.box) for item in placed]
     assert len(boxes) >= 12
     assert not any(a.intersects(b) for a, b in itertools.combinations(boxes, 2))
-    assert all(shapely.box(*sheet.margins.window).contains(box) for box in boxes)
+    assert all(shapely.box(*plan.margins.window).contains(box) for box in boxes)
     assert not any(box.intersects(Point(512, 512).buffer(10)) for box in boxes)
 
 
@@ -122,7 +122,7 @@ def test_a_very_long_name_is_cut_to_fit(name):
 def test_the_scale_bar_is_true_on_the_ground(zoom, units, text, metres):
     at_60_north = View(0.2, 0.290399, zoom)
     metres_per_px = 40_075_016.686 / 2 / 256 / 2**zoom
-    assert scale_bar(at_60_north, PICTURE, units) == (
+    assert scale_bar(at_60_north, PICTURE, units, "en") == (
         text,
         pytest.approx(metres / metres_per_px, 1e-3),
     )

@@ -6,25 +6,25 @@ import os
 from threading import Lock
 
 import structlog
+from cachetools import LRUCache
 
 from trailtext.errors import BadInput
+from trailtext.locales import say
 from trailtext.records.layer import Layer
 from trailtext.settings import Settings
-from trailtext_workers.render import relief
-from trailtext_workers.render.basemap import Basemaps, Choice, Kind
-from trailtext_workers.render.canvas import Canvas
-from trailtext_workers.render.caption import Tally, caption
-from trailtext_workers.render.contents import contents
-from trailtext_workers.render.encoding import BUDGET_BYTES, CONTRAST_BUDGET_BYTES, encode
-from trailtext_workers.render.features import Features
+from trailtext_workers.render.basemap import relief
+from trailtext_workers.render.basemap.choice import Basemaps, Choice
+from trailtext_workers.render.basemap.tiles import Tiles
+from trailtext_workers.render.drawing.canvas import Canvas
+from trailtext_workers.render.drawing.encoding import BUDGET_BYTES, CONTRAST_BUDGET_BYTES, encode
+from trailtext_workers.render.drawing.view import PICTURE
+from trailtext_workers.render.lettering.caption import Tally, caption
+from trailtext_workers.render.lettering.contents import contents
 from trailtext_workers.render.overlay import letter
-from trailtext_workers.render.recent import Recent
-from trailtext_workers.render.renderer import renderer_for
-from trailtext_workers.render.scene import Picture, Scene, SceneLayer
-from trailtext_workers.render.sheet import compose, margins_for
-from trailtext_workers.render.tiles import Tiles
-from trailtext_workers.render.view import PICTURE
-from trailtext_workers.render.words import say
+from trailtext_workers.render.plan import margins_for, plan_map
+from trailtext_workers.render.renderers.choice import renderer_for
+from trailtext_workers.render.scene.features import Features
+from trailtext_workers.render.scene.model import BasemapKind, Picture, Scene, SceneLayer
 
 _log = structlog.get_logger()
 
@@ -44,7 +44,9 @@ class Cartographer:
     def _start(self) -> None:
         self._pid = os.getpid()
         self._lock = Lock()
-        self._parsed: Recent[str, Features] = Recent(_PARSED_BYTES)
+        self._parsed: LRUCache[str, Features] = LRUCache(
+            _PARSED_BYTES, lambda held: held.size_bytes
+        )
         self._tiles = Tiles(self._settings)
         self._basemaps = Basemaps(self._settings, self._tiles)
         self._renderer = renderer_for(self._settings, self._tiles)
@@ -83,35 +85,35 @@ class Cartographer:
         request, layers, basemap = scene.request, _drawable(scene), self._basemap(scene)
         kind, credit, tilted = basemap.kind, basemap.credit, self._tilts(scene)
         read = {i: found for i, layer in enumerate(layers) if (found := self._read(layer))}
-        sheet = compose(scene, [layer.record for layer in layers], read, kind, credit, tilted)
+        plan = plan_map(scene, [layer.record for layer in layers], read, kind, credit, tilted)
 
-        canvas, margins = Canvas(), sheet.margins
+        canvas, margins = Canvas(), plan.margins
         needed = PICTURE if tilted else margins.window
-        fallback = self._basemaps.paint(canvas, sheet.view, needed, basemap)
+        fallback = self._basemaps.paint(canvas, plan.view, needed, basemap)
         # A fallback changes the credits, and with them the window.
         with canvas.clipped(PICTURE if fallback else needed):
-            ground = self._renderer.render(sheet.view, canvas, sheet.marks, tilted)
+            rendered = self._renderer.render(plan.view, canvas, plan.marks, tilted)
         if fallback == "relief":
             kind, credit = "topo", relief.CREDIT
-        if ground.credit:
-            credit = f"{credit} · {ground.credit}"
+        if rendered.credit:
+            credit = f"{credit} · {rendered.credit}"
         if credit != basemap.credit:
-            margins = margins_for(scene, sheet.caption, sheet.key, kind, credit)
+            margins = margins_for(scene, plan.caption, plan.key, kind, credit)
 
-        lacking = [key for key in (fallback, "flat" if ground.lacks_terrain else None) if key]
-        notes = [say(key, request.language) for key in lacking]
+        lacking = [key for key in (fallback, "flat" if rendered.lacks_terrain else None) if key]
+        notes = [say(f"map.basemap.{key}", request.language) for key in lacking]
         logo = bool(basemap.mapbox_style and not fallback)
-        placed = letter(scene, sheet, ground, margins.window, notes, logo)
-        margins.draw(ground.canvas)
+        placed = letter(scene, plan, rendered, margins.window, notes, logo)
+        margins.draw(rendered.canvas)
 
         budget = CONTRAST_BUDGET_BYTES if request.style == "contrast" else BUDGET_BYTES
         return Picture(
-            jpeg=encode(ground.canvas.pixels, budget),
-            center=sheet.camera.center,
-            zoom=sheet.camera.zoom,
-            bbox=sheet.camera.bbox,
-            notes=[*(banner.text for banner in sheet.caption.banners), *notes, *margins.remarks],
-            contents=contents(placed, sheet.marks, margins.window, ground.tilt),
+            jpeg=encode(rendered.canvas.pixels, budget),
+            center=plan.camera.center,
+            zoom=plan.camera.zoom,
+            bbox=plan.camera.bbox,
+            notes=[*(banner.text for banner in plan.caption.banners), *notes, *margins.remarks],
+            contents=contents(placed, plan.marks, margins.window, rendered.tilt, request.language),
             complete=not lacking and len(read) == sum(_has_data(each.record) for each in layers),
         )
 
@@ -133,7 +135,8 @@ class Cartographer:
             except BadInput:
                 _log.error("stored layer is unreadable", source=layer.record.source)
                 return None
-            self._parsed.put(digest, features, features.size_bytes)
+            if features.size_bytes <= _PARSED_BYTES:
+                self._parsed[digest] = features
         return features
 
 
@@ -154,7 +157,7 @@ def _is_imagery(record: Layer) -> bool:
     return record.status == "queued" and "satellite" in rasters
 
 
-def _kind(scene: Scene) -> Kind:
+def _kind(scene: Scene) -> BasemapKind:
     if scene.request.style == "contrast":
         return "plain"
     imagery = any(_is_imagery(layer.record) for layer in scene.layers)

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from trailtext_workers.render import annotation, labels
-from trailtext_workers.render.compass import draw_compass, draw_notes
-from trailtext_workers.render.renderer import Ground
-from trailtext_workers.render.scene import Scene
-from trailtext_workers.render.sheet import Sheet
-from trailtext_workers.render.view import Box
-from trailtext_workers.render.words import say
+from trailtext.locales import say
+from trailtext_workers.render.drawing.view import Box
+from trailtext_workers.render.lettering import labels, placement
+from trailtext_workers.render.lettering.compass import draw_compass, draw_notes
+from trailtext_workers.render.plan import Plan
+from trailtext_workers.render.renderers.base import Rendered
+from trailtext_workers.render.scene.model import Scene
 
 _MOST_TOWNS = 12
 _MOST_MILES = 12
@@ -19,21 +19,25 @@ _PRECEDENCE = ["hazard", "data", "trail", "context"]
 
 
 def letter(
-    scene: Scene, sheet: Sheet, ground: Ground, window: Box, notes: Sequence[str], logo: bool
-) -> list[annotation.Placed]:
+    scene: Scene, plan: Plan, rendered: Rendered, window: Box, notes: Sequence[str], logo: bool
+) -> list[placement.Placed]:
     """`logo` keeps clear the foot of the window, where the basemap has its own credits."""
-    request, view, tilt = scene.request, sheet.view, ground.tilt
-    visible = sheet.visible if tilt else window
-    placer = annotation.Placer(sheet.plots, sheet.covered, window, tilt)
+    request, view, tilt = scene.request, plan.view, rendered.tilt
+    visible = plan.visible if tilt else window
+    placer = placement.Placer(plan.plots, plan.covered, window, tilt)
     layout = placer.layout
     if logo:
         layout.reserve(window._replace(top=window.bottom - _LOGO_PX))
     own = placer.pin(labels.own_labels(request, view))
-    draw_compass(ground.canvas, layout, sheet.camera, request.units)
-    draw_notes(ground.canvas, layout, [*notes, say("tilted", request.language)] if tilt else notes)
+    draw_compass(rendered.canvas, layout, plan.camera, request)
+    draw_notes(
+        rendered.canvas,
+        layout,
+        [*notes, say("map.basemap.tilted", request.language)] if tilt else notes,
+    )
 
     groups = []
-    for plot in sorted(sheet.plots, key=lambda plot: _PRECEDENCE.index(plot.record.role)):
+    for plot in sorted(plan.plots, key=lambda plot: _PRECEDENCE.index(plot.record.role)):
         if plot.record.role == "trail":
             groups.append(labels.Group(labels.mile_labels(plot, request, visible), _MOST_MILES))
         groups += labels.feature_groups(plot, request, visible.grown(-_SLIVER_PX))
@@ -44,5 +48,5 @@ def letter(
         placer.place(label)
     for group in [*groups, labels.Group(towns, _MOST_TOWNS)]:
         placer.place_group(group)
-    annotation.draw(ground.canvas, own, placer.placed)
+    placement.draw(rendered.canvas, own, placer.placed)
     return placer.placed

@@ -4,8 +4,8 @@ import numpy as np
 import shapely
 from geopandas import GeoDataFrame
 
-from trailtext_workers.render import outline
-from trailtext_workers.render.shapes import flatten
+from trailtext_workers.render.drawing.shapes import flatten
+from trailtext_workers.render.scene import outline
 
 _MADE_FROM = "_outline_of"
 

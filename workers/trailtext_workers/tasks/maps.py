@@ -16,7 +16,7 @@ from trailtext_workers.context import Context
 from trailtext_workers.places.gazetteer import towns_in
 from trailtext_workers.places.resolve import resolve
 from trailtext_workers.render.cartographer import Cartographer
-from trailtext_workers.render.scene import Scene, SceneLayer, Town
+from trailtext_workers.render.scene.model import Scene, SceneLayer, Town
 
 _REUSE_FOR = timedelta(hours=1)
 

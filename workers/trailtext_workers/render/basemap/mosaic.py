@@ -1,0 +1,128 @@
+"""Tiles put together as one picture. A missing tile falls back to its parent."""
+
+import io
+import math
+import time
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal
+
+import numpy as np
+from cachetools import LRUCache
+from PIL import Image
+
+from trailtext_workers.render.basemap.resampling import REACH, enlarged
+from trailtext_workers.render.basemap.tiles import Tile, Tiles, TileSource
+from trailtext_workers.render.drawing.canvas import Canvas
+from trailtext_workers.render.drawing.view import SIZE, TILE, Box, Pixels, View
+
+Coverage = Literal["whole", "patchy", "none"]
+
+_GENERATIONS = 3
+_READY_TILES = 160
+"""Decoded tiles kept in memory, at 256 kB each."""
+_CLEAR = 0x00FFFFFF
+"""Transparent white, as a packed pixel."""
+_SATURATION, _INK = 0.62, 0.8
+_LUMA = np.array([0.299, 0.587, 0.114])
+_MUTING = _INK * (_SATURATION * np.eye(3) + (1 - _SATURATION) * _LUMA)
+_MUTED = tuple(np.column_stack([_MUTING, [255 * (1 - _INK)] * 3]).ravel().tolist())
+"""Paler and greyer, so that the layers are the strongest things on the map."""
+
+
+class Mosaic:
+    def __init__(self, tiles: Tiles) -> None:
+        self._tiles = tiles
+        self._ready: LRUCache[tuple[str, bool], Pixels] = LRUCache(_READY_TILES)
+
+    def paint(
+        self,
+        canvas: Canvas,
+        view: View,
+        window: Box,
+        source: TileSource,
+        *,
+        muted: bool,
+        deadline_s: float,
+        beneath: Callable[[], None],
+    ) -> Coverage:
+        """Fill the window. `beneath` paints the canvas first, if any tile is beyond help."""
+        # Tiles are enlarged, never reduced: their own lettering has to be read on a phone too.
+        z = min(max(0, math.floor(view.zoom)), source.max_zoom)
+        side = view.scale / 2**z
+        left, top = (round(at * view.scale - SIZE / 2) for at in (view.x, view.y))
+        ground = Box(*(at / side for at in window.moved(left, top)))
+        columns = range(math.floor(ground.left), math.ceil(ground.right))
+        rows = range(math.floor(ground.top), math.ceil(ground.bottom))
+        grid = {(x, y): Tile(z, x % 2**z, y) for x in columns for y in rows if 0 <= y < 2**z}
+        wanted = list(dict.fromkeys(grid.values()))
+        found, exact = self._best(source, z, wanted, muted, time.monotonic() + deadline_s)
+        images = {place: found[tile] for place, tile in grid.items() if tile in found}
+        if len(images) < len(columns) * len(rows):
+            beneath()
+        if side == TILE:
+            for (x, y), image in images.items():
+                _copy(image, canvas.pixels, x * TILE - left, y * TILE - top)
+        elif len(images) == len(columns) * len(rows):
+            _copy(_enlarged(images, ground, window), canvas.pixels, *map(round, window[:2]))
+        elif images:
+            canvas.paste(_enlarged(images, ground, window), window.left, window.top)
+        return "whole" if exact else "patchy" if found else "none"
+
+    def _best(
+        self, source: TileSource, z: int, tiles: Sequence[Tile], muted: bool, deadline: float
+    ) -> tuple[dict[Tile, Pixels], bool]:
+        """Each tile, if need be from an ancestor; and whether none fell back."""
+        held = ((tile, self._ready.get((source.key(tile), muted))) for tile in tiles)
+        found = {tile: image for tile, image in held if image is not None}
+        exact = True
+        for levels in range(min(z, _GENERATIONS) + 1):
+            parents = {tile: tile.ancestor(levels) for tile in tiles if tile not in found}
+            if not parents:
+                break
+            files = self._tiles.load(source, list(dict.fromkeys(parents.values())), deadline)
+            images = {parent: _decoded(file, muted) for parent, file in files.items()}
+            for tile, parent in parents.items():
+                if parent in images:
+                    pixels = found[tile] = _part(images[parent], tile, levels)
+                    if not levels:
+                        self._ready[source.key(tile), muted] = pixels
+            exact = exact and len(found) == len(tiles)
+            if self._tiles.has_stalled(source):
+                deadline = 0  # Only ancestors that are already on disk.
+        return found, exact
+
+
+def _decoded(file: bytes, muted: bool) -> Pixels:
+    image: Image.Image = Image.open(io.BytesIO(file))
+    if image.mode != "RGB":
+        image = image.convert("RGB")
+    if muted:
+        image = image.convert("RGB", _MUTED)
+    image.putalpha(255)
+    return np.asarray(image)
+
+
+def _part(ancestor: Pixels, tile: Tile, levels: int) -> Pixels:
+    if not levels:
+        return ancestor
+    part = TILE / 2**levels
+    x, y = (at % 2**levels * part for at in (tile.x, tile.y))
+    return enlarged(ancestor, Box(x, y, x + part, y + part), TILE, TILE)
+
+
+def _enlarged(images: Mapping[tuple[int, int], Pixels], ground: Box, window: Box) -> Pixels:
+    """The `ground`, which is measured in tiles, at the window's size. Gaps are transparent."""
+    wanted = Box(*(at * TILE for at in ground))
+    # Past the last tile there is nothing to blend with, and the edge is repeated instead.
+    left, top = (max(math.floor(at) - REACH, math.floor(at / TILE) * TILE) for at in wanted[:2])
+    right, bottom = (min(math.ceil(at) + REACH, math.ceil(at / TILE) * TILE) for at in wanted[2:])
+    whole = np.full((bottom - top, right - left, 1), _CLEAR, "<u4").view(np.uint8)
+    for (x, y), image in images.items():
+        _copy(image, whole, x * TILE - left, y * TILE - top)
+    return enlarged(whole, wanted.moved(-left, -top), round(window.width), round(window.height))
+
+
+def _copy(image: Pixels, sheet: Pixels, left: int, top: int) -> None:
+    high, wide, _ = image.shape
+    part = sheet[max(0, top) : max(0, top + high), max(0, left) : max(0, left + wide)]
+    part[:] = image[max(0, -top) :, max(0, -left) :][: part.shape[0], : part.shape[1]]

@@ -1,0 +1,103 @@
+"""Plain text as small cached images. Nothing here reads `$` or any other markup."""
+
+import math
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate, pairwise
+
+import numpy as np
+from anyascii import anyascii
+from numpy.typing import NDArray
+
+from trailtext_workers.render.drawing.canvas import INK, Canvas, rgba
+from trailtext_workers.render.drawing.glyphs import Weight, advance, alphabet, glyph
+from trailtext_workers.render.drawing.view import Pixels
+
+_CAP_HEIGHT = 0.69
+_LONGEST = 400
+
+
+@dataclass(frozen=True)
+class Face:
+    size: float
+    color: str = INK
+    weight: Weight = "Medium"
+    halo: float = 0
+    """How far a white outline extends round the letters."""
+
+    @property
+    def cap_height(self) -> float:
+        return self.size * _CAP_HEIGHT
+
+
+def plain(text: object) -> str:
+    """One line of printable text, with letters that no font has spelt out in ASCII."""
+    words = " ".join(unicodedata.normalize("NFC", str(text)[:_LONGEST]).split())
+    if words.isascii() and words.isprintable():
+        return words
+    return "".join(c if c in alphabet() else anyascii(c) for c in words if c.isprintable()).strip()
+
+
+def width(text: str, face: Face) -> float:
+    return _positions(text, face.weight)[-1] * face.size
+
+
+def shortened(text: str, face: Face, limit_px: float) -> str:
+    """Cut to a width, with an ellipsis."""
+    short, keep = text, len(text)
+    while keep and (wide := width(short, face)) > limit_px:
+        keep = min(keep - 1, int(keep * limit_px / wide))
+        short = text[:keep].rstrip() + "…"
+    return short
+
+
+def wrapped(text: str, face: Face, limit_px: float, most_lines: int) -> list[str]:
+    """Broken between words. The last line is shortened if need be."""
+    if most_lines == 1 or width(text, face) <= limit_px:
+        return [shortened(text, face, limit_px)]
+    words = text.split(" ")
+    count = max(1, round(len(words) * limit_px / width(text, face)) + 1)
+    while count > 1 and width(" ".join(words[:count]), face) > limit_px:
+        count -= 1
+    first, rest = shortened(" ".join(words[:count]), face, limit_px), " ".join(words[count:])
+    return [first, *wrapped(rest, face, limit_px, most_lines - 1)] if rest else [first]
+
+
+def write(canvas: Canvas, text: str, face: Face, left: float, baseline: float) -> None:
+    image, across, down = _sprite(text, face)
+    canvas.paste(image, left + across, baseline + down)
+
+
+@lru_cache(maxsize=1000)
+def _positions(text: str, weight: Weight) -> list[float]:
+    """In ems, where each letter starts and where the last one ends."""
+    return list(accumulate((advance(a + b, weight) for a, b in pairwise(text + " ")), initial=0.0))
+
+
+@lru_cache(maxsize=400)
+def _sprite(text: str, face: Face) -> tuple[Pixels, int, int]:
+    """The image, and its corner as seen from the start of the baseline."""
+    inked = []
+    for letter, ems in zip(text, _positions(text, face.weight), strict=False):
+        shift, x = math.modf(round(ems * face.size * 2) / 2)
+        if found := glyph(letter, face.weight, face.size, face.halo, shift):
+            inked.append((found.coverage, int(x) + found.left, found.top))
+    left, top = min((x for _, x, _ in inked), default=0), min((y for _, _, y in inked), default=0)
+    right = max((x + planes.shape[2] for planes, x, _ in inked), default=1)
+    bottom = max((y + planes.shape[1] for planes, _, y in inked), default=1)
+    coverage = np.zeros((2, bottom - top, right - left), np.uint8)
+    for planes, x, y in inked:
+        part = coverage[:, y - top :, x - left :][:, : planes.shape[1], : planes.shape[2]]
+        np.maximum(part, planes, out=part)
+    image = _inks(face.color, bool(face.halo)).take(coverage[0])[..., None].view(np.uint8)
+    image[..., 3] = coverage[1]
+    return image, left, top
+
+
+@lru_cache(maxsize=64)
+def _inks(color: str, on_halo: bool) -> NDArray[np.uint32]:
+    """The packed colour of a pixel for each amount of it that a letter covers."""
+    share = np.linspace(0 if on_halo else 1, 1, 256)[:, None]
+    mixed = 255 * (1 - share + share * np.array(rgba(color)))
+    return np.asarray(mixed.round().astype(np.uint8).view(np.uint32).ravel())

@@ -1,0 +1,1 @@
+"""What is written on and round a map. Both renderers share it."""

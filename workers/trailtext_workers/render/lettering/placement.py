@@ -1,0 +1,171 @@
+"""Placing and drawing labels. Both renderers' maps are lettered here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+from matplotlib.path import Path
+
+from trailtext.style import StyleLayer
+from trailtext_workers.render.drawing.canvas import WHITE, Canvas
+from trailtext_workers.render.drawing.density import Density, cells_under
+from trailtext_workers.render.drawing.painter import paint, reach
+from trailtext_workers.render.drawing.shapes import Shapes
+from trailtext_workers.render.drawing.text import width, write
+from trailtext_workers.render.drawing.view import Box, Floats, Tilt
+from trailtext_workers.render.lettering.labels import Group, Label, Pin
+from trailtext_workers.render.lettering.layout import (
+    DIRECTIONS,
+    UNITS,
+    Layout,
+    beside,
+)
+from trailtext_workers.render.scene.plot import Mark, Plot
+
+_LEADING = 1.02
+_LEADER_PX = np.array([0.0, 26, 60])
+_PENALTIES = np.add.outer([0, 16, 34], np.arange(len(DIRECTIONS)) * 0.5).ravel()
+_COSTS = {"trail": 8, "data": 8, "hazard": 5, "context": 1}
+_COVERED_COST = 40
+_MOST_COST: dict[Pin | None, float] = {"town": 14, "mile": 60}
+_RINGS: dict[Pin | None, int] = {"town": 1, "mile": 2}
+_BESIDE_PX = np.array([-1, -1, 1, 1]) * 24
+_CROWD = 120
+_TRIES_EACH = 3
+
+
+def _disc(color: str, radius: float, edge: str, edge_px: float) -> StyleLayer:
+    painting = {"circle-color": color, "circle-radius": radius}
+    painting |= {"circle-stroke-color": edge, "circle-stroke-width": edge_px}
+    return StyleLayer(id="pin", type="circle", paint=painting)
+
+
+_PINS: dict[Pin, list[StyleLayer]] = {
+    "you": [_disc(WHITE, 13, "#0047c2", 3), _disc("#0a66ff", 9, WHITE, 0)],
+    "place": [
+        _disc(WHITE, 14, WHITE, 0),
+        _disc(WHITE, 8, "#111111", 4),
+        _disc("#111111", 4, WHITE, 0),
+    ],
+    "town": [_disc("#333333", 4, WHITE, 2)],
+    "mile": [_disc(WHITE, 4, "#0b2f6b", 3)],
+}
+
+
+@dataclass(frozen=True)
+class Placed:
+    label: Label
+    box: Box
+    anchor: Floats
+    direction: int
+    leader_px: float
+
+
+class Placer:
+    """Finds each label its room, in the order given. What finds none is left out."""
+
+    def __init__(
+        self, plots: Sequence[Plot], covered: Sequence[Mark], window: Box, tilt: Tilt | None
+    ) -> None:
+        self._tilt = tilt
+        self._move = tilt or (lambda xy: xy)
+        self.placed: list[Placed] = []
+        clutter = [(self._move(mark.shapes.densified(4).xy), _COVERED_COST) for mark in covered[:1]]
+        named, icons = [], []
+        for plot in plots:
+            trace = self._move(plot.trace.xy)
+            clutter.append((trace, _COSTS[plot.record.role]))
+            if any("text-field" in style.layout for style in plot.record.style):
+                named.append((trace, 1))
+                points = [m.shapes.xy for m in plot.marks if m.style.type == "symbol"]
+                icons += [self._move(xy) for xy in points]
+        self.layout = Layout(window, clutter)
+        self._named = Density(named, window)
+        # An icon is all that shows of its feature, so no label may hide it, unless in a crowd.
+        self._icons = (
+            np.vstack(icons) if icons and sum(map(len, icons)) < _CROWD else np.empty((0, 2))
+        )
+
+    def pin(self, labels: Sequence[Label]) -> list[Label]:
+        """Keep clear the symbols that must show, and return the labels that are in view."""
+        moved = [replace(label, anchors=self._move(label.anchors)) for label in labels]
+        shown = [label for label in moved if self.layout.window.holds(label.anchors).all()]
+        for label in shown:
+            self.layout.reserve(_footprint(label))
+        for x, y in self._icons[self.layout.window.holds(self._icons)].tolist():
+            self.layout.reserve(Box(x, y, x, y).grown(6))
+        return shown
+
+    def place_group(self, group: Group) -> None:
+        wanted = len(self.placed) + group.limit
+        for label in islice(group.labels, group.limit * _TRIES_EACH):
+            if self._tilt:
+                label = replace(label, anchors=self._tilt(label.anchors))
+            footprint = _footprint(label)
+            hidden = label.pin and not self.layout.is_free(footprint)
+            if not hidden and self.layout.window.overlaps(footprint) and self.place(label):
+                self.layout.reserve(footprint)
+                if len(self.placed) == wanted:
+                    return
+
+    def place(self, label: Label) -> bool:
+        wide = max(width(text, face) for text, face in label.lines) + 4
+        high = sum(face.size * _LEADING for _, face in label.lines)
+        leaders = _LEADER_PX[: _RINGS.get(label.pin)]
+        boxes = beside(label.anchors, label.gap + leaders, wide, high)
+        penalties, ways = _PENALTIES[: len(boxes)], None
+        if len(leaders) > 1:
+            starts = label.anchors + UNITS * (label.gap + 8)
+            ends = label.anchors + UNITS * (label.gap + leaders[:, None, None])
+            ways = np.concatenate([np.minimum(starts, ends), np.maximum(starts, ends)], axis=2)
+            ways = ways.reshape(-1, 4)
+            if label.feature is not None:
+                penalties = penalties + self._confusion(label.feature, boxes, ways)
+            ways[: len(DIRECTIONS)] = np.nan
+        choice = self.layout.claim(boxes, penalties, _MOST_COST.get(label.pin, np.inf), ways)
+        if choice is None:
+            return False
+        ring, direction = divmod(choice, len(DIRECTIONS))
+        anchor = label.anchors[direction % len(label.anchors)]
+        box = Box(*boxes[choice].tolist())
+        self.placed.append(Placed(label, box, anchor, direction, float(leaders[ring])))
+        return True
+
+    def _confusion(self, feature: Floats, boxes: Floats, ways: Floats) -> Floats:
+        """The cost of standing beside another feature, or pointing across one, and so naming it."""
+        reaches = np.concatenate([boxes + _BESIDE_PX, ways])
+        others = self._named.under(reaches) - cells_under(reaches, self._move(feature)) > 0
+        return np.asarray(np.array([70.0, 90.0]) @ others.reshape(2, -1))
+
+
+def _footprint(label: Label) -> Box:
+    """The ground that a label's own symbol or feature keeps clear of later labels."""
+    xs, ys = label.anchors.T.tolist()
+    box = Box(min(xs), min(ys), max(xs), max(ys))
+    if label.pin:
+        return box.grown(reach(_PINS[label.pin][0]) - 3)
+    return Box(xs[0], ys[0], xs[0], ys[0]) if max(box.width, box.height) > 90 else box
+
+
+def draw(canvas: Canvas, own: Sequence[Label], placed: Sequence[Placed]) -> None:
+    for item in placed:
+        if item.leader_px:
+            lengths = np.array(
+                [[max(0, item.label.gap - 8)], [item.label.gap + item.leader_px - 2]]
+            )
+            leader = Path(item.anchor + UNITS[item.direction] * lengths)
+            canvas.stroke(leader, WHITE, 5.5, 0.9)
+            canvas.stroke(leader, item.label.lines[0][1].color, 2)
+    # The sender's own pins go on top, and are drawn even if their names found no room.
+    pinned = [item.label for item in placed if item.label.pin in ("town", "mile")] + list(own)
+    for pin, styles in reversed(_PINS.items()):
+        if anchors := [label.anchors for label in pinned if label.pin == pin]:
+            for style in styles:
+                paint(canvas, style, Shapes.points(np.vstack(anchors), np.arange(len(anchors))))
+    for item in placed:
+        y, lean = item.box.top, (1 - DIRECTIONS[item.direction][0]) / 2
+        for text, face in item.label.lines:
+            left = item.box.left + 2 + (item.box.width - 4 - width(text, face)) * lean
+            write(canvas, text, face, left, y + face.size * 0.82)
+            y += face.size * _LEADING

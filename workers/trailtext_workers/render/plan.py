@@ -1,0 +1,93 @@
+"""A scene worked out for one view, before anything is drawn."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from trailtext.locales import say
+from trailtext.records.layer import Layer
+from trailtext_workers.render.drawing.canvas import any_showing, showing
+from trailtext_workers.render.drawing.view import Box, View
+from trailtext_workers.render.lettering import legend
+from trailtext_workers.render.lettering.caption import Caption, Tally, caption
+from trailtext_workers.render.lettering.margins import Margins
+from trailtext_workers.render.renderers.base import TILT_ZOOM, TILTED_GROUND
+from trailtext_workers.render.scene.covering import covered
+from trailtext_workers.render.scene.emphasis import emphasised
+from trailtext_workers.render.scene.features import Features
+from trailtext_workers.render.scene.framing import frame
+from trailtext_workers.render.scene.model import BasemapKind, Scene
+from trailtext_workers.render.scene.plot import Mark, Plot, plot
+
+
+@dataclass(frozen=True)
+class Plan:
+    camera: View
+    view: View
+    """What the plots are in pixels of: the camera's own view, unless the picture is tilted."""
+    visible: Box
+    """The part of `view` that the margins leave in sight."""
+    plots: list[Plot]
+    marks: list[Mark]
+    """All that the renderer draws, in order."""
+    covered: list[Mark]
+    caption: Caption
+    key: list[legend.Entry]
+    margins: Margins
+
+
+def plan_map(
+    scene: Scene,
+    records: Sequence[Layer],
+    read: Mapping[int, Features],
+    kind: BasemapKind,
+    credit: str,
+    tilted: bool,
+) -> Plan:
+    """`read` is by position in `records`, and lacks the layers that have no data."""
+    request = scene.request
+    sources = [(records[index], features) for index, features in read.items()]
+    tallies = {index: Tally(features.count) for index, features in read.items()}
+
+    # The margins depend on what is in view, and the view on the margins. So frame for a
+    # legend of everything that the layers hold.
+    styles = [style for layer in sources for style in legend.possible(*layer)]
+    key = legend.entries(styles, request.language)
+    window = margins_for(scene, caption(records, tallies, request), key, kind, credit).window
+    camera = frame(request, sources, window)
+    view = replace(camera, zoom=camera.zoom - TILT_ZOOM) if tilted else camera
+
+    plots = [plot(record, features, view) for record, features in sources]
+    stretches = covered(plots)
+    keyed = [mark for plotted in plots for mark in emphasised(plotted, kind)]
+    # Icons go on top, as labels do: a small fire beside the trail must not be under it.
+    marks = sorted(keyed, key=lambda mark: mark.style.type == "symbol") + stretches
+    # A longer legend or one more banner narrows the window, which may hide more.
+    while True:
+        visible = TILTED_GROUND if tilted else window
+        for index, plotted in zip(read, plots, strict=True):
+            rows = plotted.shapes.rows[showing(plotted.shapes, visible)]
+            seen = int(np.count_nonzero(np.bincount(rows)))
+            tallies[index] = Tally(plotted.features.count, plotted.features.count - seen)
+        shown = [mark.style for mark in keyed + stretches if any_showing(mark.shapes, visible)]
+        text, key = caption(records, tallies, request), legend.entries(shown, request.language)
+        margins = margins_for(scene, text, key, kind, credit)
+        actual = margins.window
+        if actual.top <= window.top and actual.bottom >= window.bottom:
+            return Plan(camera, view, visible, plots, marks, stretches, text, key, margins)
+        window = window._replace(
+            top=max(window.top, actual.top), bottom=min(window.bottom, actual.bottom)
+        )
+
+
+def margins_for(
+    scene: Scene, text: Caption, key: Sequence[legend.Entry], kind: BasemapKind, credit: str
+) -> Margins:
+    language = scene.request.language
+    return Margins(
+        replace(text, credits=[*text.credits, credit] if credit else text.credits),
+        key,
+        remarks=[say("map.basemap.not_live", language)] if kind == "satellite" else [],
+        stamp=say("map.sample", language) if scene.sample else None,
+    )

@@ -1,0 +1,1 @@
+"""The two ways to draw layers over a basemap: matplotlib and MapLibre."""

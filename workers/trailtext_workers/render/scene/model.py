@@ -1,0 +1,52 @@
+"""What goes into a map, and what comes out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from trailtext.records.layer import Layer
+from trailtext.records.map import MapRequest
+from trailtext.records.place import Position
+from trailtext.types import BBox
+
+BasemapKind: TypeAlias = Literal["topo", "satellite", "plain"]
+
+
+@dataclass(frozen=True)
+class SceneLayer:
+    record: Layer
+    data: bytes | None
+    """GeoParquet in EPSG:4326. None for a base, and for a retrieve that failed or is fetching."""
+
+
+@dataclass(frozen=True)
+class Town:
+    name: str
+    lat: float
+    lon: float
+    rank: int
+    """Lower is more important."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    layers: Sequence[SceneLayer]
+    """In call order, first at the bottom. A base is underneath wherever it stands."""
+    request: MapRequest
+    """Its `center` is a position or None. With no `place` the map frames the layers."""
+    towns: Callable[[BBox], Sequence[Town]]
+    sample: bool
+
+
+@dataclass(frozen=True)
+class Picture:
+    """`center`, `zoom` and `bbox` describe the whole image, title and credits included."""
+
+    jpeg: bytes
+    center: Position
+    zoom: float
+    bbox: BBox
+    notes: list[str]
+    contents: dict[str, list[str]]
+    complete: bool
+    """False when tiles fell back or a layer was unreadable, so the scene deserves another try."""
