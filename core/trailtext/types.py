@@ -5,6 +5,9 @@ from typing import Any, Literal, TypeAlias
 BBox: TypeAlias = tuple[float, float, float, float]
 """West, south, east, north in EPSG:4326. West exceeds east across the antimeridian."""
 
+Span: TypeAlias = tuple[int, int]
+"""Where part of a text starts and ends, as for a slice."""
+
 Json: TypeAlias = dict[str, Any]
 Language: TypeAlias = str
 """The name of a folder under `trailtext/locales`, such as "es"."""

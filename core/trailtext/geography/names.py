@@ -6,78 +6,14 @@ from dataclasses import dataclass
 from anyascii import anyascii
 from rapidfuzz.distance import OSA
 
-STATES = {
-    "AL": "Alabama",
-    "AK": "Alaska",
-    "AZ": "Arizona",
-    "AR": "Arkansas",
-    "CA": "California",
-    "CO": "Colorado",
-    "CT": "Connecticut",
-    "DE": "Delaware",
-    "DC": "District of Columbia",
-    "FL": "Florida",
-    "GA": "Georgia",
-    "HI": "Hawaii",
-    "ID": "Idaho",
-    "IL": "Illinois",
-    "IN": "Indiana",
-    "IA": "Iowa",
-    "KS": "Kansas",
-    "KY": "Kentucky",
-    "LA": "Louisiana",
-    "ME": "Maine",
-    "MD": "Maryland",
-    "MA": "Massachusetts",
-    "MI": "Michigan",
-    "MN": "Minnesota",
-    "MS": "Mississippi",
-    "MO": "Missouri",
-    "MT": "Montana",
-    "NE": "Nebraska",
-    "NV": "Nevada",
-    "NH": "New Hampshire",
-    "NJ": "New Jersey",
-    "NM": "New Mexico",
-    "NY": "New York",
-    "NC": "North Carolina",
-    "ND": "North Dakota",
-    "OH": "Ohio",
-    "OK": "Oklahoma",
-    "OR": "Oregon",
-    "PA": "Pennsylvania",
-    "RI": "Rhode Island",
-    "SC": "South Carolina",
-    "SD": "South Dakota",
-    "TN": "Tennessee",
-    "TX": "Texas",
-    "UT": "Utah",
-    "VT": "Vermont",
-    "VA": "Virginia",
-    "WA": "Washington",
-    "WV": "West Virginia",
-    "WI": "Wisconsin",
-    "WY": "Wyoming",
-    "PR": "Puerto Rico",
-    "VI": "Virgin Islands",
-    "GU": "Guam",
-    "AS": "American Samoa",
-    "MP": "Northern Mariana Islands",
-    "BC": "British Columbia",
-}
+from trailtext.geography.jurisdictions import JURISDICTIONS
+
+STATES = {code: row.name for code, row in JURISDICTIONS.items() if row.covered}
 STATE_WORDS = {
-    **{code.lower(): code for code in STATES},
-    **{name.lower(): code for code, name in STATES.items()},
-    **{f"{name.lower()} state": code for code, name in STATES.items()},
-    "calif": "CA",
-    "cali": "CA",
-    "ore": "OR",
-    "wash": "WA",
-    "wa state": "WA",
-    "b c": "BC",
-    "d c": "DC",
-    "nuevo mexico": "NM",
-    "estado de washington": "WA",
+    " ".join(anyascii(name).lower().replace(".", " ").split()): code
+    for code, row in JURISDICTIONS.items()
+    if row.covered
+    for name in (code, row.name, f"{row.name} state", *row.aliases)
 }
 FEATURE_WORDS = frozenset(
     [

@@ -8,12 +8,12 @@ import shapely
 import tzfpy
 from shapely.geometry.base import BaseGeometry
 
-from trailtext.geography.names import STATES
+from trailtext.geography.jurisdictions import codes_in
 from trailtext_workers.geometry.mileage import Floats
 from trailtext_workers.places.boundaries import ELSEWHERE, boundaries
 from trailtext_workers.places.located import Located
 
-US = frozenset(STATES) - {"BC"}
+US = codes_in("US")
 
 MILES_PER_DEGREE = 69.05
 
