@@ -5,6 +5,7 @@ from datetime import datetime
 
 import pandas as pd
 
+from trailtext.records.gap import Gap
 from trailtext.records.layer import Details, Role
 from trailtext.records.place import Place
 from trailtext.style import Style, Words
@@ -29,7 +30,7 @@ class Retrieved:
     radius_miles: float | None = None
     checked_at: datetime | None = None
     stale: bool = False
-    missing: list[Words] = field(default_factory=list)
+    missing: list[Gap] = field(default_factory=list)
     note: str | None = None
     details: Details = field(default_factory=Details)
 

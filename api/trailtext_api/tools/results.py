@@ -32,7 +32,7 @@ def receipt(layer: Layer) -> Json:
             withinMiles=layer.radius_miles and _tidy(layer.radius_miles),
             asOf=layer.checked_at and clock(layer.checked_at, zone),
             stale=layer.stale,
-            couldNotCheck=[words["en"] for words in layer.missing],
+            couldNotCheck=[gap.title["en"] for gap in layer.missing],
             note=layer.note,
             sample=layer.sample,
         )

@@ -6,11 +6,12 @@ from typing import TypeVar
 
 from anyascii import anyascii
 
+from trailtext.hazards import FIRE_KINDS
 from trailtext.queries.air_quality import AirQuality, GetAirQuality
 from trailtext.queries.base import Finding
 from trailtext.queries.fire import DescribeFire, FireDetails
 from trailtext.queries.forecast import Forecast, GetForecast
-from trailtext.queries.hazard import FIRE_KINDS, Hazard
+from trailtext.queries.hazard import Hazard
 from trailtext.queries.place_check import CheckPlace, PlaceCheck
 from trailtext.queries.proximity import MeasureProximity, Proximity
 from trailtext.reading.inbound import Inbound
@@ -44,7 +45,7 @@ class Site:
     def hazards(self) -> list[Hazard]:
         found = list(self.proximity.nearest) if self.proximity else []
         if check := self.check:
-            found += [*check.orders.hazards, *check.closures.hazards, *check.heat.hazards]
+            found += check.hazards
         return list({(hazard.kind, hazard.id): hazard for hazard in found}.values())
 
     def of_kind(self, *kinds: str) -> list[Hazard]:

@@ -5,8 +5,8 @@ from pydantic import AwareDatetime
 from trailtext.arguments import Location
 from trailtext.locales.clock import clock
 from trailtext.queries.base import Finding, Query, present
+from trailtext.records.gap import Gap
 from trailtext.records.place import Place
-from trailtext.style import Words
 from trailtext.types import Json
 
 
@@ -27,8 +27,13 @@ class AirQuality(Finding):
     estimate: bool = False
     observed_at: AwareDatetime
     stale: bool = False
-    missing: list[Words] = []
+    missing: list[Gap] = []
     credit: str
+
+    @property
+    def has_pm25(self) -> bool:
+        """If not, `aqi` is of other pollutants and says nothing about smoke."""
+        return self.smoke_aqi is not None or self.pm25 is not None
 
     def brief(self) -> Json:
         return present(
@@ -38,11 +43,12 @@ class AirQuality(Finding):
             pollutant=self.pollutant,
             smokeAqi=self.smoke_aqi,
             pm25=self.pm25,
+            smokeNotMeasured=not self.has_pm25,
             site=self.site,
             estimate=self.estimate,
             observed=clock(self.observed_at, self.place.timezone),
             stale=self.stale,
-            couldNotCheck=[words["en"] for words in self.missing],
+            couldNotCheck=[gap.title["en"] for gap in self.missing],
             credit=self.credit,
             note="A coarse model's estimate, which lags new smoke."
             if self.estimate

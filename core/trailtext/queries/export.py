@@ -7,7 +7,7 @@ from pydantic import AwareDatetime
 from trailtext.datasets import ANY_CASE, LAST, DatasetId
 from trailtext.locales.clock import clock
 from trailtext.queries.base import Finding, Query, present
-from trailtext.style import Words
+from trailtext.records.gap import Gap
 from trailtext.types import Json
 
 FileFormat: TypeAlias = Literal["csv", "geojson", "gpx", "geoparquet"]
@@ -22,7 +22,7 @@ class Export(Finding):
     expires_at: AwareDatetime
     timezone: str
     stale: bool = False
-    missing: list[Words] = []
+    missing: list[Gap] = []
 
     def brief(self) -> Json:
         return present(
@@ -32,7 +32,7 @@ class Export(Finding):
             bytes=self.size_bytes,
             expires=clock(self.expires_at, self.timezone),
             stale=self.stale,
-            couldNotCheck=[words["en"] for words in self.missing],
+            couldNotCheck=[gap.title["en"] for gap in self.missing],
         )
 
 

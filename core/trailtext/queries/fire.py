@@ -6,8 +6,9 @@ from trailtext.arguments import Location
 from trailtext.locales.clock import clock
 from trailtext.queries.base import Finding, Query, present
 from trailtext.queries.hazard import Hazard
+from trailtext.queries.place_check import Check
+from trailtext.records.gap import Gap
 from trailtext.records.place import Place
-from trailtext.style import Words
 from trailtext.types import Json
 
 
@@ -21,8 +22,10 @@ class FireDetails(Finding):
     previous_at: AwareDatetime | None = None
     checked_at: AwareDatetime
     stale: bool = False
-    missing: list[Words] = []
+    missing: list[Gap] = []
     """Fire feeds that could not be checked."""
+    orders: Check | None = None
+    """Evacuation notices at the fire. Their miles are from its edge, not from `place`."""
 
     def brief(self) -> Json:
         zone = self.place.timezone
@@ -31,9 +34,10 @@ class FireDetails(Finding):
             discovered=self.discovered_at and clock(self.discovered_at, zone),
             growthAcres=self.growth_acres,
             growthSince=self.previous_at and clock(self.previous_at, zone),
+            evacuations=self.orders and self.orders.brief(zone),
             asOf=clock(self.checked_at, zone),
             stale=self.stale,
-            couldNotCheck=[words["en"] for words in self.missing],
+            couldNotCheck=[gap.title["en"] for gap in self.missing],
         )
 
 

@@ -1,16 +1,25 @@
 """One feature of a hazard layer, as seen from a place."""
 
 import json
-from typing import Literal
+from datetime import datetime, timedelta
+from typing import Literal, TypeAlias, get_args
 
 from pydantic import AwareDatetime
 
+from trailtext.hazards import FIRE_KINDS, WILDFIRE
 from trailtext.locales.clock import clock
 from trailtext.queries.base import present
 from trailtext.records.base import Value
 from trailtext.types import Json
 
-FIRE_KINDS = ("wildfire", "planned_burn")
+Level: TypeAlias = Literal["order", "shelter", "warning", "other", "lifted", "normal"]
+"""What an evacuation notice asks, most urgent first: go now; shelter in place; get ready; anything
+else, such as "Be Ready"; people may return; and nothing is in force."""
+LEVELS: tuple[Level, ...] = get_args(Level)
+ENDED_LEVELS: tuple[Level, ...] = ("lifted", "normal")
+CONTAINED_FOR = timedelta(days=3)
+OLD_REPORT_AFTER = timedelta(days=30)
+OLD_REPORT_ACRES = 10
 CROSSING_MILES = 0.25
 """A closure that covers less of a trail than this is a side road or path that crosses it."""
 
@@ -46,7 +55,11 @@ class Hazard(Value):
     name: str
     """A fire's name has no "Fire" at its end."""
     kind: str
-    """wildfire, planned_burn, heat, order, closure, alert, smoke, or a source's own."""
+    """The name of its `HazardKind`."""
+    own_kind: str | None = None
+    """What an added source's row calls its kind, if that is not `kind`."""
+    named: bool = True
+    """False if it has no name, or only a dispatch code. `name` is then not for a sentence."""
     miles: float
     """Geodesic, from the place to the nearest edge. 0 when inside or crossing."""
     direction: str | None = None
@@ -57,7 +70,9 @@ class Hazard(Value):
     """From `trail_mile`, and set whenever that is. From a hiker's point, `miles` is often more."""
     off_trail_direction: str | None = None
     crosses_miles: tuple[float, float] | None = None
-    """The lowest and highest mile that it covers. It may leave gaps between them."""
+    """The first and last mile that it covers. A fire may leave short gaps between them."""
+    also_crosses: list[tuple[float, float]] = []
+    """Other stretches that it covers, well apart from `crosses_miles`, such as a return leg."""
     miles_ahead: float | None = None
     """Given a mile and a heading: trail miles until then, negative when it is behind."""
     road_before: Crossing | None = None
@@ -74,8 +89,7 @@ class Hazard(Value):
     """In the issuer's words: "Evacuation Order", "Out of Control"."""
     issuer: str | None = None
     observed_at: AwareDatetime | None = None
-    level: Literal["order", "warning", "other"] | None = None
-    """Of an evacuation: "order" means go now."""
+    level: Level | None = None
     starts_at: AwareDatetime | None = None
     """When a weather alert takes effect, which may be still to come."""
     ends_at: AwareDatetime | None = None
@@ -86,17 +100,45 @@ class Hazard(Value):
     """When its feed stopped listing it. It is kept for a while, and told as no longer listed."""
     previous: Previous | None = None
 
+    @property
+    def is_fire(self) -> bool:
+        return self.kind in FIRE_KINDS
+
+    @property
+    def is_in_force(self) -> bool:
+        """False for a notice that an evacuation has ended, and for what is no longer listed."""
+        return self.level not in ENDED_LEVELS and self.unlisted_at is None
+
+    def is_long_contained(self, now: datetime) -> bool:
+        """Fully contained, and neither mapped nor reported anew for some days."""
+        since = self.observed_at or self.discovered_at
+        return (self.contained or 0) >= 100 and since is not None and now - since > CONTAINED_FOR
+
+    def is_old_report(self, now: datetime) -> bool:
+        """A small fire found long ago, whose record nobody closed. Date it by `discovered_at`:
+        an edit to such a record is no sign of fire, though a new perimeter is.
+        """
+        if not self.is_fire or self.discovered_at is None or (self.contained or 0) >= 100:
+            return False
+        seen_at = self.discovered_at if self.unmapped else self.observed_at or self.discovered_at
+        return (self.acres or 0) < OLD_REPORT_ACRES and now - seen_at > OLD_REPORT_AFTER
+
+    def is_active_wildfire(self, now: datetime) -> bool:
+        is_quiet = (self.contained or 0) >= 100 or self.is_old_report(now)
+        return self.kind == WILDFIRE.name and self.is_in_force and not is_quiet
+
     def brief(self, timezone: str) -> Json:
         apart = self.off_trail_miles != self.miles
         return present(
             name=self.name,
-            kind=self.kind,
+            kind=self.own_kind or self.kind,
             miles=self.miles,
             direction=self.direction,
             trailMile=self.trail_mile,
             offTrailMiles=self.off_trail_miles if apart else None,
             offTrailDirection=self.off_trail_direction if apart else None,
             crossesMiles=self.crosses_miles and list(self.crosses_miles),
+            alsoCrosses=[list(run) for run in self.also_crosses],
             milesAhead=self.miles_ahead,
             roadBefore=self.road_before and self.road_before.model_dump(),
             acres=self.acres,
@@ -108,6 +150,8 @@ class Hazard(Value):
             issuer=self.issuer,
             observed=self.observed_at and clock(self.observed_at, timezone),
             level=self.level,
+            cause=self.cause,
+            noLongerListed=self.unlisted_at is not None,
             starts=self.starts_at and clock(self.starts_at, timezone),
             until=self.ends_at and clock(self.ends_at, timezone),
         )

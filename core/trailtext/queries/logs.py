@@ -8,8 +8,8 @@ from trailtext.datasets import ANY_CASE, DatasetId
 from trailtext.locales.clock import clock
 from trailtext.queries.base import Finding, Query, present
 from trailtext.records.base import Value
+from trailtext.records.gap import Gap
 from trailtext.sources.log import Logs
-from trailtext.style import Words
 from trailtext.types import Json
 
 
@@ -21,13 +21,13 @@ class LogCount(Finding):
     failures: int
     """The same, counting all the lines of one job once."""
     warnings: int
-    missing: list[Words] = []
+    missing: list[Gap] = []
 
     def brief(self) -> Json:
         return present(
             last=self.minutes and f"{self.minutes:g} minutes",
             **self.model_dump(exclude={"minutes", "missing"}),
-            couldNotCheck=[words["en"] for words in self.missing],
+            couldNotCheck=[gap.title["en"] for gap in self.missing],
         )
 
 
@@ -44,14 +44,14 @@ class LogCauses(Finding):
     causes: list[Cause]
     other_causes: int
     other_lines: int
-    missing: list[Words] = []
+    missing: list[Gap] = []
 
     def brief(self) -> Json:
         causes = [c.model_dump() | {"lastAt": clock(c.last_at, "UTC")} for c in self.causes]
         return {"causes": causes} | present(
             otherCauses=self.other_causes or None,
             otherLines=self.other_lines or None,
-            couldNotCheck=[words["en"] for words in self.missing],
+            couldNotCheck=[gap.title["en"] for gap in self.missing],
         )
 
 

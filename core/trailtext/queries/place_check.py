@@ -1,14 +1,15 @@
 """What code checks for every place answered, whichever tools the model called."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, Field, model_validator
 
+from trailtext.hazards import CLOSURE, HEAT, ORDER
 from trailtext.queries.base import Finding, Query, present
 from trailtext.queries.hazard import Hazard
 from trailtext.records.base import Value
+from trailtext.records.gap import Gap
 from trailtext.records.place import Place
-from trailtext.style import Words
 from trailtext.types import Json
 
 
@@ -18,36 +19,53 @@ class Check(Value):
     """The few that matter most, most urgent first."""
     checked_at: AwareDatetime | None = None
     stale: bool = False
-    missing: list[Words] = []
+    missing: list[Gap] = []
     """Feeds that could not be checked, and parts of the place that none covers."""
     count: int = 0
     """All that are in range, listed or not."""
     within_miles: float | None = None
 
+    def brief(self, timezone: str) -> Json:
+        return present(
+            outcome=self.outcome,
+            nearest=[hazard.brief(timezone) for hazard in self.hazards[:2]],
+            stale=self.stale,
+            couldNotCheck=[gap.title["en"] for gap in self.missing],
+        )
+
+
+_FIELDS = {ORDER.name: "orders", CLOSURE.name: "closures", HEAT.name: "heat"}
+"""What these checks are called in a result, and in findings stored in format version 1."""
+
 
 class PlaceCheck(Finding):
     place: Place
-    orders: Check
-    """Those that cover the place come first. Then orders before warnings, then the nearest."""
-    closures: Check
-    heat: Check
-    """Nearest first. It includes the nearest heat of each satellite pass that is newer."""
+    checks: dict[str, Check]
+    """By the name of each kind that is checked for every place, in order of rank.
+
+    Evacuation notices in force that cover the place come first, then the most urgent level, then
+    the nearest. Heat includes the nearest of each satellite pass that is newer.
+    """
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_three_fields(cls, given: Any) -> Any:
+        if isinstance(given, dict) and "checks" not in given and "orders" in given:
+            return given | {"checks": {kind: given.get(name) for kind, name in _FIELDS.items()}}
+        return given
+
+    @property
+    def hazards(self) -> list[Hazard]:
+        return [hazard for check in self.checks.values() for hazard in check.hazards]
 
     def brief(self) -> Json:
-        checks = {"orders": self.orders, "closures": self.closures, "heat": self.heat}
-        return {"place": self.place.name} | {
-            name: present(
-                outcome=check.outcome,
-                nearest=[hazard.brief(self.place.timezone) for hazard in check.hazards[:2]],
-                stale=check.stale,
-                couldNotCheck=[words["en"] for words in check.missing],
-            )
-            for name, check in checks.items()
-        }
+        zone = self.place.timezone
+        checks = {_FIELDS.get(kind, kind): check.brief(zone) for kind, check in self.checks.items()}
+        return checks | {"place": self.place.name}
 
 
 class CheckPlace(Query):
-    """Check the evacuation order, closure and satellite heat snapshots around a place."""
+    """Look around a place for each kind of hazard that is always checked."""
 
     tool = "check_place"
     finding = PlaceCheck
@@ -55,3 +73,5 @@ class CheckPlace(Query):
     self_contained = True
 
     place: Place
+    skip: list[str] = Field(default_factory=list)
+    """Names of kinds that the caller has measured already."""

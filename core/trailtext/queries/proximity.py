@@ -6,15 +6,19 @@ from trailtext.arguments import Location
 from trailtext.locales.clock import clock
 from trailtext.queries.base import Finding, Query, present
 from trailtext.queries.hazard import Hazard, shorten
+from trailtext.records.gap import Gap
 from trailtext.records.place import Place
-from trailtext.style import Words
 from trailtext.types import Heading, Json
 
 
 class Proximity(Finding):
     place: Place
     nearest: list[Hazard]
-    """Nearest first."""
+    """Those that matter most, nearest first. `hazards.threat` gives the order to tell fires in."""
+    nearest_beyond: Hazard | None = None
+    """The nearest active wildfire, when none is in range."""
+    biggest: list[Hazard] = []
+    """The largest few wildfires in range, largest first."""
     fire_count: int | None = None
     """Fires and planned burns in range, listed or not. None if no fire layer could be measured."""
     more: int = 0
@@ -30,7 +34,7 @@ class Proximity(Finding):
     """Miles a day behind `reach`, when no pace was given."""
     checked_at: AwareDatetime | None = None
     stale: bool = False
-    missing: list[Words] = []
+    missing: list[Gap] = []
     """Layers, or parts of them, that could not be checked."""
 
     def brief(self) -> Json:
@@ -41,12 +45,13 @@ class Proximity(Finding):
         } | present(
             near=self.place.near and shorten(self.place.near),
             more=self.more or None,
+            nearestBeyond=self.nearest_beyond and self.nearest_beyond.brief(zone),
             withinMiles=self.within_miles,
             reachMiles=self.reach and list(self.reach),
             assumedMilesPerDay=self.assumed_pace and list(self.assumed_pace),
             asOf=self.checked_at and clock(self.checked_at, zone),
             stale=self.stale,
-            couldNotCheck=[shorten(words["en"]) for words in self.missing[:6]],
+            couldNotCheck=[shorten(gap.title["en"]) for gap in self.missing[:6]],
         )
 
 

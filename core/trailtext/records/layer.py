@@ -11,6 +11,7 @@ from pydantic import (
 )
 
 from trailtext.records.base import Record, Value
+from trailtext.records.gap import Gap
 from trailtext.records.place import Place
 from trailtext.style import Style, Words
 from trailtext.types import Json
@@ -55,7 +56,9 @@ class Details(Value):
     overhead: str | None = None
     """The density of the smoke over the place, or "none"."""
     observed: str | None = None
-    """When that smoke was seen, as a clock time."""
+    """`smoke_at` as a clock time, for the receipt."""
+    smoke_at: AwareDatetime | None = None
+    """When that smoke was seen."""
     peak_per_square_mile: float | None = None
     """A heat map's highest density."""
     minutes: int | None = None
@@ -103,7 +106,7 @@ class Layer(Record):
     observed_at: AwareDatetime | None = None
     """When its newest feature was observed."""
     stale: bool = False
-    missing: list[Words] = []
+    missing: list[Gap] = []
     """Parts of the source that could not be checked."""
     sample: bool = False
 

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 from pydantic import Field
 
 from trailtext.arguments import Arguments, Location
+from trailtext.hazards import HazardKind
 from trailtext.records.layer import Layer, Role
 from trailtext.style import Style, Words
 
@@ -18,6 +19,13 @@ class Source(Arguments):
     title: ClassVar[Words]
     credit: ClassVar[str] = ""
     style: ClassVar[Style] = []
+    hazard: ClassVar[HazardKind | None] = None
+    """The kind of hazard that an added source lists. Without it, the kind has the defaults."""
+
+    @classmethod
+    def is_hazard(cls) -> bool:
+        """Whether it can be asked for the hazards around any place."""
+        return False
 
     @classmethod
     def blank_layer(cls, order: int, task_id: str, **fields: Any) -> Layer:
@@ -41,3 +49,7 @@ class AreaSource(Source):
     location: Location
     radius_miles: float = Field(30, gt=0, le=500)
     """How far around the location to look."""
+
+    @classmethod
+    def is_hazard(cls) -> bool:
+        return cls.role == "hazard"

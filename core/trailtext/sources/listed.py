@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import ClassVar
 
+from trailtext import hazards
 from trailtext.errors import Misconfigured
 from trailtext.settings import Settings
 from trailtext.sources.base import AreaSource, Source
@@ -11,7 +12,7 @@ from trailtext.sources.listed_style import default_style
 from trailtext.sources.listing import Listing, listings
 from trailtext.style import Words
 
-_RESERVED = ("order", "heat", "alert", "closure", "wildfire", "planned_burn")
+_RESERVED = {kind.name for kind in hazards.BUILT_IN}
 """A source's name is its rows' kind, and replies give these kinds a meaning of their own."""
 
 

@@ -2,7 +2,8 @@
 
 import re
 
-from trailtext.queries.hazard import CROSSING_MILES, FIRE_KINDS, Crossing, Hazard
+from trailtext.hazards import FIRE_KINDS
+from trailtext.queries.hazard import CROSSING_MILES, Crossing, Hazard
 from trailtext.records.place import Place
 from trailtext.wording.names import harmless
 from trailtext.wording.voice import Voice, sentence

@@ -7,8 +7,9 @@ from datetime import datetime
 from typing import Literal, TypeAlias
 
 from trailtext.channels import gsm
+from trailtext.hazards import FIRE_KINDS
 from trailtext.locales.clock import clock
-from trailtext.queries.hazard import FIRE_KINDS, Hazard
+from trailtext.queries.hazard import Hazard
 from trailtext.queries.watches import MOST_WATCHES, Started, Watching
 from trailtext.records.place import Place
 from trailtext.records.watch import Watch

@@ -88,10 +88,10 @@ def facts(
         seen = [h for h in hazards if h.kind == kind]
         outcome = (checks or {}).get(part, "found" if seen else "none")
         is_read = outcome in ("found", "none")
-        parts[part] = Check(
+        parts[kind] = Check(
             outcome=outcome, hazards=seen, checked_at=checked_at if is_read else None
         )
-    made.append(answered("check_place", PlaceCheck(place=place, **parts)))
+    made.append(answered("check_place", PlaceCheck(place=place, checks=parts)))
     return bare(text, [*made, *calls], [fetched, *layers], **reader)
 
 

@@ -10,6 +10,7 @@ import shapely
 from tests.workers.datasets.shelf import points
 from trailtext.errors import BadInput, TooLarge, Unavailable
 from trailtext.records.base import now
+from trailtext.records.gap import Gap
 from trailtext_workers.datasets.matching import by_key, by_nearness
 
 JOIN = "join_datasets"
@@ -153,7 +154,7 @@ def test_too_small_a_search_for_fires_says_how_far_to_look(shelf):
 
 def test_nothing_is_away_from_fires_during_an_outage(shelf):
     chargers(shelf)
-    fires(shelf, missing=[{"en": "new fires", "es": "incendios nuevos"}])
+    fires(shelf, missing=[Gap(title={"en": "new fires", "es": "incendios nuevos"})])
     with pytest.raises(Unavailable, match="lacks new fires"):
         away(shelf)
     shelf.put("wildfires", None, role="hazard", status="unavailable")

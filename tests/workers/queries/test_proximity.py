@@ -12,6 +12,7 @@ from tests.workers.queries.scope import Scope
 from trailtext.errors import BadInput, NotCovered, Pending, Unavailable
 from trailtext.queries.proximity import MeasureProximity
 from trailtext.queries.towns import NearestTowns
+from trailtext.records.gap import Gap
 from trailtext_workers.feeds.geojson import to_frame
 from trailtext_workers.places.resolve import resolve
 from trailtext_workers.queries import proximity, towns
@@ -129,7 +130,9 @@ def test_a_layer_without_data_never_reads_as_no_fires(scope, status, error):
 
 def test_failed_layers_and_parts_are_missing_until_a_later_retrieve_replaces_them(scope):
     scope.layer("wildfires", status="unavailable")
-    scope.add("heat", fires(), HOME, missing=[{"en": "one satellite", "es": "un satélite"}])
+    scope.add(
+        "heat", fires(), HOME, missing=[Gap(title={"en": "one satellite", "es": "un satélite"})]
+    )
     during = measure(scope)
     assert during.brief()["couldNotCheck"] == ["wildfires", "one satellite"]
     assert during.fire_count is None

@@ -29,6 +29,7 @@ from tests.workers.render.scenes import (
     trail,
 )
 from trailtext.errors import Misconfigured
+from trailtext.records.gap import Gap
 from trailtext.records.place import Position
 from trailtext.sources.registry import BUILT_IN
 from trailtext.sources.wildfire import Wildfires
@@ -115,7 +116,11 @@ def test_a_zoom_out_of_range_is_brought_in(cartographer, zoom, used):
             "failed",
         ),
         (changed(fires(), stale=True), "Fires: OLD DATA, last known.", "caution"),
-        (changed(fires(), missing=[{"en": "Canada"}]), "Fires: could not check Canada.", "caution"),
+        (
+            changed(fires(), missing=[Gap(title={"en": "Canada"})]),
+            "Fires: could not check Canada.",
+            "caution",
+        ),
     ],
 )
 def test_none_reported_is_never_confused_with_could_not_check(cartographer, hazard, note, tone):
@@ -259,7 +264,7 @@ def test_a_fingerprint_changes_with_anything_that_shows(cartographer):
         {},
         {"digest": "other"},
         {"stale": True},
-        {"missing": [{"en": "Canada"}]},
+        {"missing": [Gap(title={"en": "Canada"})]},
         {"status": "unavailable"},
         {"checked_at": CHECKED + timedelta(minutes=1)},
         {"observed_at": CHECKED},

@@ -76,7 +76,10 @@ def test_one_satellites_bad_file_costs_only_its_own_rows(desk, mirror, body):
     h.serve_heat(mirror, [h.hotspot(-121.4, 47.5)])
     mirror.serve(f"{h.FIRMS_URL}/data/active_fire/noaa-21-viirs-c2", body)
     layer, _ = desk.retrieve("retrieve_hotspot_layer", location=HERE)
-    assert (layer.feature_count, [words["en"] for words in layer.missing]) == (1, ["NOAA-21 heat"])
+    assert (layer.feature_count, [gap.title["en"] for gap in layer.missing]) == (
+        1,
+        ["NOAA-21 heat"],
+    )
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,7 @@ def test_washington_is_not_covered_and_is_told_who_to_ask(desk, mirror):
 def test_a_place_that_is_partly_covered_says_which_part_is_not(desk, mirror):
     serve_pct(mirror)
     layer, _ = desk.retrieve(EVACUATIONS, location="PCT mile 2100-2200")
-    assert [words["en"] for words in layer.missing] == ["evacuations in WA"]
+    assert [gap.title["en"] for gap in layer.missing] == ["evacuations in WA"]
 
 
 def test_an_order_outlasts_one_empty_reply_from_california_but_not_two(desk, mirror):
@@ -133,23 +133,26 @@ def test_the_operators_closure_is_reported_until_it_ends_and_never_implies_none(
         desk.retrieve(CLOSURES, location=IDYLLWILD)
     enter(desk, shape={"type": "Feature", "geometry": shape})
     layer, rows = desk.retrieve(CLOSURES, location=IDYLLWILD)
-    assert (list(rows["name"]), layer.missing[0]["en"]) == (["Washout"], "official closures in CA")
+    assert (list(rows["name"]), layer.missing[0].title["en"]) == (
+        ["Washout"],
+        "official closures in CA",
+    )
 
 
 def test_the_operators_closure_is_reported_while_the_forest_service_is_down(desk, mirror):
     mirror.fail(h.USFS_URL, 503)
     enter(desk, shape={"type": "Point", "coordinates": [-121.4, 47.5]})
     layer, _ = desk.retrieve(CLOSURES, location=SNOQUALMIE)
-    assert (layer.feature_count, layer.missing[0]["en"]) == (1, "official closures")
+    assert (layer.feature_count, layer.missing[0].title["en"]) == (1, "official closures")
 
 
 def test_a_closure_by_miles_is_measured_back_to_those_miles(desk, mirror):
     serve_pct(mirror)
     enter(desk, trail="PCT", fromMile=2446, toMile=2420)
-    (ahead,) = desk.check("PCT mile 2370 northbound").closures.hazards
+    (ahead,) = desk.check("PCT mile 2370 northbound").checks["closure"].hazards
     # Miles that a shape covers are rounded outwards.
     assert (*ahead.crosses_miles, ahead.miles_ahead) == pytest.approx((2420, 2446, 50), abs=0.11)
-    assert desk.check("PCT mile 2433.3").closures.hazards[0].miles == 0
+    assert desk.check("PCT mile 2433.3").checks["closure"].hazards[0].miles == 0
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,11 @@ HERE = f"{LAT}, {LON}"
 
 
 def outcomes(check):
-    return check.orders.outcome, check.closures.outcome, check.heat.outcome
+    return (
+        check.checks["order"].outcome,
+        check.checks["closure"].outcome,
+        check.checks["heat"].outcome,
+    )
 
 
 def test_each_of_the_three_has_its_own_outcome(desk, mirror):
@@ -27,7 +31,7 @@ def test_a_failed_feed_costs_only_its_own_check(desk, mirror):
 def test_a_warm_check_asks_no_service(desk, mirror):
     desk.check(HERE)
     asked = mirror.count()
-    assert desk.check("44.3, -121.8").orders.checked_at
+    assert desk.check("44.3, -121.8").checks["order"].checked_at
     assert mirror.count() == asked
 
 
@@ -35,7 +39,7 @@ def test_an_order_over_the_place_leads_however_many_warnings_there_are(desk, mir
     warnings = [h.or_zone(LON, LAT, 2, miles=miles) for miles in range(1, 6)]
     zones = [*warnings, h.or_zone(LON, LAT + 0.2, name="Near"), h.or_zone(LON, LAT, name="Over")]
     h.serve_evacuations(mirror, oregon=zones)
-    orders = desk.check(HERE).orders
+    orders = desk.check(HERE).checks["order"]
     first, second, _ = orders.hazards
     assert (first.name, first.level, first.miles, orders.count) == ("Over", "order", 0, 7)
     assert (first.status, first.issuer) == ("Level 3: Go Now", "Deschutes County")
@@ -45,7 +49,7 @@ def test_an_order_over_the_place_leads_however_many_warnings_there_are(desk, mir
 def test_new_heat_is_not_hidden_behind_nearer_old_heat(desk, mirror):
     old = [h.hotspot(LON + step / 20, LAT, hours_ago=20) for step in (-2, -1, 1, 2)]
     h.serve_heat(mirror, [*old, h.hotspot(LON, LAT + 0.2, hours_ago=1)])
-    heat = desk.check(HERE).heat.hazards
+    heat = desk.check(HERE).checks["heat"].hazards
     assert heat[0].miles == 2.5
     assert (heat[-1].miles, heat[-1].direction) == (13.8, "N")
     assert heat[-1].observed_at > h.ago(2)
@@ -55,4 +59,6 @@ def test_an_old_snapshot_is_marked_stale(desk):
     desk.check(HERE)
     desk.age(hours=7)
     check = desk.check(HERE)
-    assert check.orders.stale and check.closures.stale and check.heat.stale
+    assert (
+        check.checks["order"].stale and check.checks["closure"].stale and check.checks["heat"].stale
+    )

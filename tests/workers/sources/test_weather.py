@@ -232,5 +232,5 @@ def test_open_meteo_is_asked_only_when_the_operator_opts_in(desk, mirror):
     for _ in range(2):
         air = desk.ask("get_air_quality", location=HERE)
         assert (air.aqi, air.category, air.estimate) == (151, "Unhealthy", True)
-        assert air.missing[0]["en"] == "air monitors"
+        assert air.missing[0].title["en"] == "air monitors"
     assert mirror.count(h.OPEN_METEO_URL) == 1

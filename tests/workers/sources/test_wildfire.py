@@ -74,7 +74,7 @@ def test_with_bc_down_a_us_place_is_answered_and_a_bc_place_is_not(desk, mirror)
     serve_fires(mirror, [perimeter("Alder", -120.8, 48.9)])
     mirror.serve(h.BC_FIRES_URL, "<ows:ExceptionReport>Feature type unknown</ows:ExceptionReport>")
     layer, _ = desk.retrieve(TOOL, location=HARTS_PASS)
-    assert (layer.feature_count, [words["en"] for words in layer.missing]) == (1, ["BC fires"])
+    assert (layer.feature_count, [gap.title["en"] for gap in layer.missing]) == (1, ["BC fires"])
     with pytest.raises(Unavailable, match="BC fires"):
         desk.retrieve(TOOL, location=MANNING_PARK)
 
@@ -154,4 +154,4 @@ def test_a_bc_fire_drawn_in_two_records_keeps_both_even_with_no_point(desk, mirr
 )
 def test_a_search_into_mexico_or_alberta_says_so(desk, location, radius_miles, missing):
     layer, _ = desk.retrieve(TOOL, location=location, radius_miles=radius_miles)
-    assert [words["en"] for words in layer.missing] == missing
+    assert [gap.title["en"] for gap in layer.missing] == missing

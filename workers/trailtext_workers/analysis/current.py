@@ -7,8 +7,9 @@ from dataclasses import replace
 import geopandas as gpd
 
 from trailtext.errors import NotCovered, Unavailable
+from trailtext.locales import words
 from trailtext.records.base import now
-from trailtext.style import Words
+from trailtext.records.gap import Gap
 from trailtext_workers.analysis.cut import Cut, Region, Topic, cut, stack, uncovered
 from trailtext_workers.analysis.nearby import within
 from trailtext_workers.context import Context
@@ -25,38 +26,30 @@ def _distinct(parts: Sequence[gpd.GeoDataFrame]) -> gpd.GeoDataFrame:
 
 
 FIRES = Topic(
-    {"en": "fires", "es": "incendios"},
+    words("gap.fires"),
     [
         Region(US, US_FEEDS, "NIFC WFIGS"),
-        Region(
-            {"BC"}, bcws.FEEDS, "BC Wildfire Service", {"en": "BC fires", "es": "incendios de BC"}
-        ),
+        Region({"BC"}, bcws.FEEDS, "BC Wildfire Service", words("gap.fires_bc")),
     ],
     "No fire source covers this place. Ask the local fire service.",
     merge,
-    abroad={"en": "fires across the border", "es": "incendios tras la frontera"},
+    abroad=words("gap.fires_abroad"),
 )
 HEAT = Topic(
-    {"en": "satellite heat", "es": "calor por satélite"},
+    words("gap.heat"),
     [
-        Region(
-            codes,
-            feeds,
-            "NASA FIRMS",
-            {"en": f"satellite heat{en}", "es": f"calor por satélite{es}"},
-            redundant=True,
-        )
-        for codes, feeds, en, es in (
-            (US - {"AK", "PR", "VI", "GU", "AS", "MP"}, firms.USA, "", ""),
-            ({"BC"}, firms.CANADA, " in BC", " en BC"),
-            ({"AK"}, firms.ALASKA, " in Alaska", " en Alaska"),
+        Region(codes, feeds, "NASA FIRMS", words(title), redundant=True)
+        for codes, feeds, title in (
+            (US - {"AK", "PR", "VI", "GU", "AS", "MP"}, firms.USA, "gap.heat"),
+            ({"BC"}, firms.CANADA, "gap.heat_bc"),
+            ({"AK"}, firms.ALASKA, "gap.heat_alaska"),
         )
     ],
     "Satellite heat is read only for the US and British Columbia. Ask the local fire service.",
     _distinct,
 )
 ORDERS = Topic(
-    {"en": "evacuations", "es": "evacuaciones"},
+    words("gap.evacuations"),
     [
         Region({"CA"}, [evacuations.CALIFORNIA], "Cal OES"),
         Region({"OR"}, [evacuations.OREGON], "Oregon OEM"),
@@ -65,25 +58,25 @@ ORDERS = Topic(
     "Evacuation orders cannot be seen here. Ask the county sheriff or local emergency management.",
 )
 CLOSURES = Topic(
-    {"en": "official closures", "es": "cierres oficiales"},
+    words("gap.closures"),
     [
         Region(
             {"OR", "WA"},
             usfs.FEEDS,
             "USFS",
-            {"en": "Forest Service closures", "es": "cierres del Servicio Forestal"},
+            words("gap.closures_usfs"),
         )
     ],
     "Closures cannot be seen here. Ask the ranger district or park, or see closures.pcta.org.",
     spill_miles=math.inf,
 )
 SMOKE = Topic(
-    {"en": "smoke", "es": "humo"},
+    words("gap.smoke"),
     [Region((US - {"GU", "AS", "MP"}) | {"BC"}, [hms.SMOKE], "NOAA HMS")],
     "Smoke is read only for the US and British Columbia. Ask the local weather service.",
 )
 FIRE_ALERTS = Topic(
-    {"en": "weather alerts", "es": "alertas del tiempo"},
+    words("gap.alerts"),
     [Region(US, [nws_alerts.FIRE_ALERTS], "NWS")],
     nws.ASK_ELSEWHERE,
 )
@@ -116,7 +109,9 @@ def closures(context: Context, located: Located, radius_miles: float) -> Cut:
         official = cut(context, CLOSURES, located, radius_miles)
     except (NotCovered, Unavailable) as gap:
         is_down = isinstance(gap, Unavailable)
-        missing = [CLOSURES.title] if is_down else uncovered(CLOSURES, jurisdictions(located))
+        missing = (
+            [Gap(title=CLOSURES.title)] if is_down else uncovered(CLOSURES, jurisdictions(located))
+        )
         return Cut(located, radius_miles, near, credit, now(), False, missing, gap)
     both = stack([near, official.frame]).sort_values("distance_miles", ignore_index=True)
     return replace(official, frame=both, credit=f"{official.credit}, {credit}")
@@ -130,7 +125,7 @@ def fire_alerts(context: Context, located: Located, radius_miles: float) -> Cut:
     alerts = read(context, nws_alerts.FIRE_ALERTS).frame
     unplaced = alerts[alerts.geometry.isna() & ~(alerts["ends_at"] <= now())]
     if len(unplaced) and set(unplaced["zone"].str[:2]) & jurisdictions(located, radius_miles):
-        zones: Words = {"en": "some red flag zones", "es": "algunas zonas de bandera roja"}
+        zones = Gap(title=words("gap.red_flag_zones"))
         failure = Unavailable("A fire weather alert is out in this state, but not its outline.")
         found = replace(found, missing=[*found.missing, zones], if_empty=failure)
     return found.confirmed()

@@ -9,6 +9,8 @@ import geopandas as gpd
 import pandas as pd
 
 from trailtext.errors import NotCovered, Unavailable
+from trailtext.locales import words
+from trailtext.records.gap import Gap
 from trailtext.style import Words
 from trailtext_workers.analysis.nearby import Index
 from trailtext_workers.context import Context
@@ -63,7 +65,7 @@ class Cut:
     credit: str
     checked_at: datetime
     stale: bool
-    missing: list[Words]
+    missing: list[Gap]
     if_empty: Unavailable | NotCovered | None = None
     """Set when having no rows would not mean "none reported". Raise it if you filter all out."""
 
@@ -123,7 +125,9 @@ def cut(context: Context, topic: Topic, located: Located, radius_miles: float) -
         raise not_covered from None
     blind = [region for region in own if not _can_see(region, gathered)]
     failure = (
-        Unavailable(f"Could not check {_missing(blind, gathered)[0]['en']}.") if blind else None
+        Unavailable(f"Could not check {_missing(blind, gathered)[0].title['en']}.")
+        if blind
+        else None
     )
     if failure and not any(feed.name in gathered.snapshots for feed in _feeds(own)):
         raise failure
@@ -131,7 +135,9 @@ def cut(context: Context, topic: Topic, located: Located, radius_miles: float) -
     name = "merged:" + ",".join(gathered.snapshots)
     index = context.cached(name, gathered.version, lambda: _Index(topic.merge(parts)))
     read = [r for r in regions if any(feed.name in gathered.snapshots for feed in r.feeds)]
-    abroad = [topic.abroad] if topic.abroad and ELSEWHERE in reach - home else []
+    abroad = []
+    if topic.abroad and ELSEWHERE in reach - home:
+        abroad.append(Gap(title=topic.abroad, reason="not_covered"))
     return Cut(
         located,
         radius_miles,
@@ -144,17 +150,16 @@ def cut(context: Context, topic: Topic, located: Located, radius_miles: float) -
     ).confirmed()
 
 
-def uncovered(topic: Topic, home: Set[str]) -> list[Words]:
+def uncovered(topic: Topic, home: Set[str]) -> list[Gap]:
     """The parts of a place that no region covers, if there are any."""
     rest = set(home).difference(*(region.codes for region in topic.regions))
     if not rest:
         return []
     if ELSEWHERE in rest or len(rest) > 3:
-        where = {"en": "in part of this area", "es": "en parte de esta zona"}
+        title = words("gap.in_part", what=topic.title)
     else:
-        codes = "/".join(sorted(rest))
-        where = {"en": f"in {codes}", "es": f"en {codes}"}
-    return [{lang: f"{words} {where[lang]}" for lang, words in topic.title.items()}]
+        title = words("gap.in_states", what=topic.title, codes="/".join(sorted(rest)))
+    return [Gap(title=title, reason="not_covered")]
 
 
 def _feeds(regions: Sequence[Region]) -> list[Feed]:
@@ -166,9 +171,9 @@ def _can_see(region: Region, gathered: Gathered) -> bool:
     return enough(feed.name in gathered.snapshots for feed in region.feeds)
 
 
-def _missing(regions: Sequence[Region], gathered: Gathered) -> list[Words]:
-    missing: list[Words] = []
+def _missing(regions: Sequence[Region], gathered: Gathered) -> list[Gap]:
+    titles: list[Words] = []
     for region in regions:
         absent = [feed.title for feed in region.feeds if feed.name not in gathered.snapshots]
-        missing += [region.title] if region.title and len(absent) == len(region.feeds) else absent
-    return missing
+        titles += [region.title] if region.title and len(absent) == len(region.feeds) else absent
+    return [Gap(title=title) for title in titles]

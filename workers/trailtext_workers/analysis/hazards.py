@@ -8,7 +8,8 @@ import geopandas as gpd
 import pandas as pd
 import shapely
 
-from trailtext.queries.hazard import CROSSING_MILES, FIRE_KINDS, Crossing, Hazard, shorten
+from trailtext.hazards import FIRE_KINDS
+from trailtext.queries.hazard import CROSSING_MILES, Crossing, Hazard, shorten
 from trailtext.records.base import now
 from trailtext.types import Heading
 from trailtext_workers.analysis.course import ALONGSIDE_MILES, Approach, course_of

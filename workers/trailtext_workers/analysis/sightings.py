@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from trailtext.queries.hazard import FIRE_KINDS
+from trailtext.hazards import FIRE_KINDS
 from trailtext.types import Heading
 from trailtext_workers.analysis.course import Approach, course_of
 from trailtext_workers.analysis.nearby import search

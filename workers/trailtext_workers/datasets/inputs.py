@@ -9,8 +9,8 @@ import pandas as pd
 
 from trailtext.datasets import LAST, marked
 from trailtext.errors import BadInput, NotCovered, NotFound, Unavailable
+from trailtext.records.gap import Gap, distinct
 from trailtext.records.layer import Details, Layer, layer_key
-from trailtext.style import Words
 from trailtext_workers.context import Context
 from trailtext_workers.datasets.cells import value_columns
 from trailtext_workers.frames import public_columns
@@ -68,7 +68,7 @@ def _letters(name: str) -> str:
 
 
 def derived(
-    rows: pd.DataFrame, inputs: Sequence[Dataset], details: Details, missing: Sequence[Words] = ()
+    rows: pd.DataFrame, inputs: Sequence[Dataset], details: Details, missing: Sequence[Gap] = ()
 ) -> Retrieved:
     """No fresher and no more complete than its inputs. It stands for the first one's ground."""
     layers = [dataset.layer for dataset in inputs]
@@ -78,7 +78,7 @@ def derived(
         # Some of a layer's rows must not pass for all of them on a map.
         some = {"en": "selected", "es": "selección"}
         title = {language: f"{words} ({some[language]})" for language, words in title.items()}
-    gaps = [*(words for layer in layers for words in layer.missing), *missing]
+    gaps = [*(gap for layer in layers for gap in layer.missing), *missing]
     credit = (part for layer in layers for part in layer.credit.split(", ") if part)
     notes = dict.fromkeys(layer.note for layer in layers if layer.note)
     return Retrieved(
@@ -87,7 +87,7 @@ def derived(
         radius_miles=first.radius_miles,
         checked_at=min((layer.checked_at for layer in layers if layer.checked_at), default=None),
         stale=any(layer.stale for layer in layers),
-        missing=list({words["en"]: words for words in gaps}.values()),
+        missing=distinct(gaps),
         note=" ".join(n for n in notes if not any(n in other and n != other for other in notes))
         or None,
         details=details.model_copy(update={"inputs": [layer.id for layer in layers]}),

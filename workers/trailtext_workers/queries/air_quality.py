@@ -4,8 +4,10 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from trailtext.errors import NotCovered, Unavailable
+from trailtext.locales import words
 from trailtext.queries.air_quality import AirQuality, GetAirQuality
 from trailtext.records.base import now
+from trailtext.records.gap import Gap
 from trailtext.records.place import Place
 from trailtext.types import Json
 from trailtext_workers.context import Context
@@ -30,7 +32,7 @@ def answer(query: GetAirQuality, context: Context) -> AirQuality:
             raise
         estimate = _reading(context, place, air.estimated)
         if isinstance(gap, Unavailable):
-            estimate.missing = [{"en": "air monitors", "es": "monitores del aire"}]
+            estimate.missing = [Gap(title=words("gap.air_monitors"))]
         return estimate
 
 

@@ -3,6 +3,7 @@
 import math
 
 from trailtext.queries.fire import DescribeFire, FireDetails
+from trailtext.records.gap import Gap
 from trailtext_workers.analysis.hazards import hazard_of, moment
 from trailtext_workers.analysis.sightings import sight
 from trailtext_workers.analysis.towns import towns_near
@@ -36,7 +37,7 @@ def answer(query: DescribeFire, context: Context) -> FireDetails:
         previous_at=moment(sighting, "previous_at") if has_previous else None,
         checked_at=gathered.checked_at,
         stale=gathered.stale,
-        missing=gathered.missing,
+        missing=[Gap(title=title) for title in gathered.missing],
     )
 
 

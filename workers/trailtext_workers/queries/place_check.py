@@ -47,7 +47,9 @@ def answer(query: CheckPlace, context: Context) -> PlaceCheck:
     if waits:
         raise waits[0]
     orders, closures, heat = checks
-    return PlaceCheck(place=query.place, orders=orders, closures=closures, heat=heat)
+    return PlaceCheck(
+        place=query.place, checks={"order": orders, "closure": closures, "heat": heat}
+    )
 
 
 def _check(context: Context, located: Located, cutter: _Cutter, choose: _Chooser) -> Check:

@@ -4,12 +4,14 @@ import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Final
 
 import geopandas as gpd
 
 from trailtext.errors import BadInput, NotCovered, NotFound, Unavailable
-from trailtext.queries.hazard import FIRE_KINDS
+from trailtext.hazards import FIRE_KINDS
 from trailtext.queries.proximity import MeasureProximity, Proximity
+from trailtext.records.gap import Gap, distinct
 from trailtext.records.layer import Layer
 from trailtext.records.place import Place
 from trailtext.sources.registry import sources
@@ -82,7 +84,7 @@ def answer(query: MeasureProximity, context: Context) -> Proximity:
     sightings = _sightings(searches, located, range_miles, walker)
     layers = [search.layer for search in searches if search.layer.source in covered]
     gaps = [*failed, *(s.layer for s in searches if s.layer.source not in covered)]
-    missing = [layer.title for layer in gaps] + [part for la in layers for part in la.missing]
+    missing = [_gap(layer) for layer in gaps] + [part for la in layers for part in la.missing]
     fire_count = sum(sighting.kind in FIRE_KINDS for sighting in sightings)
     finding = Proximity(
         place=located.place,
@@ -94,7 +96,7 @@ def answer(query: MeasureProximity, context: Context) -> Proximity:
         assumed_pace=ASSUMED_PACE if reach and not query.miles_per_day else None,
         checked_at=min((layer.checked_at for layer in layers if layer.checked_at), default=None),
         stale=any(layer.stale for layer in layers),
-        missing=list({words["en"]: words for words in missing}.values()),
+        missing=distinct(missing),
     )
     hazards = [hazard_of(s, located, walker) for s in shortlist(sightings, LIMIT, walker)]
     while True:
@@ -102,6 +104,11 @@ def answer(query: MeasureProximity, context: Context) -> Proximity:
         if len(hazards) <= 1 or len(json.dumps(finding.brief())) <= _BRIEF_BYTES:
             return finding
         hazards.pop()
+
+
+def _gap(layer: Layer) -> Gap:
+    reason: Final = "not_covered" if layer.status == "not_covered" else "unavailable"
+    return Gap(title=layer.title, reason=reason)
 
 
 def _searches(context: Context) -> tuple[list[_Search], list[Layer]]:

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from trailtext.errors import BadInput, NotCovered, NotFound, TrailtextError
+from trailtext.hazards import FIRE_KINDS
 from trailtext.jobs import job_id_for
-from trailtext.queries.hazard import FIRE_KINDS
 from trailtext.queries.watches import (
     MOST_AHEAD_MILES,
     MOST_WATCHES,

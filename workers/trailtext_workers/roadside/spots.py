@@ -13,6 +13,7 @@ import shapely
 
 from trailtext.errors import BadInput
 from trailtext.records.base import now
+from trailtext.records.gap import Gap
 from trailtext.style import Words
 from trailtext.types import Json
 from trailtext_workers.analysis.nearby import within
@@ -88,6 +89,6 @@ def spots(
         place=located.place,
         radius_miles=radius_miles,
         checked_at=datetime.fromtimestamp(held["at"], UTC),
-        missing=[] if held["is_whole"] else [if_cut],
+        missing=[] if held["is_whole"] else [Gap(title=if_cut)],
         note=note,
     )

@@ -5,10 +5,11 @@ from dataclasses import replace
 import geopandas as gpd
 
 from trailtext.errors import NotCovered, Unavailable
+from trailtext.locales import words
 from trailtext.records.base import now
+from trailtext.records.gap import Gap
 from trailtext.records.place import Place
 from trailtext.sources.alert import Alerts
-from trailtext.style import Words
 from trailtext.types import Json
 from trailtext_workers.analysis import current
 from trailtext_workers.analysis.cut import Cut, stack
@@ -22,8 +23,8 @@ from trailtext_workers.places.resolve import resolve
 from trailtext_workers.retrieved import Retrieved
 
 _KEEP_S = 60
-_LOCAL: Words = {"en": "local weather alerts", "es": "alertas locales del tiempo"}
-_NEARBY: Words = {"en": "red flag warnings nearby", "es": "alertas de bandera roja cercanas"}
+_LOCAL = Gap(title=words("gap.alerts_local"))
+_NEARBY = Gap(title=words("gap.alerts_nearby"))
 
 
 def retrieve(source: Alerts, context: Context) -> Retrieved:

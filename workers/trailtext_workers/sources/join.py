@@ -5,9 +5,10 @@ import numpy as np
 import pandas as pd
 
 from trailtext.errors import BadInput, TrailtextError, Unavailable
+from trailtext.locales import words
+from trailtext.records.gap import Gap
 from trailtext.records.layer import Details
 from trailtext.sources.join import Join
-from trailtext.style import Words
 from trailtext_workers.context import Context
 from trailtext_workers.datasets.cells import value_columns
 from trailtext_workers.datasets.inputs import Dataset, column, derived, read
@@ -112,19 +113,17 @@ def _nullable(values: pd.Series) -> pd.Series:
     return values.convert_dtypes() if values.dtype.kind in "iub" else values
 
 
-def _near_some(right: Dataset) -> Words:
-    title = right.layer.title
-    return {
-        "en": f"{title['en'].lower()} near some of them",
-        "es": f"{title.get('es', title['en']).lower()} cerca de algunos",
-    }
+def _near_some(right: Dataset) -> Gap:
+    what = {language: title.lower() for language, title in right.layer.title.items()}
+    return Gap(title=words("gap.near_some", what=what))
 
 
 def _cannot_tell(source: Join, left: Dataset, right: Dataset) -> TrailtextError:
     layer = right.layer
     if layer.missing:
         return Unavailable(
-            f"{layer.id} lacks {layer.missing[0]['en']}, so it cannot show that a row has no match."
+            f"{layer.id} lacks {layer.missing[0].title['en']}, "
+            "so it cannot show that a row has no match."
         )
     needed_miles = (left.layer.radius_miles or 0) + (source.within_miles or 0)
     return BadInput(

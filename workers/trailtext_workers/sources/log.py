@@ -5,12 +5,13 @@ from datetime import timedelta
 
 import pandas as pd
 
+from trailtext.locales import words
 from trailtext.log_shipping import GATHER_S
 from trailtext.records.base import now
+from trailtext.records.gap import Gap
 from trailtext.records.layer import Details
 from trailtext.sources.log import Logs
 from trailtext.stores.log_lines import LogLines
-from trailtext.style import Words
 from trailtext.types import Json
 from trailtext_workers.context import Context
 from trailtext_workers.retrieved import Retrieved
@@ -28,14 +29,14 @@ def retrieve(source: Logs, context: Context) -> Retrieved:
     rows = rows.astype({"seconds": float} | dict.fromkeys(_TEXTS, "str"))
     rows["time"] = pd.to_datetime(rows["time"], utc=True, format="ISO8601")
 
-    missing: list[Words] = []
+    missing: list[Gap] = []
     if source.minutes * 60 > retention_s:
         days = f"{context.settings.retention_days:g}"
-        missing.append({"en": f"lines over {days} days old", "es": f"líneas de más de {days} días"})
+        missing.append(Gap(title=words("gap.old_lines", count=days)))
     if store.overflowed(start, routine=False):
-        missing.append({"en": "the oldest errors", "es": "los errores más antiguos"})
+        missing.append(Gap(title=words("gap.oldest_errors")))
     if store.overflowed(start, routine=True):
-        missing.append({"en": "the oldest routine lines", "es": "las líneas rutinarias antiguas"})
+        missing.append(Gap(title=words("gap.oldest_routine")))
     return Retrieved(
         rows[rows["time"].between(start, end)].sort_values("time", kind="stable"),
         checked_at=end,

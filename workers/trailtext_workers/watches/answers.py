@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from datetime import timedelta
 
-from trailtext.queries.hazard import FIRE_KINDS, Hazard
+from trailtext.hazards import FIRE_KINDS
+from trailtext.queries.hazard import Hazard
 from trailtext.queries.place_check import CheckPlace, PlaceCheck
 from trailtext.queries.proximity import MeasureProximity, Proximity
 from trailtext.records.base import now
@@ -50,7 +51,7 @@ def _findings(turn: Turn) -> Iterator[tuple[Place, list[Hazard]]]:
             yield near.place, near.nearest
         elif call.finding and call.name == CheckPlace.tool:
             check = PlaceCheck.model_validate(call.finding)
-            yield check.place, check.orders.hazards + check.closures.hazards + check.heat.hazards
+            yield check.place, check.hazards
 
 
 def _named(hazards: list[Hazard], body: str) -> list[Hazard]:

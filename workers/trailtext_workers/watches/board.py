@@ -12,7 +12,7 @@ import numpy as np
 import shapely
 
 from trailtext.errors import Pending, Unavailable
-from trailtext.queries.hazard import FIRE_KINDS
+from trailtext.hazards import FIRE_KINDS
 from trailtext.records.base import now
 from trailtext.records.feed import FeedStatus
 from trailtext_workers.analysis import current

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from trailtext.queries.hazard import FIRE_KINDS
+from trailtext.hazards import FIRE_KINDS
 from trailtext_api.planner.vocabulary import FILLER
 from trailtext_api.turns.check.evidence import Evidence, Subject
 from trailtext_api.turns.check.figures import COMPASS, Figure, compass, figures_in, in_digits

@@ -7,8 +7,9 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from trailtext.hazards import FIRE_KINDS
 from trailtext.queries.fire import DescribeFire, FireDetails
-from trailtext.queries.hazard import FIRE_KINDS, Hazard
+from trailtext.queries.hazard import Hazard
 from trailtext.queries.place_check import CheckPlace
 from trailtext.queries.proximity import MeasureProximity
 from trailtext.queries.towns import NearestTowns, Towns

@@ -117,7 +117,7 @@ def _not_covered(layer: Layer, voice: Voice) -> Line:
 
 def _checks(site: Site) -> dict[str, Check]:
     check, failed = site.check, Check(outcome="unavailable")
-    parts = (check.orders, check.closures, check.heat) if check else (failed,) * 3
+    parts = [check.checks[k] for k in ("order", "closure", "heat")] if check else (failed,) * 3
     return dict(zip(_CHECKED, parts, strict=True))
 
 
@@ -129,7 +129,7 @@ def _gaps(facts: Facts, voice: Voice) -> Iterator[Line]:
     partial: list[Words] = []
     old: list[tuple[datetime, Words]] = []
     for layer in facts.layers:
-        partial += layer.missing
+        partial += [gap.title for gap in layer.missing]
         if layer in facts.fire_layers or layer.source in _CHECKED:
             continue
         if layer.status != "queued" and layer.source in (Join.name, Summary.name):
@@ -140,7 +140,7 @@ def _gaps(facts: Facts, voice: Voice) -> Iterator[Line]:
             old.append((layer.checked_at, layer.title))
     for site in facts.sites:
         for source, check in _checks(site).items():
-            partial += check.missing
+            partial += [gap.title for gap in check.missing]
             if check.outcome == "unavailable":
                 failed.append(_CHECKED[source])
             elif check.stale and check.checked_at:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from trailtext.queries.hazard import FIRE_KINDS, Hazard
+from trailtext.hazards import FIRE_KINDS
+from trailtext.queries.hazard import Hazard
 from trailtext.queries.proximity import Proximity
 from trailtext.wording import hazards
 from trailtext.wording.hazards import CLOSE_MILES

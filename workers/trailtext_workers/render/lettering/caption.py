@@ -107,7 +107,7 @@ def _banners(record: Layer, tally: Tally | None, request: MapRequest) -> list[Ba
     if record.stale:
         banners.append(warning("caution", say("map.banner.stale", language, what=name)))
     if record.missing:
-        parts = ", ".join(plain(pick(part, language)) for part in record.missing)
+        parts = ", ".join(plain(pick(part.title, language)) for part in record.missing)
         banners.append(
             warning("caution", say("map.banner.missing", language, what=name, parts=parts))
         )

@@ -1,0 +1,12 @@
+"""Prescribed fires. They come in the same layer as wildfires."""
+
+from trailtext.hazards.kind import HazardKind
+
+PLANNED_BURN = HazardKind.from_catalogue(
+    "planned_burn",
+    rank=60,
+    watch=None,
+    check_miles=None,
+    source="wildfires",
+    tool="retrieve_wildfire_layer",
+)

@@ -1,0 +1,44 @@
+"""Which fire to tell first. The score orders a reply; it is no forecast, and is never shown."""
+
+import math
+from collections.abc import Iterable
+from datetime import datetime
+
+from trailtext.hazards import PLANNED_BURN
+from trailtext.queries.hazard import Hazard
+
+_UNKNOWN_ACRES = 10
+"""A fire whose size is not reported is not assumed to be tiny."""
+
+
+def threat(fire: Hazard, now: datetime) -> tuple[int, float]:
+    """A sort key: the most threatening fire is the least.
+
+    Active fires come before long-contained ones, and old reports last. Within each group the
+    distance is divided by a weight, so a 14,000-acre fire ranks with a half-acre one that is
+    about a quarter as far away.
+    """
+    group = 2 if fire.is_old_report(now) else 1 if fire.is_long_contained(now) else 0
+    return group, (fire.miles + 1) / _weight(fire)
+
+
+def by_threat(fires: Iterable[Hazard], now: datetime) -> list[Hazard]:
+    return sorted(fires, key=lambda fire: threat(fire, now))
+
+
+def _weight(fire: Hazard) -> float:
+    acres = _UNKNOWN_ACRES if fire.acres is None else max(fire.acres, 0)
+    weight = 1 + math.log10(1 + acres)
+    weight *= 1 - 0.7 * min(max(fire.contained or 0, 0), 100) / 100
+    if fire.new:
+        weight *= 1.25
+    elif fire.previous and (before := fire.previous.acres) and acres > before:
+        weight *= 1 + min(acres / before - 1, 1) / 2
+    if fire.miles_ahead is not None and fire.miles > 1:
+        # A walker is leaving a fire that is behind, and will be stopped by one on the trail.
+        weight *= 0.4 if fire.miles_ahead < 0 else 2 if fire.crosses_miles else 1
+    if fire.kind == PLANNED_BURN.name:
+        weight *= 0.25
+    if fire.unlisted_at:
+        weight *= 0.5
+    return weight
