@@ -38,6 +38,7 @@ def pytest_configure():
     for name in list(os.environ):
         if name.upper().startswith(("ANTHROPIC_", "TWILIO_", "TRAILTEXT_")):
             del os.environ[name]
+    os.environ["TRAILTEXT_SETTINGS_FILES"] = "false"
 
 
 @pytest.fixture(scope="session")

@@ -19,8 +19,18 @@ SECTIONS = {
 }
 HEAD = """# Settings
 
-Settings are environment variables, and an empty one counts as unset. Names that end in `_S` are
-seconds, and prices are US dollars. No secret has a default. `trailtext doctor` checks them.
+Write settings as `NAME=value` lines in a file, or set them as environment variables. Every command
+but `demo` looks in three places, and the first that has a value wins:
+
+1. The environment.
+2. `.env` in the current folder.
+3. `settings.env` in the data directory.
+
+Values are trimmed, and an empty one counts as unset. A relative path in a file starts from that
+file's folder. Restart the service after a change. `trailtext doctor` checks the settings and says
+where each came from.
+
+Names that end in `_S` are seconds, and prices are US dollars. No secret has a default.
 
 This page is generated from `settings.py` by `python -m tests.settings_page`.
 """

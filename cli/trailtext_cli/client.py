@@ -14,8 +14,8 @@ import requests
 from pydantic import BaseModel, Field, JsonValue, ValidationError
 
 from trailtext.errors import BadInput, Misconfigured, Unavailable
-from trailtext.settings import Settings, load_settings
-from trailtext_cli.stack.environment import ambient, settings_from
+from trailtext.settings import Settings, load_settings, settings_from
+from trailtext_cli.stack.environment import configured
 from trailtext_cli.stack.home import Home, Running
 from trailtext_cli.stack.launcher import Stack
 from trailtext_cli.stack.signals import interruptible
@@ -99,17 +99,17 @@ def _cause(response: requests.Response) -> str:
 
 
 def _running(data_dir: Path | None, sample: bool) -> Running | None:
-    settings = load_settings()
+    settings = load_settings(data_dir)
     return Home.within(data_dir or settings.data_dir, sample=sample or settings.sample).running()
 
 
 def running_settings(data_dir: Path | None = None, *, sample: bool = False) -> Settings | None:
     """The settings of the stack that `trailtext up` is running in this data directory, if any.
 
-    Its addresses and secrets, over this process's environment: vendors' keys are never on disk.
+    Its addresses and secrets, over the operator's own settings, which hold the vendors' keys.
     """
     running = _running(data_dir, sample)
-    return settings_from(ambient() | running.env) if running else None
+    return settings_from(configured(data_dir) | running.env) if running else None
 
 
 @contextmanager
@@ -118,7 +118,7 @@ def temporary_stack(
 ) -> Iterator[Stack]:
     """A stack that texts no phone, and whose data goes when it stops."""
     unwanted = ("TWILIO_", "TRAILTEXT_PUBLIC_URL", "TRAILTEXT_FLOWER_URL")
-    given = ambient() if inherit is None else inherit
+    given = configured() if inherit is None else inherit
     env = {name: value for name, value in given.items() if not name.upper().startswith(unwanted)}
     with interruptible(), ExitStack() as cleanup:
         directory = Path(mkdtemp(prefix="trailtext-"))
@@ -144,7 +144,7 @@ def connect(
     3. The sample stack running in the data directory.
     4. A temporary stack, unless the caller needs what it does to last.
     """
-    settings = load_settings()
+    settings = load_settings(data_dir)
     addressed = "public_url" in settings.model_fields_set and settings.admin_token is not None
     running = _running(data_dir, sample)
     if not running and addressed and not (data_dir or sample):
@@ -160,5 +160,5 @@ def connect(
         )
     else:
         print("No stack is running, so starting a temporary one.", file=sys.stderr)
-        with temporary_stack(sample=sample) as stack:
+        with temporary_stack(sample=sample, inherit=configured(data_dir)) as stack:
             yield AdminClient(stack.url, stack.settings.secret("admin_token"), temporary=True)

@@ -1,14 +1,30 @@
 """Every setting. No other module reads configuration from the environment."""
 
+import functools
+import sys
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
+from urllib.parse import urlsplit
 
-from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import (
+    AliasChoices,
+    Field,
+    SecretStr,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
 from trailtext.errors import Misconfigured
+from trailtext.settings_files import DEFAULT_DATA_DIR, PREFIX, Given, gather, unknown_names
 
-PREFIX = "TRAILTEXT_"
+# Read by `trailtext up` and Docker Compose, not by the service.
+_LAUNCHER_NAMES = (
+    "REDIS_PASSWORD FLOWER_PASSWORD API_PORT FLOWER_PORT REDIS_IMAGE MINIO_IMAGE BUILD_MAPLIBRE "
+    "BUILD_PLUGINS"
+)
 
 
 def _bare(name: str) -> AliasChoices:
@@ -37,8 +53,10 @@ class Settings(BaseSettings):
     """Bearer token for `/mcp`, or several joined by commas. Grants no admin rights."""
     secret_key: SecretStr | None = None
     """Keys the hashes that stand for phone numbers. Changing it forgets opt-outs and blocks."""
-    data_dir: Path = Path("~/.local/share/trailtext")
+    data_dir: Path = DEFAULT_DATA_DIR
     """Where `trailtext up` keeps its data, and render workers their tile cache."""
+    settings_files: bool = True
+    """Read `.env` and `settings.env`. Only the environment can turn this off."""
     sample: bool = False
     """Sample mode: everything is stamped SAMPLE and nothing is sent through real Twilio."""
     flower_url: str | None = None
@@ -183,6 +201,25 @@ class Settings(BaseSettings):
     watch_blind_s: float = Field(3 * 3600, gt=0)
     """How long a watch may be unable to check before its owner is told."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _trimmed(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """A shell that sources a file saved on Windows leaves a carriage return on each value."""
+        values = {name: v.strip() if isinstance(v, str) else v for name, v in given.items()}
+        return {name: value for name, value in values.items() if value != ""}
+
+    @field_validator("public_url")
+    @classmethod
+    def _not_the_webhook(cls, url: str) -> str:
+        parts = urlsplit(url)
+        path = parts.path.lower().rstrip("/")
+        if parts.query or parts.fragment or path.endswith(("/sms", "/sms/status", "/console")):
+            raise ValueError(
+                f"give only the address, such as {parts.scheme}://{parts.netloc}. With /sms or "
+                "anything else after it, every text would be refused"
+            )
+        return url
+
     @field_validator("public_url", "s3_url", "twilio_url", "feed_mirror", "flower_url")
     @classmethod
     def _base_url(cls, url: str | None) -> str | None:
@@ -222,15 +259,58 @@ class Settings(BaseSettings):
         return url
 
 
-def misconfigured(error: ValidationError) -> Misconfigured:
-    """Names each variable that is wrong."""
-    faults = (f"{Settings.variable(str(e['loc'][0]))}: {e['msg']}" for e in error.errors())
-    return Misconfigured("; ".join(faults))
+class _Explicit(Settings):
+    """Settings from arguments alone."""
+
+    @classmethod
+    def settings_customise_sources(
+        cls, settings_cls: Any, init_settings: PydanticBaseSettingsSource, *args: Any, **kwargs: Any
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return (init_settings,)
 
 
-def load_settings() -> Settings:
-    """Read the environment."""
+def fields_by_variable() -> dict[str, str]:
+    """A vendor's variable is also read with our prefix. Its own name comes later, and wins."""
+    prefixed = {PREFIX + field.upper(): field for field in Settings.model_fields}
+    return prefixed | {Settings.variable(field): field for field in Settings.model_fields}
+
+
+def settings_from(env: Mapping[str, str]) -> Settings:
+    """The settings that a process with this environment reads. No file is read."""
+    return validated({name.upper(): Given(value, "") for name, value in env.items() if value})
+
+
+def validated(given: Mapping[str, Given]) -> Settings:
+    """A refusal names each variable that is wrong, and where it was set."""
+    names = {field: name for name, field in fields_by_variable().items() if name in given}
+    values: dict[str, Any] = {field: given[name].value for field, name in names.items()}
     try:
-        return Settings()
+        return _Explicit(**values)
     except ValidationError as error:
-        raise misconfigured(error) from None
+        faults = []
+        for fault in error.errors():
+            name = str(fault["loc"][0])
+            name = names.get(name, name)
+            where = f" in {given[name].origin}" if name in given and given[name].origin else ""
+            faults.append(f"{name}{where}: {fault['msg'].removeprefix('Value error, ')}")
+        raise Misconfigured("; ".join(faults) + ".") from None
+
+
+def misspelt(given: Mapping[str, Given]) -> list[str]:
+    """A sentence about each variable that seems meant as a setting but is not one."""
+    known = [*fields_by_variable(), *(PREFIX + name for name in _LAUNCHER_NAMES.split())]
+    return list(unknown_names(given, known))
+
+
+def load_settings(data_dir: Path | None = None) -> Settings:
+    """Read the environment and the settings files. `data_dir` is a command's `--data-dir`."""
+    given = gather(data_dir)
+    for sentence in misspelt(given):
+        _warn_once(sentence)
+    return validated(given)
+
+
+@functools.cache
+def _warn_once(sentence: str) -> None:
+    # Logging is not set up yet, since it needs the settings.
+    print(f"Warning: {sentence}", file=sys.stderr)

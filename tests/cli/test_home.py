@@ -5,8 +5,9 @@ import stat
 import pytest
 
 from trailtext.errors import Conflict, Misconfigured
+from trailtext.settings import settings_from
 from trailtext_cli.stack import binaries, home
-from trailtext_cli.stack.environment import for_children, settings_from
+from trailtext_cli.stack.environment import for_children
 from trailtext_cli.stack.home import Home
 from trailtext_cli.stack.launcher import Stack
 from trailtext_cli.stack.ports import free_ports

@@ -12,8 +12,8 @@ import pytest
 import redis
 
 from trailtext.jobs.broker import QUEUES
+from trailtext.settings import settings_from
 from trailtext_cli.stack.binaries import find_server
-from trailtext_cli.stack.environment import settings_from
 from trailtext_cli.stack.ports import free_ports
 from trailtext_cli.stack.servers import RedisServer
 from trailtext_cli.stack.supervisor import Program

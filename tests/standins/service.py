@@ -5,8 +5,9 @@ import requests
 from tests.standins.arcgis import perimeter, serve_fires, serve_pct
 from tests.standins.tiles import serve_tiles
 from tests.standins.waiting import wait_for
+from trailtext.settings_files import PREFIXES
 from trailtext_cli.sample.feeds import quiet_feeds
-from trailtext_cli.stack.environment import SETTING_PREFIXES, ambient, variables
+from trailtext_cli.stack.environment import ambient, variables
 from trailtext_cli.stack.launcher import Stack
 
 FIRE_FEEDS = ("wfigs-perimeters", "wfigs-incidents")
@@ -44,7 +45,7 @@ class Service(Stack):
             "daily_sms_usd": 1e6,
         }
         env = anthropic.env | twilio.env | variables(**chosen | (settings or {}))
-        super().__init__(data_dir, inherit=ambient(without=SETTING_PREFIXES), env=env, **options)
+        super().__init__(data_dir, inherit=ambient(without=PREFIXES), env=env, **options)
         self.mirror, self.anthropic, self.twilio = mirror, anthropic, twilio
         self._changed = set()
         twilio.webhook_url = f"{self.url}/sms"

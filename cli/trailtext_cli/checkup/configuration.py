@@ -1,23 +1,26 @@
 """Settings that are each valid, but wrong together or never read."""
 
-import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from urllib.parse import urlsplit
 
-from trailtext.settings import PREFIX, Settings
+from trailtext.settings import Settings, fields_by_variable, misspelt
+from trailtext.settings_files import Given
 from trailtext_cli.checkup.verdict import Verdict
-from trailtext_cli.stack.home import SECRET_BYTES
 
 _TWILIO = ("twilio_account_sid", "twilio_auth_token", "twilio_from")
 
 
-def review(settings: Settings, variables: Iterable[str]) -> Iterator[Verdict]:
-    known = [Settings.variable(field) for field in Settings.model_fields] + list(SECRET_BYTES)
-    for name in sorted(variables):
-        if name.startswith(PREFIX) and name not in known:
-            like = difflib.get_close_matches(name, known, 1, 0.7)
-            mend = f"Did you mean {like[0]}?" if like else "Remove it."
-            yield Verdict("warn", f"{name} is not a setting.", mend)
+def origins(given: Mapping[str, Given]) -> Iterator[Verdict]:
+    """Where each setting came from. Values are not shown, since some are secret."""
+    names = sorted(given.keys() & fields_by_variable().keys())
+    for name in names:
+        yield Verdict("ok", f"{name} is from {given[name].origin}")
+    yield Verdict("ok", f"Every {'other ' if names else ''}setting has its default")
+
+
+def review(settings: Settings, given: Mapping[str, Given]) -> Iterator[Verdict]:
+    for sentence in misspelt(given):
+        yield Verdict("warn", sentence)
     unset = [Settings.variable(field) for field in _TWILIO if not getattr(settings, field)]
     if len(unset) == len(_TWILIO):
         yield Verdict("warn", "No SMS can be received or sent.", f"Set {', '.join(unset)}.")

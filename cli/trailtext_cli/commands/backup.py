@@ -63,7 +63,7 @@ def _settings(data_dir: Path | None, sample: bool) -> Settings:
     """The stack in the data directory, else the stores that are set, else the sample stack."""
     if running := running_settings(data_dir, sample=sample):
         return running
-    given = load_settings()
+    given = load_settings(data_dir)
     if "redis_url" in given.model_fields_set and not (data_dir or sample):
         return given
     if running := running_settings(data_dir, sample=True):

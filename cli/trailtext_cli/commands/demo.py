@@ -15,9 +15,10 @@ from rich.console import Console
 from rich.table import Table
 
 from trailtext.errors import BadInput, Unavailable
+from trailtext.settings_files import PREFIXES
 from trailtext_cli.client import AdminClient, Call, Exchange, temporary_stack
 from trailtext_cli.commands.ask import SENDER
-from trailtext_cli.stack.environment import SETTING_PREFIXES, ambient
+from trailtext_cli.stack.environment import ambient
 
 QUESTION = "show me wildfires near the PCT in Washington"
 BYTES_PER_TOKEN = 4
@@ -25,7 +26,7 @@ BYTES_PER_TOKEN = 4
 
 def demo(
     live: Annotated[
-        bool, typer.Option("--live", help="Use today's real feeds, and your keys if they are set.")
+        bool, typer.Option("--live", help="Use today's real feeds, and keys in the environment.")
     ] = False,
     output: Annotated[
         Path, typer.Option("--output", "-o", dir_okay=False, help="Where to save the map.")
@@ -38,7 +39,7 @@ def demo(
     data = "today's real feeds" if live else "SAMPLE data: every fire is made up"
     console.print(f"Trailtext demo, on {data}.", style="bold")
     console.print("Starting Redis, MinIO, the API, the workers, the scheduler and Flower...")
-    inherit = ambient(without=("TRAILTEXT_SAMPLE",) if live else SETTING_PREFIXES)
+    inherit = ambient(without=("TRAILTEXT_SAMPLE",) if live else PREFIXES)
     started = time.monotonic()
     with temporary_stack(sample=not live, inherit=inherit, flower=True) as stack:
         console.print(f"Ready in {time.monotonic() - started:.0f} s.\n")

@@ -4,17 +4,19 @@ import contextlib
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import typer
 from pydantic import SecretStr
 
 from trailtext.errors import Misconfigured
 from trailtext.runtime import Runtime
-from trailtext.settings import Settings, load_settings
+from trailtext.settings import Settings, validated
+from trailtext.settings_files import gather
 from trailtext.sources.registry import sources
 from trailtext_cli.checkup import accounts, configuration, services
 from trailtext_cli.checkup.verdict import Probe, Verdict
-from trailtext_cli.stack.environment import ambient
+from trailtext_cli.commands.up import DataDir
 from trailtext_workers.context import Context
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -25,10 +27,10 @@ _NAME_WIDTH = 22
 
 
 @app.command()
-def doctor() -> None:
+def doctor(data_dir: DataDir = None) -> None:
     """Check the settings and try each outside service for real. Exits with 1 if any fails."""
     levels: Counter[str] = Counter()
-    for name, verdict in _verdicts():
+    for name, verdict in _verdicts(data_dir):
         levels[verdict.level] += 1
         level = typer.style(f"{verdict.level:4}", fg=_COLORS[verdict.level])
         typer.echo(f"{level}  {name:{_NAME_WIDTH}}  {verdict.found}")
@@ -38,13 +40,14 @@ def doctor() -> None:
     raise typer.Exit(1 if levels["FAIL"] else 0)
 
 
-def _verdicts() -> Iterator[tuple[str, Verdict]]:
+def _verdicts(data_dir: Path | None) -> Iterator[tuple[str, Verdict]]:
     try:
-        settings = load_settings()
+        given = gather(data_dir)
+        settings = validated(given)
     except Misconfigured as error:
         yield "settings", Verdict("FAIL", str(error), "Correct it and run this again.")
         return
-    for verdict in list(configuration.review(settings, ambient())) or [Verdict("ok", "all valid")]:
+    for verdict in (*configuration.origins(given), *configuration.review(settings, given)):
         yield "settings", verdict
     try:
         sources(settings)

@@ -9,6 +9,7 @@ import typer
 
 from trailtext.settings import load_settings
 from trailtext.sources.registry import sources
+from trailtext_cli.stack.environment import configured
 from trailtext_cli.stack.home import FLOWER_PASSWORD
 from trailtext_cli.stack.launcher import FLOWER_USER, Stack
 from trailtext_cli.stack.ports import HOST
@@ -33,11 +34,14 @@ def up(
     sample: Sample = False,
 ) -> None:
     """Run Redis, MinIO, the API, the workers, the scheduler and Flower, until stopped."""
-    settings = load_settings()
+    settings = load_settings(data_dir)
     for field in sorted({"redis_url", "s3_url"} & settings.model_fields_set):
         _warn(f"Ignoring {settings.variable(field)}: this command runs its own stores.")
     sources(settings)  # a fault in the operator's file is told once, before anything starts
-    stack = Stack(data_dir or settings.data_dir, port=port, sample=sample, report=_warn)
+    env = configured(data_dir)
+    stack = Stack(
+        data_dir or settings.data_dir, port=port, sample=sample, inherit=env, report=_warn
+    )
     typer.echo(f"Starting Trailtext in {stack.home.path}")
     with contextlib.suppress(KeyboardInterrupt), interruptible(), stack:
         typer.echo(_summary(stack))
@@ -60,7 +64,7 @@ def _summary(stack: Stack) -> str:
         "Flower": f"{stack.flower_url} (user {FLOWER_USER}, password {FLOWER_PASSWORD})",
         "Redis": f"redis://{HOST}:{stack.redis.port}",
         "MinIO": stack.minio.url,
-        "Credentials": f"{stack.home.credentials_file} (unless set in the environment)",
+        "Credentials": f"{stack.home.credentials_file} (unless you set your own)",
         "Logs": stack.home.log_dir,
         "Feeds": "SAMPLE: every fire is made up" if settings.sample else "live",
         "Answers from": settings.model if settings.anthropic_api_key else planner,

@@ -2,15 +2,11 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any
+from pathlib import Path
 
-from pydantic import ValidationError
-from pydantic_settings import PydanticBaseSettingsSource
-
-from trailtext.settings import PREFIX, Settings, misconfigured
+from trailtext.settings import Settings
+from trailtext.settings_files import PREFIXES, READ_FILES, gather
 from trailtext_cli.stack.ports import HOST
-
-SETTING_PREFIXES = (PREFIX, "ANTHROPIC_", "TWILIO_")
 
 
 def ambient(*, without: tuple[str, ...] = ()) -> dict[str, str]:
@@ -20,6 +16,12 @@ def ambient(*, without: tuple[str, ...] = ()) -> dict[str, str]:
     }
 
 
+def configured(data_dir: Path | None = None) -> dict[str, str]:
+    """This process's environment with the settings files added. Settings are trimmed."""
+    given = {name: value for name, (value, _) in gather(data_dir).items()}
+    return ambient(without=PREFIXES) | {n: v for n, v in given.items() if n.startswith(PREFIXES)}
+
+
 def for_children(env: Mapping[str, str]) -> dict[str, str]:
     # With no bytecode the geo libraries take three times as long to import, at every start.
     # Celery and Flower would obey variables that were meant for some other application.
@@ -27,30 +29,10 @@ def for_children(env: Mapping[str, str]) -> dict[str, str]:
     kept = {name: value for name, value in env.items() if not name.startswith(unwanted)}
     direct = ",".join(filter(None, [env.get("no_proxy") or env.get("NO_PROXY"), HOST]))
     python = {"PYTHONUNBUFFERED": "1", "PYTHONSAFEPATH": "1"}
-    return kept | python | {"no_proxy": direct, "NO_PROXY": direct}
+    # The launcher has read the files. A process that restarts must not see a later edit alone.
+    return kept | python | {READ_FILES: "false", "no_proxy": direct, "NO_PROXY": direct}
 
 
 def variables(**fields: object) -> dict[str, str]:
     """Settings fields as environment variables."""
     return {Settings.variable(field): str(value) for field, value in fields.items()}
-
-
-class _Given(Settings):
-    """Settings from arguments alone."""
-
-    @classmethod
-    def settings_customise_sources(
-        cls, settings_cls: Any, init_settings: PydanticBaseSettingsSource, *args: Any, **kwargs: Any
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return (init_settings,)
-
-
-def settings_from(env: Mapping[str, str]) -> Settings:
-    """The settings that a process with this environment reads."""
-    given = {name.upper(): value for name, value in env.items() if value}
-    names = {Settings.variable(field): field for field in Settings.model_fields}
-    values: dict[str, Any] = {field: given[name] for name, field in names.items() if name in given}
-    try:
-        return _Given(**values)
-    except ValidationError as error:
-        raise misconfigured(error) from None

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Self
 
 from trailtext.jobs.broker import QUEUES
-from trailtext.settings import Settings
+from trailtext.settings import Settings, settings_from
 from trailtext_cli.sample.feeds import sample_feeds
 from trailtext_cli.sample.server import FeedServer
-from trailtext_cli.stack.environment import ambient, for_children, settings_from, variables
+from trailtext_cli.stack.environment import configured, for_children, variables
 from trailtext_cli.stack.home import FLOWER_PASSWORD, REDIS_PASSWORD, Home
 from trailtext_cli.stack.ports import HOST, claim_port, free_ports
 from trailtext_cli.stack.servers import MinioServer, RedisServer, answers
@@ -32,8 +32,8 @@ class Stack:
 
     The processes are named redis, minio, api, fetch, render, send, refresh, scheduler and flower.
     Each logs to `logs/NAME.log` and is restarted, on the same port, whenever it exits. They get
-    `inherit` (by default this process's environment), then the addresses and secrets that the
-    launcher chooses, then `env`. `concurrency` sets the number of slots of a queue's worker.
+    `inherit` (by default the environment and the settings files), then the addresses and secrets
+    that the launcher chooses, then `env`. `concurrency` sets the slots of a queue's worker.
     """
 
     def __init__(
@@ -49,7 +49,8 @@ class Stack:
         report: Callable[[str], None] | None = None,
     ) -> None:
         self._overrides = dict(env or {})
-        self.env = for_children(ambient() if inherit is None else inherit) | self._overrides
+        self.env = for_children(configured(data_dir) if inherit is None else inherit)
+        self.env |= self._overrides
         self.home = Home.within(data_dir, sample=sample or self.settings.sample)
         self._ports = free_ports(4)
         self.port = port or self._ports[0]

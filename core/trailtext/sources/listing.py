@@ -9,7 +9,8 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from trailtext.errors import Misconfigured
+from trailtext.decoding import decode
+from trailtext.errors import BadInput, Misconfigured
 from trailtext.settings import Settings
 from trailtext.sources.listed_style import check_style
 from trailtext.style import StyleLayer
@@ -101,12 +102,12 @@ def listings(settings: Settings) -> tuple[Listing, ...]:
 @lru_cache
 def _read(path: Path) -> tuple[Listing, ...]:
     try:
-        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        document = tomllib.loads(decode(path.read_bytes()))
     except OSError as error:
         variable = Settings.variable("sources_file")
         raise Misconfigured(f"{path} ({variable}) cannot be read: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise Misconfigured(f"{path} is not UTF-8 text.") from None
+    except BadInput as error:
+        raise Misconfigured(f"{path}: {error}") from None
     except tomllib.TOMLDecodeError as error:
         raise Misconfigured(f"{path} is not valid TOML: {error}.") from None
     tables = document.pop("source", [])

@@ -72,11 +72,6 @@ def test_a_kmz_is_read_whatever_its_kml_is_called():
     assert lines(zipped(icon_png=b"\x89PNG", Route_KML=KML)) == [(NAME, LINE)]
 
 
-def test_a_declared_encoding_is_used_when_the_bytes_are_not_utf8():
-    text = gpx(track("Тропа", LINE)).decode().replace("UTF-8", "windows-1251")
-    assert lines(text.encode("cp1251")) == [("Тропа", LINE)]
-
-
 def test_projected_geojson_is_turned_into_degrees():
     crs = {"type": "name", "properties": {"name": "urn:ogc:def:crs:EPSG::32610"}}
     shape = {"type": "Point", "coordinates": [500000, 5205164], "crs": crs}

@@ -1,8 +1,8 @@
 """Any route file, told by its content, since extensions are so often wrong."""
 
+from trailtext.decoding import decode
 from trailtext.errors import BadInput
 from trailtext_workers.routefiles import geojson, gpx, kml, kmz, markup, spreadsheet
-from trailtext_workers.routefiles.encoding import decode
 from trailtext_workers.routefiles.feature import Feature, label
 
 
@@ -16,6 +16,8 @@ def read(data: bytes, filename: str) -> list[Feature]:
 
 
 def _features(text: str) -> list[Feature]:
+    # Old tools end a file with Ctrl-Z, and GPS units pad theirs with zeros.
+    text = text.rstrip("\x00\x1a")
     body = text.strip()
     if not body:
         raise BadInput("The file is empty.")
