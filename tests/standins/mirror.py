@@ -15,11 +15,11 @@ import threading
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.standins.wire import Cut, Dripped, Dropped
+from tests.standins.wire import Cut, Dripped, DrippedHead, Dropped
 from trailtext_cli.sample.arcgis import arcgis_error
 from trailtext_cli.sample.server import FeedServer, Response, is_under, mirror_path
 
-FAULTS = ("error", "quota", "html", "stall", "cut", "truncated", "drip", "drop")
+FAULTS = ("error", "quota", "html", "stall", "cut", "truncated", "drip", "drip-head", "drop")
 
 
 @dataclass
@@ -53,7 +53,8 @@ class Mirror(FeedServer):
 
         `kind` is an HTTP status, or: "error" or "quota" (ArcGIS errors inside HTTP 200), "html",
         "stall" (silent for `seconds` or until `heal`, then answers), "cut" (hangs up mid-body),
-        "truncated" (half a body that looks complete), "drip" (a byte at a time) or "drop".
+        "truncated" (half a body that looks complete), "drip" (a byte at a time), "drip-head"
+        (headers that never end) or "drop".
         """
         assert kind in FAULTS or isinstance(kind, int), kind
         self.heal(url)
@@ -115,6 +116,8 @@ def _spoil(good, kind):
             return Response(good.body[: len(good.body) // 2], good.status, good.content_type)
         case "drip":
             return Dripped(good.body, good.status, good.content_type)
+        case "drip-head":
+            return DrippedHead()
         case "drop":
             return Dropped()
     return Response(b"<html><h1>Error</h1></html>", kind, "text/html")

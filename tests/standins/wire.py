@@ -28,3 +28,13 @@ class Dripped(Response):
             connection.wfile.write(bytes([byte]))
             if connection.server.closing.wait(0.05):
                 break
+
+
+class DrippedHead(Response):
+    """Sends a byte of a header every 50 ms, and never reaches the body."""
+
+    def send(self, connection):
+        connection.close_connection = True
+        connection.wfile.write(b"HTTP/1.1 200 OK\r\nX-Slow: ")
+        while not connection.server.closing.wait(0.05):
+            connection.wfile.write(b".")

@@ -1,6 +1,5 @@
-"""The one way out to data services: a deadline, a size cap, and errors that quote no URL."""
+"""The one way out to data services, with time and size limits, and errors that quote no URL."""
 
-import time
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +10,7 @@ import requests
 import urllib3
 
 from trailtext.errors import ServiceFailed
+from trailtext.outbound import Breakers, CircuitOpen, DeadlinePassed, deadline, open_session
 from trailtext.settings import Settings
 
 MAX_BYTES = 256 << 20
@@ -33,7 +33,8 @@ class Response:
 class Http:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._session = requests.Session()
+        self._session = open_session()
+        self._breakers = Breakers(rest_s=settings.feed_timeout_s)
         self._session.headers["User-Agent"] = settings.user_agent
 
     def request(
@@ -45,24 +46,37 @@ class Http:
         headers: Mapping[str, str] | None = None,
         accept: Collection[int] = (200,),
         timeout_s: float | None = None,
+        deadline_s: float | None = None,
     ) -> Response:
-        """GET, or POST when there is a form. Any status not accepted is `Unavailable`."""
+        """GET, or POST when there is a form. Any status not accepted is `Unavailable`.
+
+        `timeout_s` limits each silence. `deadline_s` limits the whole exchange, and is four times
+        as long unless it is given.
+        """
         host = urlsplit(url).hostname or "The service"
         silence_s = timeout_s or self._settings.feed_timeout_s
-        deadline = time.monotonic() + 4 * silence_s
+        deadline_s = deadline_s or 4 * silence_s
         try:
-            with self._session.request(
-                "GET" if form is None else "POST",
-                self._settings.mirrored(url),
-                params=params,
-                data=form,
-                headers=headers,
-                timeout=(min(5, silence_s), silence_s),
-                stream=True,
-            ) as reply:
+            with (
+                self._breakers.calling(url),
+                deadline(deadline_s),
+                self._session.request(
+                    "GET" if form is None else "POST",
+                    self._settings.mirrored(url),
+                    params=params,
+                    data=form,
+                    headers=headers,
+                    timeout=(min(5, silence_s, deadline_s), silence_s),
+                    stream=True,
+                ) as reply,
+            ):
                 if reply.status_code not in accept:
                     raise ServiceFailed(f"{host} answered HTTP {reply.status_code}.")
-                return Response(host, reply.status_code, _read(reply, host, deadline))
+                return Response(host, reply.status_code, _read(reply, host))
+        except CircuitOpen:
+            raise ServiceFailed(f"{host} has stopped answering, and will be tried again.") from None
+        except DeadlinePassed:
+            raise ServiceFailed(f"{host} took too long over its reply.") from None
         except (requests.Timeout, urllib3.exceptions.TimeoutError):
             raise ServiceFailed(f"{host} was silent for {silence_s:g} s.") from None
         except urllib3.exceptions.HTTPError:
@@ -74,13 +88,10 @@ class Http:
         self._session.close()
 
 
-def _read(reply: requests.Response, host: str, deadline: float) -> bytes:
-    """`read1` returns what has arrived, so a dripping server cannot outlast the deadline."""
+def _read(reply: requests.Response, host: str) -> bytes:
     body = bytearray()
-    while chunk := reply.raw.read1(1 << 20, decode_content=True):
+    for chunk in reply.raw.stream(1 << 20, decode_content=True):
         body += chunk
         if len(body) > MAX_BYTES:
             raise ServiceFailed(f"{host} sent more than {MAX_BYTES >> 20} MB.")
-        if time.monotonic() > deadline:
-            raise ServiceFailed(f"{host} took too long over its reply.")
     return bytes(body)
