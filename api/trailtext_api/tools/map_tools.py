@@ -9,7 +9,7 @@ from trailtext.arguments import Arguments, Location, Names
 from trailtext.errors import BadInput
 from trailtext.queries.base import present
 from trailtext.records.layer import Layer
-from trailtext.records.map import Map, MapRequest, MapStyle, map_url
+from trailtext.records.map import Map, MapRequest, MapStyle
 from trailtext.records.place import Position
 from trailtext.types import Json
 from trailtext_api.tools.caller import recent_position
@@ -46,6 +46,12 @@ class GenerateMap(Arguments):
     center: Location | None = None
     layer_ids: Names | None = None
     """Draw only these."""
+    growth: bool | None = None
+    """Show how a fire has grown: its earlier perimeters, with dates."""
+    animate: bool = False
+    """Send that growth as a GIF."""
+    fire: Annotated[str, Field(max_length=80)] | None = None
+    """That fire's name. By default, the one that the answer leads with."""
 
     def request(self, view: View, named: list[Layer]) -> MapRequest:
         """`named` are the caller's layers among `layer_ids`."""
@@ -71,6 +77,11 @@ class GenerateMap(Arguments):
             zoom = last.drawn.zoom + _ZOOM_STEPS[self.zoom] if last else None
         elif self.zoom is not None:
             zoom = self.zoom
+        # "Zoom in" keeps a growth map, but a new question about hazards does not.
+        repeated = (
+            last.request if last and all(la.id in last.request.layer_ids for la in layers) else None
+        )
+        growth = bool(repeated and repeated.growth) if self.growth is None else self.growth
         fix = recent_position(view.conversation)
         return MapRequest(
             layer_ids=[layer.id for layer in layers],
@@ -79,6 +90,9 @@ class GenerateMap(Arguments):
             center=self.center or center,
             zoom=None if zoom is None else min(max(zoom, _MIN_ZOOM), _MAX_ZOOM),
             style=self.style or style or "topo",
+            growth=growth or self.animate,
+            animate=self.animate,
+            fire=self.fire or (repeated.fire if repeated else None),
             language=view.conversation.language,
             units=view.conversation.units,
         )
@@ -111,8 +125,11 @@ class ViewMap(Arguments):
 
 
 def map_result(public_url: str, drawn_map: Map) -> Json:
+    growth = drawn_map.drawn.growth
     return present(
-        mapUrl=map_url(public_url, drawn_map.id),
+        mapUrl=drawn_map.url(public_url),
         zoom=round(drawn_map.drawn.zoom, 1),
         layers=drawn_map.request.layer_ids,
+        fire=growth and growth.name,
+        perimeters=growth and growth.perimeters,
     )

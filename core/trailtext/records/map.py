@@ -41,8 +41,32 @@ class MapRequest(Value):
     zoom: float | None = None
     """Web Mercator zoom for 256-pixel tiles."""
     style: MapStyle = "topo"
+    growth: bool = False
+    """Draw one fire's earlier perimeters too."""
+    animate: bool = False
+    """Also make a GIF of that growth."""
+    fire: str | None = None
+    """The name of that fire. By default it is the first one told, or else the nearest."""
     language: Language = "en"
     units: Units = "mi"
+
+
+class GrowthShown(Value):
+    """The fire whose growth a map was asked to show."""
+
+    fire_id: str
+    name: str
+    perimeters: int
+    """How many are known. With fewer than two there is no growth to draw, and no animation."""
+    since: AwareDatetime | None = None
+    """When the oldest was mapped."""
+
+
+class Animation(Value):
+    """A stored GIF."""
+
+    blob: str
+    size_bytes: int
 
 
 class Drawn(Value):
@@ -57,6 +81,9 @@ class Drawn(Value):
     """What the picture warns of: its banners, and a basemap that fell back."""
     contents: dict[str, list[str]] = {}
     """What lies in each part of the picture, such as "top left", in words."""
+    growth: GrowthShown | None = None
+    animation: Animation | None = None
+    """It is sent in place of the JPEG, which is its first frame."""
 
 
 class Map(Record):
@@ -65,6 +92,9 @@ class Map(Record):
     request: MapRequest
     drawn: Drawn
     task_id: str
+
+    def url(self, public_url: str) -> str:
+        return f"{public_url}/m/{self.id}.{'gif' if self.drawn.animation else 'jpg'}"
 
 
 class Link(Record):

@@ -148,7 +148,7 @@ def test_a_spanish_map_in_kilometres(inspect):
         fixed(fire, imagery(), place=place("Yakima"), language="es", units="km")
     )
     assert plan.caption.title == "Incendios cerca de Yakima"
-    assert plan.caption.times[0][1].startswith("a menos de 80 km, observado 26 jun 2:30 PDT")
+    assert plan.caption.times[0][1].startswith("a menos de 80 km, observado 26 jun 2:30am PDT")
     assert [entry.text for entry in plan.key] == ["Incendio"]
     assert placed[-1].label.lines[1][0] == "1 875 ha"
     assert picture.notes == ["La imagen no es en vivo y no muestra incendios actuales"]
