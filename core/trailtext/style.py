@@ -22,7 +22,8 @@ class StyleLayer(BaseModel):
     | fill | fill-color, fill-opacity, fill-pattern (hatch, crosshatch, dots) |
     | line | line-color, line-width, line-opacity, line-dasharray |
     | circle | circle-color, circle-radius, circle-opacity, circle-stroke-color, -stroke-width |
-    | symbol | icon-image (triangle, square, diamond, cross), icon-size, icon-color, |
+    | symbol | icon-image (triangle, square, diamond, cross, hexagon, pentagon, star, wedge), |
+    | | icon-size, icon-color, |
     | | text-field (`["get", COLUMN]`), text-size, text-color, symbol-sort-key (`["get", COLUMN]`) |
     | raster | none: it selects the basemap that its `id` names |
 
@@ -45,6 +46,9 @@ class StyleLayer(BaseModel):
     - `legend`: `Words` for the legend. Style layers with the same words share one swatch.
     - `labels`: how many rows a style layer with text names at most; 6 unless given.
     - `acres`: a column of acres, printed under each name in the reader's units.
+    - `contained`, `observed`: columns of percent contained and of times, printed there too.
+    - `threat`: a map shows the neighbourhood when one of these rows is near the place.
+    - `ended`: these rows are no hazard, so a trail through them is not marked.
     - `minor`: the rows that pass the filter frame the map only if there are no others.
     """
 

@@ -109,6 +109,7 @@ def _with_fire_columns(frame: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
         "name": field("IncidentName").map(fire_name),
         "kind": kinds,
         "acres": pd.concat(sizes, axis=1).max(axis=1),
+        "contained": numbers(field("PercentContained")),
         "observed_at": epoch_times(times) if numbers(times).notna().any() else written,
     }
     return gpd.GeoDataFrame(columns, geometry=frame.geometry)

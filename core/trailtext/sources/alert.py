@@ -2,14 +2,15 @@
 
 from typing import ClassVar
 
+from trailtext.locales import words
 from trailtext.sources.base import AreaSource
-from trailtext.style import Style, StyleLayer, Words, legend, where
+from trailtext.style import Style, StyleLayer, Words, legend_from, where
 
 MAGENTA = "#c51b7d"
 _RED_FLAG = where("name", "Red Flag Warning")
 # A zone can span half a state, which must not set the frame of a map that has fires on it.
 _MINOR = {"minor": True}
-_RED_FLAG_WORDS = legend("Red flag warning", "Alerta de bandera roja") | _MINOR
+_RED_FLAG_WORDS = legend_from("legend.red_flag_warning") | _MINOR
 
 
 class Alerts(AreaSource):
@@ -20,7 +21,7 @@ class Alerts(AreaSource):
     tool = "retrieve_alert_layer"
     name = "alerts"
     role = "hazard"
-    title: ClassVar[Words] = {"en": "Weather alerts", "es": "Alertas del tiempo"}
+    title: ClassVar[Words] = words("layer.weather_alerts")
     credit = "NWS"
     style: ClassVar[Style] = [
         StyleLayer(
@@ -28,7 +29,7 @@ class Alerts(AreaSource):
             type="line",
             filter=["!", _RED_FLAG],
             paint={"line-color": "#008b8b", "line-width": 3, "line-dasharray": [1, 2]},
-            metadata=legend("Weather alert", "Alerta del tiempo") | _MINOR,
+            metadata=legend_from("legend.weather_alert") | _MINOR,
         ),
         StyleLayer(
             id="red-flag-area",

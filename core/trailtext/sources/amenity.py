@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal, TypeAlias
 from pydantic import BeforeValidator
 
 from trailtext.datasets import marked
+from trailtext.locales import words
 from trailtext.sources.base import AreaSource
 from trailtext.style import Style, Words
 
@@ -36,7 +37,7 @@ class Amenities(AreaSource):
     tool = "retrieve_amenities"
     name = "amenities"
     role = "data"
-    title: ClassVar[Words] = {"en": "Amenities", "es": "Servicios"}
+    title: ClassVar[Words] = words("layer.amenities")
     credit = "© OpenStreetMap contributors"
     style: ClassVar[Style] = marked(title, "#00695c")
 

@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from trailtext.datasets import marked
+from trailtext.locales import words
 from trailtext.sources.base import AreaSource
 from trailtext.style import Style, Words
 
@@ -19,7 +20,7 @@ class Chargers(AreaSource):
     tool = "retrieve_chargers"
     name = "chargers"
     role = "data"
-    title: ClassVar[Words] = {"en": "Chargers", "es": "Cargadores"}
+    title: ClassVar[Words] = words("layer.chargers")
     credit = "AFDC"
     style: ClassVar[Style] = marked(title)
 

@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from trailtext.locales import words
 from trailtext.sources.base import AreaSource
 from trailtext.style import Words
 
@@ -17,5 +18,5 @@ class ChargerReports(AreaSource):
     tool = "retrieve_charger_reports"
     name = "reports"
     role = "data"
-    title: ClassVar[Words] = {"en": "Charger reports", "es": "Informes de cargadores"}
+    title: ClassVar[Words] = words("layer.charger_reports")
     credit = "Open Charge Map"

@@ -2,12 +2,13 @@
 
 from typing import ClassVar
 
+from trailtext.locales import words
 from trailtext.sources.base import AreaSource
-from trailtext.style import Style, StyleLayer, Words, legend, where
+from trailtext.style import Style, StyleLayer, Words, legend_from, where
 
 BLACK = "#111111"
 YELLOW = "#ffd400"
-_AREA = legend("Closed area", "Zona cerrada")
+_AREA = legend_from("legend.closed_area")
 
 
 def _tape(extent: str, width: int) -> Style:
@@ -22,7 +23,7 @@ def _tape(extent: str, width: int) -> Style:
             type="line",
             filter=where("extent", extent),
             paint=paint,
-            metadata=legend("Closed trail or road", "Sendero o camino cerrado"),
+            metadata=legend_from("legend.closed_trail_or_road"),
         )
         for part, paint in paints.items()
     ]
@@ -37,7 +38,7 @@ class Closures(AreaSource):
     tool = "retrieve_closure_layer"
     name = "closures"
     role = "hazard"
-    title: ClassVar[Words] = {"en": "Closures", "es": "Cierres"}
+    title: ClassVar[Words] = words("layer.closures")
     credit = "USFS"
     style: ClassVar[Style] = [
         StyleLayer(
@@ -69,6 +70,6 @@ class Closures(AreaSource):
             type="symbol",
             layout={"icon-image": "cross"},
             paint={"icon-color": BLACK},
-            metadata=legend("Closure, not to scale", "Cierre, sin escala"),
+            metadata=legend_from("legend.closure_point"),
         ),
     ]

@@ -5,13 +5,14 @@ from typing import ClassVar
 from pydantic import Field
 
 from trailtext.arguments import Location
+from trailtext.locales import words
 from trailtext.sources.base import Source
-from trailtext.style import Style, StyleLayer, Words, legend, where
+from trailtext.style import Style, StyleLayer, Words, legend_from, where
 
 _BANDS = (
-    ("low", "#f5b800", 1.5, legend("Low density", "Densidad baja")),
-    ("medium", "#f86a1d", 2.5, legend("Medium density", "Densidad media")),
-    ("high", "#bd0026", 4.0, legend("High density", "Densidad alta")),
+    ("low", "#f5b800", 1.5, legend_from("legend.low_density")),
+    ("medium", "#f86a1d", 2.5, legend_from("legend.medium_density")),
+    ("high", "#bd0026", 4.0, legend_from("legend.high_density")),
 )
 
 
@@ -24,24 +25,24 @@ class Heatmap(Source):
     name = "heatmap"
     role = "context"
     waits = True
-    title: ClassVar[Words] = {"en": "Density", "es": "Densidad"}
+    title: ClassVar[Words] = words("layer.density")
     style: ClassVar[Style] = [
         layer
-        for band, color, width, words in _BANDS
+        for band, color, width, legend in _BANDS
         for layer in (
             StyleLayer(
                 id=f"density-{band}",
                 type="fill",
                 filter=where("name", band),
                 paint={"fill-color": color, "fill-opacity": 0.3},
-                metadata=words,
+                metadata=legend,
             ),
             StyleLayer(
                 id=f"density-{band}-edge",
                 type="line",
                 filter=where("name", band),
                 paint={"line-color": color, "line-width": width},
-                metadata=words,
+                metadata=legend,
             ),
         )
     ]

@@ -2,10 +2,12 @@
 
 from typing import ClassVar
 
+from trailtext.locales import words
 from trailtext.sources.base import AreaSource
-from trailtext.style import Style, StyleLayer, Words, legend
+from trailtext.style import Style, StyleLayer, Words, legend_from
 
 RECENT_HOURS = 6
+_HEAT = {"threat": True, "observed": "observed_at"}
 _AGE = ["get", "age_hours"]
 
 
@@ -17,7 +19,7 @@ class Hotspots(AreaSource):
     tool = "retrieve_hotspot_layer"
     name = "hotspots"
     role = "hazard"
-    title: ClassVar[Words] = {"en": "Satellite heat", "es": "Calor por satélite"}
+    title: ClassVar[Words] = words("layer.satellite_heat")
     credit = "NASA FIRMS"
     # Small and see-through, so that a fire's edge or marker shows beneath them.
     style: ClassVar[Style] = [
@@ -32,7 +34,7 @@ class Hotspots(AreaSource):
                 "circle-stroke-color": "#7a5c00",
                 "circle-stroke-width": 1,
             },
-            metadata=legend("Heat, 6-24 h old", "Calor, 6-24 h"),
+            metadata=legend_from("legend.heat_6_24_h_old") | _HEAT,
         ),
         StyleLayer(
             id="heat-recent",
@@ -45,6 +47,6 @@ class Hotspots(AreaSource):
                 "circle-stroke-color": "#000000",
                 "circle-stroke-width": 1.5,
             },
-            metadata=legend("Heat, under 6 h old", "Calor, menos de 6 h"),
+            metadata=legend_from("legend.heat_under_6_h_old") | _HEAT,
         ),
     ]

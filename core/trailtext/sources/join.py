@@ -6,6 +6,7 @@ from pydantic import AliasChoices, BeforeValidator, Field, model_validator
 
 from trailtext.arguments import Names
 from trailtext.datasets import LAST, REFERENCE
+from trailtext.locales import words
 from trailtext.sources.base import Source
 from trailtext.style import Words
 
@@ -33,7 +34,7 @@ class Join(Source):
     tool = "join_datasets"
     name = "joined"
     role = "data"
-    title: ClassVar[Words] = {"en": "Joined data", "es": "Datos combinados"}
+    title: ClassVar[Words] = words("layer.joined_data")
     waits = True
 
     left: str = Field(LAST, max_length=100, validation_alias=_side("left"), description=REFERENCE)

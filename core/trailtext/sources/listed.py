@@ -21,7 +21,9 @@ class Listed(AreaSource):
 
 
 def listed_sources(settings: Settings, built_in: Sequence[type[Source]]) -> list[type[Source]]:
-    found: list[type[Source]] = [_source(item.model_dump_json()) for item in listings(settings)]
+    found: list[type[Source]] = [
+        _source(item.model_dump_json(), number) for number, item in enumerate(listings(settings))
+    ]
     for source in found:
         if source.name in _RESERVED or any(
             source.name == other.name or source.tool == other.tool for other in built_in
@@ -37,7 +39,7 @@ def title_of(listing: Listing) -> Words:
 
 
 @cache
-def _source(as_json: str) -> type[Listed]:
+def _source(as_json: str, number: int) -> type[Listed]:
     """Cached by content, since every job looks its source up and a model is slow to build."""
     entry = Listing.model_validate_json(as_json)
 
@@ -50,6 +52,6 @@ def _source(as_json: str) -> type[Listed]:
         role = entry.role
         title = title_of(entry)
         credit = entry.credit
-        style = entry.style or default_style(title_of(entry))
+        style = entry.style or default_style(title_of(entry), number)
 
     return Operators

@@ -6,7 +6,9 @@ from typing import Any
 
 from trailtext.style import Style, StyleLayer, Words
 
-TEAL = "#00798c"
+_SYMBOLS = ("hexagon", "star", "wedge", "pentagon", "square")
+_COLORS = ("#00798c", "#8c510a", "#2e7d32", "#1f5fd1", "#b5338a", "#4d4d4d")
+"""None is a built-in hazard's. Five symbols and six colours make thirty different pairs."""
 _COLOR = re.compile(r"#[0-9a-fA-F]{6}")
 _PAINT = {
     "fill": "fill-color fill-opacity fill-pattern",
@@ -17,28 +19,39 @@ _PAINT = {
 _LAYOUT = {"symbol": "icon-image icon-size text-field text-size symbol-sort-key"}
 _CHOICES = {
     "fill-pattern": ("hatch", "crosshatch", "dots"),
-    "icon-image": ("triangle", "square", "diamond", "cross"),
+    "icon-image": (
+        "triangle",
+        "square",
+        "diamond",
+        "cross",
+        "hexagon",
+        "pentagon",
+        "star",
+        "wedge",
+    ),
 }
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in")
 
 
-def default_style(title: Words) -> Style:
+def default_style(title: Words, number: int) -> Style:
+    """`number` is the source's position in its file, which gives it a look of its own."""
+    symbol, color = _SYMBOLS[number % len(_SYMBOLS)], _COLORS[number % len(_COLORS)]
     legend = {"legend": title}
     return [
         StyleLayer(
             id="area",
             type="fill",
-            paint={"fill-color": TEAL, "fill-opacity": 0.2},
+            paint={"fill-color": color, "fill-opacity": 0.2},
             metadata=legend,
         ),
         StyleLayer(
-            id="line", type="line", paint={"line-color": TEAL, "line-width": 3}, metadata=legend
+            id="line", type="line", paint={"line-color": color, "line-width": 3}, metadata=legend
         ),
         StyleLayer(
             id="point",
             type="symbol",
-            layout={"icon-image": "square"},
-            paint={"icon-color": TEAL},
+            layout={"icon-image": symbol, "icon-size": 1.15},
+            paint={"icon-color": color},
             metadata=legend,
         ),
     ]

@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
+from trailtext.locales import words
 from trailtext.sources.base import Source
 from trailtext.style import Words
 
@@ -17,7 +18,7 @@ class Logs(Source):
     tool = "retrieve_logs"
     name = "logs"
     role = "data"
-    title: ClassVar[Words] = {"en": "Logs", "es": "Registros"}
+    title: ClassVar[Words] = words("layer.logs")
     operator_only = True
 
     minutes: float = Field(60, gt=0, le=525_600)

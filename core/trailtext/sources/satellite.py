@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from trailtext.arguments import Location
+from trailtext.locales import words
 from trailtext.sources.base import Source
 from trailtext.style import Style, StyleLayer, Words
 
@@ -13,7 +14,7 @@ class SatelliteBase(Source):
     tool = "retrieve_satellite_base"
     name = "satellite"
     role = "base"
-    title: ClassVar[Words] = {"en": "Imagery", "es": "Imagen aérea"}
+    title: ClassVar[Words] = words("layer.imagery")
     style: ClassVar[Style] = [StyleLayer(id="satellite", type="raster")]
 
     location: Location | None = None

@@ -2,14 +2,15 @@
 
 from typing import ClassVar
 
+from trailtext.locales import words
 from trailtext.sources.base import AreaSource
-from trailtext.style import Style, StyleLayer, Words, legend, where
+from trailtext.style import Style, StyleLayer, Words, legend_from, where
 
 # Plumes lie one upon another and may be drawn over fires, so each is only a faint tint.
 _DENSITIES = (
-    ("Light", 0.06, {"line-width": 3, "line-dasharray": [1, 2]}, "Light smoke", "Humo ligero"),
-    ("Medium", 0.08, {"line-width": 3, "line-dasharray": [4, 2]}, "Medium smoke", "Humo medio"),
-    ("Heavy", 0.1, {"line-width": 4}, "Heavy smoke", "Humo denso"),
+    ("Light", 0.06, {"line-width": 3, "line-dasharray": [1, 2]}),
+    ("Medium", 0.08, {"line-width": 3, "line-dasharray": [4, 2]}),
+    ("Heavy", 0.1, {"line-width": 4}),
 )
 
 
@@ -21,25 +22,25 @@ class Smoke(AreaSource):
     tool = "retrieve_smoke_layer"
     name = "smoke"
     role = "context"
-    title: ClassVar[Words] = {"en": "Smoke", "es": "Humo"}
+    title: ClassVar[Words] = words("layer.smoke")
     credit = "NOAA HMS"
     style: ClassVar[Style] = [
         layer
-        for density, opacity, line, en, es in _DENSITIES
+        for density, opacity, line in _DENSITIES
         for layer in (
             StyleLayer(
                 id=f"smoke-{density.lower()}",
                 type="fill",
                 filter=where("density", density),
                 paint={"fill-color": "#b4b4b4", "fill-opacity": opacity},
-                metadata=legend(en, es),
+                metadata=legend_from(f"legend.{density.lower()}_smoke"),
             ),
             StyleLayer(
                 id=f"smoke-{density.lower()}-edge",
                 type="line",
                 filter=where("density", density),
-                paint={"line-color": "#999999", **line},
-                metadata=legend(en, es),
+                paint={"line-color": "#77787b", **line},
+                metadata=legend_from(f"legend.{density.lower()}_smoke"),
             ),
         )
     ]

@@ -7,6 +7,7 @@ from pydantic import AliasChoices, BeforeValidator, Field, model_validator
 
 from trailtext.arguments import Arguments, Names
 from trailtext.datasets import ANY_CASE, LAST, ONE_OR_MANY, Column, DatasetId
+from trailtext.locales import words
 from trailtext.sources.base import Source
 from trailtext.style import Words
 
@@ -88,7 +89,7 @@ class Summary(Source):
     tool = "summarize_dataset"
     name = "summary"
     role = "data"
-    title: ClassVar[Words] = {"en": "Summary", "es": "Resumen"}
+    title: ClassVar[Words] = words("layer.summary")
     waits = True
 
     dataset_id: DatasetId = LAST

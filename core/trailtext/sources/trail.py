@@ -5,8 +5,9 @@ from typing import ClassVar
 from pydantic import AliasChoices, Field
 
 from trailtext.arguments import Location
+from trailtext.locales import words
 from trailtext.sources.base import Source
-from trailtext.style import Style, StyleLayer, Words, legend, where
+from trailtext.style import Style, StyleLayer, Words, legend_from, where
 
 NAVY = "#0b2f6b"
 
@@ -17,7 +18,7 @@ class Trail(Source):
     tool = "retrieve_trail_layer"
     name = "trail"
     role = "trail"
-    title: ClassVar[Words] = {"en": "Trail", "es": "Sendero"}
+    title: ClassVar[Words] = words("layer.trail")
     style: ClassVar[Style] = [
         StyleLayer(
             id="trail-casing",
@@ -30,7 +31,7 @@ class Trail(Source):
             type="line",
             filter=where("kind", "trail"),
             paint={"line-color": NAVY, "line-width": 5},
-            metadata=legend("Trail", "Sendero"),
+            metadata=legend_from("legend.trail"),
         ),
     ]
 

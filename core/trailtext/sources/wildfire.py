@@ -2,15 +2,20 @@
 
 from typing import Any, ClassVar
 
+from trailtext.locales import words
 from trailtext.sources.base import AreaSource
-from trailtext.style import Style, StyleLayer, Words, legend, where
+from trailtext.style import Style, StyleLayer, Words, legend_from, where
 
 RED = "#d7191c"
 DARK_RED = "#8c0a10"
+GREY = "#6b6460"
 PURPLE = "#7b3294"
 _WILDFIRE = where("kind", "wildfire")
+_CONTAINED = ["all", _WILDFIRE, [">=", ["get", "contained"], 100]]
+_ACTIVE = ["all", _WILDFIRE, ["!", [">=", ["get", "contained"], 100]]]
 _BURN = where("kind", "planned_burn")
 _POINT = ["==", ["geometry-type"], "Point"]
+_RECEDING = legend_from("legend.contained_fire") | {"minor": True}
 _LARGE = [">=", ["get", "acres"], 300]
 
 
@@ -18,21 +23,22 @@ def _triangles(name: str, rows: list[Any], size: float) -> StyleLayer:
     return StyleLayer(
         id=name,
         type="symbol",
-        filter=["all", _WILDFIRE, _POINT, rows],
+        filter=["all", _ACTIVE, _POINT, rows],
         layout={"icon-image": "triangle", "icon-size": size},
         paint={"icon-color": RED},
-        metadata=legend("Fire, not to scale", "Incendio, no a escala"),
+        metadata=legend_from("legend.fire_point"),
     )
 
 
 def _names(name: str, rows: list[Any], first: list[Any], most: int, color: str) -> StyleLayer:
+    containment = {} if rows is _BURN else {"contained": "contained"}
     return StyleLayer(
         id=name,
         type="symbol",
         filter=rows,
         layout={"text-field": ["get", "name"], "text-size": 30, "symbol-sort-key": first},
         paint={"text-color": color},
-        metadata={"labels": most, "acres": "acres"},
+        metadata={"labels": most, "acres": "acres", "observed": "observed_at"} | containment,
     )
 
 
@@ -45,36 +51,58 @@ class Wildfires(AreaSource):
     tool = "retrieve_wildfire_layer"
     name = "wildfires"
     role = "hazard"
-    title: ClassVar[Words] = {"en": "Fires", "es": "Incendios"}
+    title: ClassVar[Words] = words("layer.fires")
     credit = "NIFC WFIGS"
     style: ClassVar[Style] = [
         StyleLayer(
+            id="contained-area",
+            type="fill",
+            filter=_CONTAINED,
+            paint={"fill-color": GREY, "fill-opacity": 0.25},
+            metadata=_RECEDING,
+        ),
+        StyleLayer(
+            id="contained-edge",
+            type="line",
+            filter=_CONTAINED,
+            paint={"line-color": GREY, "line-width": 2},
+            metadata=_RECEDING,
+        ),
+        StyleLayer(
+            id="contained-point",
+            type="symbol",
+            filter=["all", _CONTAINED, _POINT],
+            layout={"icon-image": "triangle", "icon-size": 0.7},
+            paint={"icon-color": GREY},
+            metadata=_RECEDING,
+        ),
+        StyleLayer(
             id="fire-area",
             type="fill",
-            filter=_WILDFIRE,
+            filter=_ACTIVE,
             paint={"fill-color": RED, "fill-opacity": 0.55},
-            metadata=legend("Wildfire", "Incendio"),
+            metadata=legend_from("legend.wildfire"),
         ),
         StyleLayer(
             id="fire-edge",
             type="line",
-            filter=_WILDFIRE,
+            filter=_ACTIVE,
             paint={"line-color": "#a50f15", "line-width": 2.5},
-            metadata=legend("Wildfire", "Incendio"),
+            metadata=legend_from("legend.wildfire") | {"threat": True},
         ),
         StyleLayer(
             id="burn-area",
             type="fill",
             filter=_BURN,
             paint={"fill-color": PURPLE, "fill-pattern": "hatch"},
-            metadata=legend("Planned burn", "Quema planeada"),
+            metadata=legend_from("legend.planned_burn"),
         ),
         StyleLayer(
             id="burn-edge",
             type="line",
             filter=_BURN,
             paint={"line-color": PURPLE, "line-width": 2.5},
-            metadata=legend("Planned burn", "Quema planeada"),
+            metadata=legend_from("legend.planned_burn"),
         ),
         StyleLayer(
             id="burn-point",
@@ -83,13 +111,14 @@ class Wildfires(AreaSource):
             layout={"icon-image": "diamond"},
             paint={"icon-color": PURPLE},
             metadata={
-                **legend("Planned burn, not to scale", "Quema planeada, no a escala"),
+                **legend_from("legend.planned_burn_point"),
                 "minor": True,
             },
         ),
         _triangles("small-fire-point", ["!", _LARGE], 0.8),
         _triangles("fire-point", _LARGE, 1.05),
-        _names("nearest-fires", _WILDFIRE, ["get", "distance_miles"], 4, DARK_RED),
-        _names("largest-fires", _WILDFIRE, ["-", ["get", "acres"]], 3, DARK_RED),
-        _names("nearest-burns", _BURN, ["get", "distance_miles"], 2, PURPLE),
+        _names("nearest-fires", _ACTIVE, ["get", "distance_miles"], 3, DARK_RED),
+        _names("largest-fires", _ACTIVE, ["-", ["get", "acres"]], 3, DARK_RED),
+        _names("contained-fires", _CONTAINED, ["get", "distance_miles"], 1, GREY),
+        _names("nearest-burns", _BURN, ["get", "distance_miles"], 1, PURPLE),
     ]

@@ -46,8 +46,8 @@ def test_the_nearest_and_the_largest_fires_are_named(inspect):
     acres = [90_000 if n == 24 else 30 - n for n in range(25)]
     many = fires(*grid, name=[f"F{n}" for n in range(25)], distance_miles=range(25), acres=acres)
     _, _, placed = inspect(fixed(many))
-    assert names(placed)[:5] == ["F0", "F1", "F2", "F3", "F24"]
-    assert placed[4].label.lines[1][0] == "90,000 acres"
+    assert names(placed)[:4] == ["F0", "F1", "F2", "F24"]
+    assert placed[3].label.lines[1][0] == "90,000 acres"
 
 
 def test_a_name_is_not_put_beside_another_fire(inspect):

@@ -8,6 +8,7 @@ import pandas as pd
 import shapely
 
 from trailtext.errors import BadInput
+from trailtext.locales import words
 from trailtext.records.layer import Details, Layer, layer_key
 from trailtext.sources.heatmap import Heatmap
 from trailtext_workers.analysis import current
@@ -28,7 +29,7 @@ def retrieve(source: Heatmap, context: Context) -> Retrieved:
         if len(_points(context.features(layer))):
             return _of_layer(context, layer)
     heat = current.heat(context, resolve(context, source.location), source.radius_miles)
-    title = {"en": "Heat density", "es": "Densidad de calor"}
+    title = words("layer.heat_density")
     return _as_bands(heat.retrieved(title=title, note="Heat is unconfirmed."), heat.frame)
 
 

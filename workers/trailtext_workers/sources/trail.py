@@ -32,7 +32,7 @@ def retrieve(source: Trail, context: Context) -> Retrieved:
         context.cached("trail-rows", (trail, miles), lambda: _rows(trail.between(*miles)), SHARED),
         feature_count=1,
         place=located.place,
-        title={"en": trail.name, "es": trail.name},
+        title={"en": trail.name},
         credit=trail.credit,
     )
 

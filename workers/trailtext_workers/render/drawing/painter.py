@@ -14,7 +14,19 @@ ICON_PX = 13
 _BLACK = "#000000"
 _HATCHES = {"hatch": "//", "crosshatch": "x", "dots": "."}
 _ARM = 0.36
+
+
+def _regular(radii: list[float]) -> Path:
+    """Corners at equal angles, the first at the top."""
+    angles = np.linspace(0, 2 * np.pi, len(radii), endpoint=False)
+    return polygon([(r * np.sin(a), -r * np.cos(a)) for r, a in zip(radii, angles, strict=True)])
+
+
 _ICONS = {
+    "hexagon": _regular([0.95] * 6),
+    "pentagon": _regular([1.0] * 5),
+    "star": _regular([1.25, 0.58] * 5),
+    "wedge": polygon([(0, 1.15), (-1.05, -0.7), (1.05, -0.7)]),
     "triangle": polygon([(0, -1.15), (1.05, 0.7), (-1.05, 0.7)]),
     "square": polygon([(-0.75, -0.75), (0.75, -0.75), (0.75, 0.75), (-0.75, 0.75)]),
     "diamond": polygon([(0, -1.05), (0.9, 0), (0, 1.05), (-0.9, 0)]),
