@@ -1,4 +1,4 @@
-"""Taking texts in comes before answering them: Twilio drops a text that waits too long."""
+"""Taking texts in comes before answering them: a provider drops a text that waits too long."""
 
 import asyncio
 import time

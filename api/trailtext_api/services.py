@@ -6,7 +6,9 @@ from typing import Annotated, Self
 from anthropic import AsyncAnthropic
 from fastapi import Depends, Request
 
-from trailtext.channels.provider import Provider
+from trailtext.channels.admin import AdminApi
+from trailtext.channels.provider import Provider, SmsProvider
+from trailtext.channels.providers import open_sms_provider
 from trailtext.records.job import Job
 from trailtext.records.turn import Turn
 from trailtext.runtime import Runtime
@@ -28,7 +30,8 @@ class Services:
     jobs: Endings[Job]
     turns: Endings[Turn]
     toolbox: Toolbox
-    provider: Provider
+    provider: SmsProvider
+    admin_provider: AdminApi
     anthropic: AsyncAnthropic | None
 
     @classmethod
@@ -50,7 +53,8 @@ class Services:
             jobs=jobs,
             turns=Endings(runtime.tables.turns),
             toolbox=Toolbox(runtime, jobs),
-            provider=Provider(settings),
+            provider=open_sms_provider(settings),
+            admin_provider=AdminApi(runtime.redis),
             anthropic=AsyncAnthropic(
                 api_key=key.get_secret_value(),
                 base_url=settings.anthropic_base_url,
@@ -63,6 +67,10 @@ class Services:
     @property
     def settings(self) -> Settings:
         return self.runtime.settings
+
+    def provider_of(self, turn: Turn) -> Provider:
+        """A reply goes back the way that its text came."""
+        return self.admin_provider if turn.via is None else self.provider
 
     async def close(self) -> None:
         if self.anthropic:

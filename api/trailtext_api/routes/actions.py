@@ -66,12 +66,11 @@ async def text_the_service(given: Text, services: Using) -> Answer:
     )
     if turn is None:
         raise Unavailable(f"No answer came. See /admin/turns/{sent.id}.")
-    replies = []
-    if reply := turn.reply:
-        replies.append(Returned(body=reply.body))
-        if reply.map_id:
-            url = map_url(services.settings.public_url, reply.map_id)
-            replies.append(Returned(body="", map_url=url))
+    public_url = services.settings.public_url
+    replies = [
+        Returned(body=each.body, map_url=each.map_id and map_url(public_url, each.map_id))
+        for each in await asyncio.to_thread(services.admin_provider.collect, scope, turn.id)
+    ]
     return Answer(turn_id=turn.id, conversation_id=scope, replies=replies, calls=turn.calls)
 
 

@@ -90,7 +90,7 @@ def deliveries(
     scope: Scope = None,
     state: MessageState | None = None,
 ) -> Page[Message]:
-    """Outbound messages, each with the last that Twilio has said of it."""
+    """Outbound messages, each with the last that the provider has said of it."""
     table = services.runtime.tables.messages
     return table.page(page.limit, page.cursor, turn_id=turn_id, scope=scope, state=state)
 

@@ -31,7 +31,7 @@ class Timings(Value):
     """From the text's arrival until a process took it up."""
     model_s: float
     total_s: float | None
-    """From the text's arrival until Twilio had the answer."""
+    """From the text's arrival until the provider had the answer."""
 
 
 class Cost(Value):
@@ -39,7 +39,7 @@ class Cost(Value):
 
     model_usd: float
     sms_usd: float
-    """Of the outbound messages that Twilio took."""
+    """Of the outbound messages that the provider took."""
     total_usd: float
 
 

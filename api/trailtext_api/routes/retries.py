@@ -20,8 +20,8 @@ router = APIRouter(tags=["actions"])
 def retry_job(job_id: str, services: Using) -> Job:
     """Run a failed job again, and answer with the job that is now queued.
 
-    A retrieve fills its layer under the same ID. A send job ends well even when Twilio refuses its
-    messages, so retrying one sends those again, in a new job.
+    A retrieve fills its layer under the same ID. A send job is done even if the provider refuses
+    its messages, so retrying one sends those again, in a new job.
     """
     runtime = services.runtime
     job = runtime.tables.jobs.require(job_id)

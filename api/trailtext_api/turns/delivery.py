@@ -1,4 +1,4 @@
-"""Getting a turn's reply to Twilio."""
+"""Getting a turn's reply to its provider."""
 
 import asyncio
 import functools
@@ -18,18 +18,20 @@ from trailtext_api.services import Services
 T = TypeVar("T")
 
 _LOOK_S = 3
-_TWILIO_THREADS = ThreadPoolExecutor(32, "twilio")
-"""Apart from the others, so that a slow Twilio holds up neither the webhook nor other turns."""
+_THREADS = ThreadPoolExecutor(32, "provider")
+"""Apart from the others, so that a slow provider holds up neither the webhook nor other turns."""
 
 
-async def with_twilio(call: Callable[..., T], *arguments: object) -> T:
-    return await asyncio.get_running_loop().run_in_executor(_TWILIO_THREADS, call, *arguments)
+async def call_provider(call: Callable[..., T], *arguments: object) -> T:
+    return await asyncio.get_running_loop().run_in_executor(_THREADS, call, *arguments)
 
 
 async def deliver(services: Services, turn: Turn, apology: str) -> None:
-    """Return once Twilio has the messages, so that the sender's next answer cannot overtake."""
-    messages = _messages(turn)
-    if not messages:
+    """Return once the provider has the messages, so that the next answer cannot overtake them."""
+    provider, messages = services.provider_of(turn), _messages(turn)
+    if not (messages and provider.is_billed):
+        for message in messages:
+            await asyncio.to_thread(provider.send, message, lambda: None)
         return
     await _send(services, messages)
     if now() - turn.created_at > outbox.MESSAGE_LIFE:
@@ -43,13 +45,13 @@ async def deliver(services: Services, turn: Turn, apology: str) -> None:
 async def _send(services: Services, messages: list[Message]) -> None:
     """This process sends them itself if they are urgent, or if the send workers cannot."""
     if messages[0].purpose == "urgent":
-        await with_twilio(outbox.save, services.runtime, messages)
+        await call_provider(outbox.save, services.runtime, messages)
     elif await _by_a_worker(services, messages):
         return None
     batch = SendJob(message_ids=[message.id for message in messages])
     while True:
         try:
-            return await with_twilio(outbox.deliver, services.runtime, services.provider, batch)
+            return await call_provider(outbox.deliver, services.runtime, services.provider, batch)
         except Pending as pending:
             await asyncio.sleep(pending.patience_s)
 
@@ -70,7 +72,7 @@ async def _by_a_worker(services: Services, messages: list[Message]) -> bool:
 
 def _messages(turn: Turn) -> list[Message]:
     """The words first and complete in themselves, then the map."""
-    if turn.reply is None or turn.via is None:
+    if turn.reply is None:
         return []
     words = Message(
         id=f"{turn.id}-text",

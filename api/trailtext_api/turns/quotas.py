@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal, TypeAlias, cast
 
+from trailtext.channels import admin
+from trailtext.channels.pictures import budget_allows_pictures
 from trailtext.records.turn import Turn
 from trailtext.stores import spend
 from trailtext.stores.commands import Command, execute
@@ -13,8 +15,6 @@ from trailtext_api.services import Services
 Refusal: TypeAlias = Literal["too_many", "over_budget"]
 
 KEYWORD_HOURLY_LIMIT = 20
-PICTURE_SHARE = 0.8
-"""Maps stop at this share of the SMS budget, which leaves the rest for words."""
 _HOUR = timedelta(hours=1)
 
 
@@ -33,25 +33,27 @@ def allowance(services: Services, turn: Turn) -> Allowance:
     reads = [spend.reading("model"), spend.reading("sms"), services.inbox.counting]
     model_usd, sms_usd, backlog = (float(reply or 0) for reply in execute(redis, reads))
     model = model_usd < settings.daily_model_usd and backlog <= settings.backlog_limit
-    if turn.via is None:
+    if not services.provider_of(turn).is_billed:
         return Allowance(model)
     if sms_usd >= settings.daily_sms_usd:
         return _refused(services, turn, "over_budget")
     if not _admit(services, turn, "answered", settings.sender_hourly_limit):
         return _refused(services, turn, "too_many")
-    return Allowance(model, pictures=sms_usd < settings.daily_sms_usd * PICTURE_SHARE)
+    return Allowance(model, pictures=budget_allows_pictures(settings, sms_usd))
 
 
 def may_confirm(services: Services, turn: Turn) -> bool:
     """Keywords are always obeyed, but a machine that answers each reply with one must not loop."""
-    return turn.via is None or _admit(services, turn, "confirmed", KEYWORD_HOURLY_LIMIT)
+    is_free = not services.provider_of(turn).is_billed
+    return is_free or _admit(services, turn, "confirmed", KEYWORD_HOURLY_LIMIT)
 
 
 def outlasting_forget(services: Services, turn: Turn) -> tuple[str, ...]:
-    """The scope keys that a FORGET leaves to expire: none, unless it is used to shed the limits."""
+    """The scope keys that a FORGET leaves: its own reply, and any limits that it is shedding."""
     # So short a part of a scope is shared with many other numbers, and names nobody.
     is_first = _is_first(services, turn, f"forgot:{turn.scope[:4]}")
-    return () if is_first else ("answered", "confirmed", "told:")
+    limits = () if is_first else ("answered", "confirmed", "told:")
+    return (admin.KEY_NAME + turn.id, *limits)
 
 
 def _admit(services: Services, turn: Turn, counter: str, limit: int) -> bool:

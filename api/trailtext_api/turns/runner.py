@@ -22,7 +22,7 @@ from trailtext_api.tools.caller import open_conversation
 from trailtext_api.turns import quotas, urgent
 from trailtext_api.turns.answer import answer
 from trailtext_api.turns.attachments import attached_pin
-from trailtext_api.turns.delivery import deliver, with_twilio
+from trailtext_api.turns.delivery import call_provider, deliver
 from trailtext_api.turns.session import Session, Superseded
 
 TURN_ENDED_CHANNEL = "turns:ended"
@@ -60,7 +60,7 @@ async def run_turn(services: Services, inbox: Inbox, claim: Claim) -> None:
 async def _open(services: Services, turn: Turn) -> Session:
     """Read the text, and note what it shows of its sender."""
     if turn.attachments and turn.pin is None and turn.attempts < MAX_STARTS:
-        turn.pin = await with_twilio(attached_pin, services.settings, turn.attachments)
+        turn.pin = await call_provider(attached_pin, services.provider, turn.attachments)
     inbound = read_text(turn.text, pin=turn.pin)
 
     def note(conversation: Conversation) -> None:

@@ -7,6 +7,7 @@ import structlog
 
 from trailtext.channels import gsm, resends
 from trailtext.channels.provider import Provider, Refused, Throttled, Unsure
+from trailtext.channels.providers import explain
 from trailtext.errors import Pending
 from trailtext.jobs import job_id_for
 from trailtext.monitoring import tallies
@@ -19,14 +20,12 @@ from trailtext.stores import spend
 from trailtext.stores.commands import Command
 
 MESSAGE_LIFE = timedelta(hours=1)
-"""How long an answer is worth delivering, in our queue and in Twilio's."""
+"""How long an answer is worth delivering, in our queue and in the provider's."""
 
 _SETTLE = timedelta(seconds=3)
-"""How long an interrupted request may take to show in Twilio's list."""
+"""How long an interrupted request may take to show in the provider's list."""
 _STALL = timedelta(seconds=1)
 """A sender that has stalled for longer may have been taken for dead, so it asks before going on."""
-_OPTED_OUT = 21610
-_NO_MMS = (21621, 30011)
 _UNSENT = ("pending", "sending")
 _PROGRESS: dict[MessageState, int] = {
     "pending": 0,
@@ -83,16 +82,18 @@ def record(
     seen: Message | None = None,
     then: Sequence[Command] = (),
 ) -> None:
-    """Note what Twilio says of a message. Its reports come in any order, so only move forward."""
+    """Note what the provider says of a message. Reports come in any order: only move forward."""
     moved = False
+    if cause := explain(error_code).cause:
+        note = f"Not delivered: {cause}."
 
     def advance(message: Message) -> None:
         nonlocal moved
         message.sid = message.sid or sid
         if moved := _PROGRESS[state] > _PROGRESS[message.state]:
             message.state, message.error_code, message.note = state, error_code, note
-        elif message.state == state == "failed":
-            message.error_code = message.error_code or error_code
+        elif message.state == state == "failed" and error_code and not message.error_code:
+            message.error_code, message.note = error_code, note
 
     def counted(message: Message) -> list[Command]:
         return [*(tallies.delivery_moved(message) if moved else []), *then]
@@ -111,10 +112,11 @@ def cancel_pending(runtime: Runtime, scope: str) -> None:
 
 
 def _act_on_failure(runtime: Runtime, failed: Message) -> None:
-    """Safe to repeat. With any other code, sending again would not help."""
-    if failed.error_code == _OPTED_OUT:
+    """Safe to repeat. After any other kind of failure, sending again would not help."""
+    kind = explain(failed.error_code).kind
+    if kind == "opted_out":
         runtime.senders.mark(failed.scope, "opted_out")
-    elif failed.error_code in _NO_MMS:
+    elif kind in ("sender_has_no_mms", "recipient_has_no_mms"):
         runtime.tables.conversations.set(failed.scope, text_only=True)
     elif again := resends.replacements(runtime.tables.messages, failed):
         post(runtime, again)
@@ -145,7 +147,7 @@ def _send(runtime: Runtime, provider: Provider, message: Message) -> None:
 
 
 def _hand_over(runtime: Runtime, provider: Provider, sending: Message) -> None:
-    def last_look() -> None:
+    def confirm() -> None:
         nonlocal sending
         while sending.attempted_at and now() - sending.attempted_at > _STALL:
             if not (still := _move(runtime, sending, "sending", "sending")):
@@ -153,7 +155,7 @@ def _hand_over(runtime: Runtime, provider: Provider, sending: Message) -> None:
             sending = still
 
     try:
-        sid = provider.send(sending, last_look)
+        sid = provider.send(sending, confirm)
     except Throttled:
         _move(runtime, sending, "sending", "pending")
         raise
@@ -161,16 +163,16 @@ def _hand_over(runtime: Runtime, provider: Provider, sending: Message) -> None:
 
 
 def _recover(runtime: Runtime, provider: Provider, message: Message) -> None:
-    """Twilio's create has no idempotency key, so ask it before sending a second time."""
+    """A send has no idempotency key, so ask the provider before sending a second time."""
     if message.attempted_at and (left := message.attempted_at + _SETTLE - now()) > timedelta(0):
         raise Pending(None, left.total_seconds())
     try:
-        lookalikes = provider.lookalikes(message)
+        candidates = provider.find_sent(message)
     except Unsure:
         if now() > message.expires_at:
-            raise Refused("Twilio never confirmed it.") from None
+            raise Refused("The provider never confirmed it.") from None
         raise
-    for sid in lookalikes:
+    for sid in candidates:
         if not runtime.tables.messages.count(sid=sid):
             _accepted(runtime, message, sid)
             return

@@ -1,28 +1,39 @@
-"""Twilio's REST API, with each failure sorted by what may be done about it."""
+"""What a provider of messages must do, and its failures in terms that name no provider."""
 
-import threading
-from collections.abc import Callable, Iterator
-from datetime import timedelta
-from typing import Any
-from urllib.parse import urlsplit
-
-import requests
-from requests.adapters import HTTPAdapter
-from twilio.base.exceptions import TwilioException, TwilioRestException
-from twilio.http.http_client import TwilioHttpClient
-from twilio.rest import Client
+from collections.abc import Callable, Iterator, Mapping
+from datetime import datetime
+from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 from trailtext.errors import TrailtextError
-from trailtext.records.base import now
-from trailtext.records.map import map_url
-from trailtext.records.message import Message
-from trailtext.settings import Settings
+from trailtext.records.message import Message, MessageState
+from trailtext.records.turn import Turn
 
-_TWILIO_URL = "https://api.twilio.com"
-_CLOCK_SKEW = timedelta(seconds=30)
-_RETRIES = "#rc=5&rp=all"
-"""Without it Twilio drops a delivery report that meets a restart."""
-_TRANSPORT_FAILURES = (TwilioException, requests.RequestException, ValueError)
+FailureKind: TypeAlias = Literal[
+    "opted_out",
+    "bad_number",
+    "unreachable",  # the phone is off or out of range
+    "unexplained",  # the carrier gave no reason
+    "recipient_has_no_mms",
+    "sender_has_no_mms",
+    "too_large",
+    "expired",  # it waited in the provider's queue until it was too old
+    "setup",  # every message like it will fail until the operator mends something
+    "other",
+]
+
+
+class DeliveryFailure(NamedTuple):
+    kind: FailureKind
+    cause: str
+    """For the operator, as a clause: "the number is a landline"."""
+
+
+class Report(NamedTuple):
+    """What a provider says of a message that it took."""
+
+    sid: str
+    state: MessageState
+    error_code: int | None
 
 
 class Refused(TrailtextError):
@@ -38,102 +49,43 @@ class Throttled(TrailtextError):
 
 
 class Unsure(TrailtextError):
-    """Twilio gave no clear answer, so the message may have gone."""
+    """The provider gave no clear answer, so the message may have gone."""
 
 
-class _LastLook(HTTPAdapter):
-    """Calls `look` after connecting, just before the body leaves. If it raises, nothing is sent."""
-
-    look: Callable[[], None]
-
-    def send(self, request: Any, *args: Any, **kwargs: Any) -> requests.Response:
-        def looked_at(body: str) -> Iterator[bytes]:
-            self.look()
-            yield body.encode()
-
-        if request.body:
-            request.body = looked_at(request.body)
-        return super().send(request, *args, **kwargs)
+class BadSignature(TrailtextError):
+    """A webhook could not be shown to come from the provider."""
 
 
-class Provider:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        # The SDK passes each response through an attribute of its client.
-        self._per_thread = threading.local()
+class Provider(Protocol):
+    """Carries replies to whoever sent a text."""
 
-    def send(self, message: Message, last_look: Callable[[], None]) -> str:
-        """Hand a message over, and return Twilio's ID for it. `last_look` may raise to stop it."""
-        settings = self._settings
-        fields: dict[str, Any] = {
-            "to": message.address,
-            "status_callback": f"{settings.public_url}/sms/status?id={message.id}{_RETRIES}",
-            "validity_period": min(
-                36000, max(5, int((message.expires_at - now()).total_seconds()))
-            ),
-        }
-        sender = message.via or settings.twilio_from or ""
-        fields["messaging_service_sid" if sender.startswith("MG") else "from_"] = sender
-        if message.body:
-            fields["body"] = message.body
-        if message.map_id:
-            fields["media_url"] = [map_url(settings.public_url, message.map_id)]
-        client = self._client()
-        self._per_thread.adapter.look = last_look
-        try:
-            return str(client.messages.create(**fields).sid)
-        except TwilioRestException as error:
-            if error.status == 429:
-                raise Throttled("Twilio asked us to slow down.") from None
-            if error.status >= 500:
-                raise Unsure(f"Twilio answered HTTP {error.status}.") from None
-            raise Refused(f"Twilio refused it (HTTP {error.status}).", error.code) from None
-        except _TRANSPORT_FAILURES:
-            raise Unsure("Twilio did not answer.") from None
+    is_billed: bool
+    """Billed messages go through the outbox, and count against budgets and senders' limits."""
 
-    def lookalikes(self, message: Message) -> list[str]:
-        """The IDs of messages that Twilio holds and that an interrupted send could have made.
+    def send(self, message: Message, confirm: Callable[[], None]) -> str:
+        """Hand a message over and return its ID there, or raise `Refused`, `Throttled` or `Unsure`.
 
-        They are not filtered by date sent, which is empty while a message is still queued.
+        `confirm` is called as late as possible before the message leaves. It may raise to stop it.
         """
-        since = message.created_at - _CLOCK_SKEW
-        try:
-            recent = self._client().messages.list(to=message.address, limit=50)
-        except _TRANSPORT_FAILURES:
-            raise Unsure("Twilio did not list its messages.") from None
-        return [
-            str(found.sid)
-            for found in recent
-            if (found.body or "") == message.body
-            and bool(int(found.num_media or 0)) == bool(message.map_id)
-            and (found.date_created is None or found.date_created >= since)
-        ]
 
-    def _client(self) -> Client:
-        settings = self._settings
-        if not settings.has_twilio:
-            raise Refused("Twilio is not set up.")
-        host = urlsplit(settings.twilio_url or _TWILIO_URL).hostname or ""
-        if settings.sample and host.rstrip(".").endswith("twilio.com"):
-            raise Refused("Sample mode never sends through real Twilio.")
-        if not hasattr(self._per_thread, "client"):
-            http = TwilioHttpClient(timeout=10)
-            self._per_thread.adapter = _LastLook()
-            for scheme in ("https://", "http://"):
-                http.session.mount(scheme, self._per_thread.adapter)
-            _read_environment_once(http.session, settings.twilio_url or _TWILIO_URL)
-            client = Client(
-                settings.twilio_account_sid, settings.secret("twilio_auth_token"), http_client=http
-            )
-            if settings.twilio_url:
-                # A region or edge from the environment would rewrite even this host.
-                client.region = client.edge = None
-                client.api.base_url = settings.twilio_url
-            self._per_thread.client = client
-        return self._per_thread.client
+    def find_sent(self, message: Message) -> list[str]:
+        """The IDs of the messages that an interrupted `send` of this one could have made."""
 
 
-def _read_environment_once(session: requests.Session, url: str) -> None:
-    """Looking for proxies and certificates is otherwise a third of the cost of each request."""
-    found = session.merge_environment_settings(url, {}, None, None, None)
-    session.proxies, session.verify, session.trust_env = found["proxies"], found["verify"], False
+class SmsProvider(Provider, Protocol):
+    """A provider that also brings texts in from phones."""
+
+    def verify(self, url: str, headers: Mapping[str, str], body: bytes) -> dict[str, str]:
+        """A webhook's fields. Raises `BadSignature`."""
+
+    def read_text(self, fields: Mapping[str, str]) -> Turn:
+        """The text that an inbound webhook carries."""
+
+    def read_report(self, fields: Mapping[str, str]) -> Report | None:
+        """The report that a status webhook carries, unless it says nothing that we follow."""
+
+    def received(self, number: str, since: datetime) -> Iterator[Turn]:
+        """Texts to one of our numbers, from the provider's own log. Raises `Unsure`."""
+
+    def download(self, url: str, max_bytes: int) -> bytes | None:
+        """An attachment, unless it is too large, unreachable or not on the provider's hosts."""

@@ -4,13 +4,12 @@ import textwrap
 from datetime import timedelta
 
 from trailtext.channels import gsm
+from trailtext.channels.providers import explain
 from trailtext.records.base import now
 from trailtext.records.message import Message
 from trailtext.stores.table import Table
 
 FRESH = timedelta(minutes=15)
-_UNREACHABLE = (30003, 30008)
-_TOO_LARGE = 30019
 _AGAIN = "-again"
 
 
@@ -19,9 +18,10 @@ def replacements(messages: Table[Message], failed: Message) -> list[Message]:
 
     The IDs come from the failed message, so a repeated report sends nothing more.
     """
-    if failed.error_code in _UNREACHABLE:
+    kind = explain(failed.error_code).kind
+    if kind in ("unreachable", "unexplained"):
         bodies = [failed.body]
-    elif failed.error_code == _TOO_LARGE and gsm.segments(failed.body) > 1:
+    elif kind == "too_large" and gsm.segments(failed.body) > 1:
         bodies = _parts(failed.body)
     else:
         return []

@@ -5,21 +5,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from trailtext.channels.providers import explain
 from trailtext.jobs.broker import QUEUES
 from trailtext.monitoring import tallies
 from trailtext.records.message import Message
 from trailtext.runtime import Runtime
 from trailtext.stores import heartbeats, spend
 
-_GRAVE_CODES = {
-    11200: "Twilio cannot fetch maps from TRAILTEXT_PUBLIC_URL",
-    20003: "Twilio refuses the account's credentials",
-    30002: "the Twilio account is suspended",
-    30032: "the toll-free number is not verified",
-    30034: "the number is not registered for 10DLC",
-}
-"""One of these means that every message like it will fail."""
-_RECIPIENT_CODES = {21211, 21610, 21614, 30003, 30005, 30006, 30008, 30011}
+_RECIPIENT_FAILURES = (
+    "opted_out",
+    "bad_number",
+    "unreachable",
+    "unexplained",
+    "recipient_has_no_mms",
+)
 """Out of range, opted out, a landline: normal, until it is most people."""
 _MODEL_REFUSALS = {
     401: "refuses the API key",
@@ -93,15 +92,14 @@ def _deliveries(runtime: Runtime, at: datetime) -> Iterator[Incident]:
         mended = any(message.created_at > failure.created_at for message in alike)
         return at - failure.created_at < _LINGER or not mended
 
-    grave = {m.error_code for m in failed if m.error_code in _GRAVE_CODES and stands(m)}
-    for code, cause in _GRAVE_CODES.items():
-        if code in grave:
-            detail = f"Deliveries are failing: {cause} (error {code})."
-            yield Incident(f"deliveries:{code}", f"deliveries (error {code})", detail)
+    grave = {m.error_code for m in failed if explain(m.error_code).kind == "setup" and stands(m)}
+    for code in sorted(filter(None, grave)):
+        detail = f"Deliveries are failing: {explain(code).cause} (error {code})."
+        yield Incident(f"deliveries:{code}", f"deliveries (error {code})", detail)
 
     latest = sorted(failed + arrived, key=lambda message: message.created_at)[-_LATEST:]
-    lost = [m for m in latest if m.state == "failed" and m.error_code not in _GRAVE_CODES]
-    ours = [message for message in lost if message.error_code not in _RECIPIENT_CODES]
+    lost = [m for m in latest if m.state == "failed" and explain(m.error_code).kind != "setup"]
+    ours = [m for m in lost if explain(m.error_code).kind not in _RECIPIENT_FAILURES]
     if len(ours) >= 3 or len({message.scope for message in lost}) >= _LATEST // 2:
         ((usual, _),) = Counter(message.error_code for message in lost).most_common(1)
         why = f", most with error {usual}" if usual else ""
@@ -111,7 +109,7 @@ def _deliveries(runtime: Runtime, at: datetime) -> Iterator[Incident]:
     unsent = newest("pending", at - _STUCK) + newest("sending", at - _STUCK)
     if stuck := [message for message in unsent if message.expires_at > at]:
         waited_s = (at - min(message.created_at for message in stuck)).total_seconds()
-        detail = f"Messages have waited {_span(waited_s)} for Twilio to take them."
+        detail = f"Messages have waited {_span(waited_s)} for the provider to take them."
         yield Incident("deliveries:stuck", "unsent messages", detail)
 
 

@@ -9,7 +9,7 @@ from trailtext.records.base import Record
 MessageState: TypeAlias = Literal[
     "pending", "sending", "queued", "sent", "delivered", "failed", "cancelled"
 ]
-"""`sending` is recorded before Twilio is called, so it means "may have gone"."""
+"""`sending` is recorded before the provider is called, so it means "may have gone"."""
 
 
 class Message(Record):
@@ -17,7 +17,7 @@ class Message(Record):
 
     address: str
     via: str | None = None
-    """The number it goes out from. None means `TWILIO_FROM`."""
+    """The number it goes out from. None means the service's own, from the settings."""
     body: str = ""
     map_id: str | None = None
     turn_id: str | None = None

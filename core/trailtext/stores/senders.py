@@ -17,7 +17,7 @@ Standing: TypeAlias = Literal["opted_out", "blocked"]
 
 
 def normal_address(given: str) -> str:
-    """A phone number as Twilio writes it. A channel prefix such as `whatsapp:` is kept."""
+    """A phone number in E.164 form. A channel prefix such as `whatsapp:` is kept."""
     channel, colon, number = given.strip().rpartition(":")
     try:
         parsed = phonenumbers.parse(number, "US")

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from trailtext.channels import outbox
-from trailtext.channels.provider import Provider
+from trailtext.channels.twilio import Twilio
 from trailtext.errors import Pending
 from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
@@ -24,7 +24,7 @@ def deliver(runtime, twilio):
     twilio.fetch_media = False
 
     def deliver(*messages, settings=runtime.settings):
-        outbox.deliver(runtime, Provider(settings), outbox.save(runtime, messages))
+        outbox.deliver(runtime, Twilio(settings), outbox.save(runtime, messages))
         return runtime.tables.messages.require(messages[0].id)
 
     return deliver

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from trailtext.channels import gsm, outbox
-from trailtext.channels.provider import Provider
+from trailtext.channels.twilio import Twilio
 from trailtext.errors import Pending
 from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
@@ -24,7 +24,7 @@ def send(runtime, twilio):
         fields |= {"scope": "hiker", "turn_id": name, "expires_at": now() + timedelta(hours=1)}
         message = Message(id=name, address="+12025550101", body=body, **fields)
         batch = outbox.save(runtime, [message])
-        outbox.deliver(runtime, provider or Provider(runtime.settings), batch)
+        outbox.deliver(runtime, provider or Twilio(runtime.settings), batch)
 
     return send
 
@@ -36,7 +36,7 @@ def fail(runtime, twilio):
         before = len(twilio.sent())
         outbox.record(runtime, name, "failed", error_code=code)
         for job in runtime.tables.jobs.scan(kind="send"):
-            outbox.deliver(runtime, Provider(runtime.settings), job.payload)
+            outbox.deliver(runtime, Twilio(runtime.settings), job.payload)
         return [message.body for message in twilio.sent()[before:]]
 
     return fail
@@ -99,16 +99,16 @@ def test_a_failure_stands_against_late_reports_but_not_against_a_delivery(send, 
     assert fail("m", 30003) == []
 
 
-class Stalling(Provider):
+class Stalling(Twilio):
     """Frozen between recording "sending" and making the request."""
 
     def __init__(self, settings, meanwhile):
         super().__init__(settings)
         self.meanwhile = meanwhile
 
-    def send(self, message, last_look):
+    def send(self, message, confirm):
         self.meanwhile()
-        return super().send(message, last_look)
+        return super().send(message, confirm)
 
 
 @pytest.fixture

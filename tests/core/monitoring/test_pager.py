@@ -6,7 +6,7 @@ import pytest
 from redis import RedisError
 
 from trailtext.channels import gsm, outbox
-from trailtext.channels.provider import Provider
+from trailtext.channels.twilio import Twilio
 from trailtext.jobs.broker import QUEUES
 from trailtext.monitoring import pager, tallies
 from trailtext.records.base import now
@@ -44,7 +44,7 @@ class Desk:
             self.at += timedelta(minutes=1)
         pending = self.runtime.tables.messages.scan(state="pending")
         batch = SendJob(message_ids=[m.id for m in pending if m.purpose == "operator"])
-        outbox.deliver(self.runtime, Provider(self.runtime.settings), batch)
+        outbox.deliver(self.runtime, Twilio(self.runtime.settings), batch)
         return [message.body for message in self.twilio.sent(OPERATOR)[before:]]
 
     def feed(self, name, age_min, error=None, scheduled=True):
@@ -143,7 +143,7 @@ def test_one_hiker_out_of_range_is_normal_but_filtering_is_not(desk):
 def test_messages_that_twilio_never_takes_are_reported(desk):
     desk.sent("sending")
     assert desk.wait(4) == []
-    assert "for Twilio to take them" in desk.wait(4)[0]
+    assert "for the provider to take them" in desk.wait(4)[0]
 
 
 def test_a_failed_text_to_the_operator_prompts_no_other(desk, runtime):

@@ -6,6 +6,8 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from trailtext.channels import outbox
+from trailtext.channels.admin import NO_REQUEST
+from trailtext.channels.providers import explain
 from trailtext.jobs import job_id_for
 from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
@@ -17,8 +19,6 @@ from trailtext.runtime import Runtime
 ALERT_LIFE = timedelta(minutes=20)
 """Past this it is rebuilt from the snapshots of the moment."""
 _REPORT_WAIT = timedelta(minutes=5)
-_EXPIRED_AT_TWILIO = (30001, 30036)
-_OUT_OF_REACH = 30003
 _OUT_OF_REACH_WAIT = timedelta(hours=2)
 """Each try is billed, and a phone can be out of signal for days."""
 
@@ -67,7 +67,7 @@ def unasked(
         purpose=purpose,
         expires_at=expires_at,
         state="pending" if reader.via else "cancelled",
-        note=None if reader.via else "Not sent: they have only come through the admin API.",
+        note=None if reader.via else NO_REQUEST,
     )
 
 
@@ -102,9 +102,10 @@ def _fate(runtime: Runtime, alert: Alert) -> Literal["unposted", "waiting", "lef
     message = messages.get(f"{alert.id}-again") or messages.get(alert.id)
     if message is None or message.state == "pending":
         return "stale" if age > ALERT_LIFE else "unposted"
-    if message.state == "failed" and (not message.sid or message.error_code in _EXPIRED_AT_TWILIO):
+    failure = explain(message.error_code).kind if message.state == "failed" else None
+    if failure and (not message.sid or failure == "expired"):
         return "stale" if age > ALERT_LIFE else "waiting"
-    if message.state == "failed" and message.error_code == _OUT_OF_REACH:
+    if failure == "unreachable":
         return "stale" if age > _OUT_OF_REACH_WAIT else "waiting"
     is_in_queue = message.state in ("queued", "sent") and age < ALERT_LIFE + _REPORT_WAIT
     return "waiting" if is_in_queue or message.state == "sending" else "left"

@@ -7,24 +7,6 @@ import { conversationLink, traceLink } from "../service.js";
 import { action, badge, card, filter, heading, hint, listing } from "../widgets.js";
 
 const STATES = ["failed", "pending", "sending", "queued", "sent", "delivered", "cancelled"];
-const CODES = {
-  11200: "Twilio could not fetch the map. Check the public URL.",
-  20003: "Twilio refused the credentials.",
-  21211: "Not a valid number.",
-  21408: "That country is not enabled at Twilio.",
-  21610: "They have opted out.",
-  21614: "Not a mobile number.",
-  21621: "Your number cannot send pictures.",
-  30003: "Phone off or out of range, which is normal on a trail.",
-  30005: "Unknown number.",
-  30006: "A landline.",
-  30007: "The carrier filtered it as spam.",
-  30008: "The carrier gave no reason.",
-  30011: "Their number takes no pictures.",
-  30019: "Too large for the carrier.",
-  30032: "Your toll-free number is not verified.",
-  30034: "Your number is not registered for 10DLC.",
-};
 
 export function deliveryColumns(reload) {
   const canRetry = (message) => message.state === "failed" && new Date(message.expiresAt) > new Date();
@@ -38,7 +20,7 @@ export function deliveryColumns(reload) {
       hint(when(message.createdAt)),
     ],
     Message: (message) => [h("div.quoted", message.body || "(a map)"), hint(message.purpose, " ", traceLink(message.turnId))],
-    State: ({ state, errorCode, note }) => [badge(state), hint(errorCode && `Error ${errorCode}. `, CODES[errorCode] ?? note)],
+    State: ({ state, errorCode, note }) => [badge(state), hint(errorCode && `Error ${errorCode}. `, note)],
     "": (message) => canRetry(message) && action("Send again", () => retry(message)),
   };
 }
@@ -52,7 +34,7 @@ export function deliveries() {
   });
   const list = listing("/deliveries", filters, columns, "No message is in this state.");
   return [
-    heading("Deliveries", "What Twilio last said of each message."),
+    heading("Deliveries", "What the SMS provider last said of each message."),
     card(null, h("div.row", filter("State", STATES, filters, "state", list)), sent, list),
   ];
 }

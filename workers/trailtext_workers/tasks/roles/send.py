@@ -3,7 +3,7 @@
 import importlib
 
 from trailtext.channels import outbox
-from trailtext.channels.provider import Provider
+from trailtext.channels.providers import open_sms_provider
 from trailtext.jobs import Handler
 from trailtext.records.job import SendJob
 from trailtext.runtime import Runtime
@@ -15,5 +15,5 @@ def prepare() -> None:
 
 
 def handlers(runtime: Runtime) -> dict[str, Handler]:
-    provider = Provider(runtime.settings)
+    provider = open_sms_provider(runtime.settings)
     return {"send": lambda job: outbox.deliver(runtime, provider, job.payload_as(SendJob))}

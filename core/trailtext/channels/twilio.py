@@ -1,0 +1,265 @@
+"""Twilio: its REST API, its webhooks and its error codes."""
+
+import contextlib
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from datetime import datetime, timedelta
+from typing import Any
+from urllib.parse import parse_qsl, urljoin, urlsplit
+
+import requests
+import urllib3
+from pydantic import ValidationError
+from requests.adapters import HTTPAdapter
+from twilio.base.exceptions import TwilioException, TwilioRestException
+from twilio.http.http_client import TwilioHttpClient
+from twilio.request_validator import RequestValidator, get_signature_algorithm
+from twilio.rest import Client
+
+from trailtext.channels.provider import (
+    BadSignature,
+    DeliveryFailure,
+    Refused,
+    Report,
+    Throttled,
+    Unsure,
+)
+from trailtext.errors import BadInput
+from trailtext.jobs import job_id_for
+from trailtext.records.base import now
+from trailtext.records.map import map_url
+from trailtext.records.message import Message, MessageState
+from trailtext.records.place import Position
+from trailtext.records.turn import Attachment, Turn
+from trailtext.settings import Settings
+
+FAILURES = {
+    11200: DeliveryFailure("setup", "Twilio cannot fetch maps from TRAILTEXT_PUBLIC_URL"),
+    20003: DeliveryFailure("setup", "Twilio refuses the account's credentials"),
+    21211: DeliveryFailure("bad_number", "the number is not valid"),
+    21408: DeliveryFailure("other", "that country is not enabled at Twilio"),
+    21610: DeliveryFailure("opted_out", "they have opted out"),
+    21614: DeliveryFailure("bad_number", "the number is not a mobile's"),
+    21621: DeliveryFailure("sender_has_no_mms", "your number cannot send pictures"),
+    30001: DeliveryFailure("expired", "Twilio's queue was too long"),
+    30002: DeliveryFailure("setup", "the Twilio account is suspended"),
+    30003: DeliveryFailure(
+        "unreachable", "the phone is off or out of range, as is usual on a trail"
+    ),
+    30005: DeliveryFailure("bad_number", "the number is unknown"),
+    30006: DeliveryFailure("bad_number", "the number is a landline"),
+    30007: DeliveryFailure("other", "the carrier filtered it as spam"),
+    30008: DeliveryFailure("unexplained", "the carrier gave no reason"),
+    30011: DeliveryFailure("recipient_has_no_mms", "their number takes no pictures"),
+    30019: DeliveryFailure("too_large", "it is too large for the carrier"),
+    30032: DeliveryFailure("setup", "the toll-free number is not verified"),
+    30034: DeliveryFailure("setup", "the number is not registered for 10DLC"),
+    30036: DeliveryFailure("expired", "it grew too old in Twilio's queue"),
+}
+_STATES: dict[str, MessageState] = {
+    **dict.fromkeys(("accepted", "scheduled", "queued", "sending"), "queued"),
+    "sent": "sent",
+    **dict.fromkeys(("delivered", "partially_delivered", "read"), "delivered"),
+    **dict.fromkeys(("undelivered", "failed", "canceled"), "failed"),
+}
+
+_API_URL = "https://api.twilio.com"
+_MEDIA_DOMAINS = (".twilio.com", ".twiliocdn.com")
+_MAX_MEDIA = 10
+_MAX_REDIRECTS = 3
+_CLOCK_SKEW = timedelta(seconds=30)
+_RETRIES = "#rc=5&rp=all"
+"""Without it Twilio drops a delivery report that meets a restart."""
+_TRANSPORT_FAILURES = (TwilioException, requests.RequestException, ValueError)
+
+
+class _ConfirmingAdapter(HTTPAdapter):
+    """Calls `confirm` once the SDK has built a message's request, just before it is sent."""
+
+    confirm: Callable[[], None]
+
+    def send(self, request: Any, *args: Any, **kwargs: Any) -> requests.Response:
+        if request.method == "POST":
+            self.confirm()
+        return super().send(request, *args, **kwargs)
+
+
+class Twilio:
+    is_billed = True
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        # The SDK passes each response through an attribute of its client.
+        self._per_thread = threading.local()
+
+    def send(self, message: Message, confirm: Callable[[], None]) -> str:
+        settings = self._settings
+        life_s = int((message.expires_at - now()).total_seconds())
+        fields: dict[str, Any] = {
+            "to": message.address,
+            "status_callback": f"{settings.public_url}/sms/status?id={message.id}{_RETRIES}",
+            "validity_period": min(36000, max(5, life_s)),
+        }
+        sender = message.via or settings.twilio_from or ""
+        fields["messaging_service_sid" if sender.startswith("MG") else "from_"] = sender
+        if message.body:
+            fields["body"] = message.body
+        if message.map_id:
+            fields["media_url"] = [map_url(settings.public_url, message.map_id)]
+        client = self._client()
+        self._per_thread.adapter.confirm = confirm
+        try:
+            return str(client.messages.create(**fields).sid)
+        except TwilioRestException as error:
+            if error.status == 429:
+                raise Throttled("Twilio asked us to slow down.") from None
+            if error.status >= 500:
+                raise Unsure(f"Twilio answered HTTP {error.status}.") from None
+            raise Refused(f"Twilio refused it (HTTP {error.status}).", error.code) from None
+        except _TRANSPORT_FAILURES:
+            raise Unsure("Twilio did not answer.") from None
+
+    def find_sent(self, message: Message) -> list[str]:
+        """The list is not filtered by date sent, which is empty while a message is queued."""
+        since = message.created_at - _CLOCK_SKEW
+        try:
+            recent = self._client().messages.list(to=message.address, limit=50)
+        except _TRANSPORT_FAILURES:
+            raise Unsure("Twilio did not list its messages.") from None
+        return [
+            str(found.sid)
+            for found in recent
+            if (found.body or "") == message.body
+            and bool(int(found.num_media or 0)) == bool(message.map_id)
+            and (found.date_created is None or found.date_created >= since)
+        ]
+
+    def verify(self, url: str, headers: Mapping[str, str], body: bytes) -> dict[str, str]:
+        settings = self._settings
+        if not settings.has_twilio:
+            raise BadSignature("Twilio is not set up, so no webhook is accepted.")
+        fields = dict(parse_qsl(body.decode(errors="replace"), keep_blank_values=True))
+        signature = headers.get("X-Twilio-Signature", "")
+        scheme = headers.get("X-Twilio-Webhooks-Signature-Settings")
+        is_shared = scheme and settings.twilio_webhook_secret
+        validator = RequestValidator(
+            settings.secret("twilio_webhook_secret" if is_shared else "twilio_auth_token")
+        )
+        with contextlib.suppress(ValueError, TypeError):
+            if validator.validate(
+                url, fields, signature, algorithm=get_signature_algorithm(scheme)
+            ):
+                return fields
+        raise BadSignature("The signature is wrong. Check TRAILTEXT_PUBLIC_URL and the token.")
+
+    def read_text(self, fields: Mapping[str, str]) -> Turn:
+        if absent := [name for name in ("MessageSid", "From", "To") if not fields.get(name)]:
+            raise BadInput(f"The form has no {absent[0]}.")
+        return Turn(
+            id=job_id_for("text", fields["MessageSid"]),
+            text=fields.get("Body", ""),
+            address=fields["From"],
+            via=fields["To"],
+            pin=_pin(fields),
+            attachments=[
+                Attachment(url=url, content_type=fields.get(f"MediaContentType{n}", ""))
+                for n in range(_MAX_MEDIA)
+                if (url := fields.get(f"MediaUrl{n}"))
+            ],
+            provider_answered=bool(fields.get("OptOutType")),
+        )
+
+    def read_report(self, fields: Mapping[str, str]) -> Report | None:
+        state, code = _STATES.get(fields.get("MessageStatus", "")), fields.get("ErrorCode", "")
+        error_code = int(code) if code.isdecimal() and len(code) < 8 else None
+        return Report(fields.get("MessageSid", ""), state, error_code) if state else None
+
+    def received(self, number: str, since: datetime) -> Iterator[Turn]:
+        try:
+            messages = self._client().messages
+            for found in messages.stream(to=number, date_sent_after=since, page_size=1000):
+                if found.direction == "inbound" and found.from_:
+                    turn = self.read_text(self._as_webhook(found))
+                    turn.created_at = min(found.date_created or turn.created_at, turn.created_at)
+                    yield turn
+        except (*_TRANSPORT_FAILURES, Refused):
+            raise Unsure("Twilio did not list its messages.") from None
+
+    def _as_webhook(self, found: Any) -> dict[str, str]:
+        fields = {"MessageSid": found.sid, "From": found.from_, "To": found.to}
+        fields["Body"] = found.body or ""
+        # The text is worth answering even if its attachments cannot be listed.
+        with contextlib.suppress(TwilioException):
+            for n, media in enumerate(found.media.list() if int(found.num_media or 0) else []):
+                fields[f"MediaUrl{n}"] = self._api_url + media.uri.removesuffix(".json")
+                fields[f"MediaContentType{n}"] = media.content_type
+        return fields
+
+    def download(self, url: str, max_bytes: int) -> bytes | None:
+        """Redirects are followed one at a time, so that each host is checked."""
+        settings = self._settings
+        auth = (settings.twilio_account_sid or "", settings.secret("twilio_auth_token"))
+        with contextlib.suppress(
+            requests.RequestException, urllib3.exceptions.HTTPError, ValueError
+        ):
+            for hop in range(_MAX_REDIRECTS + 1):
+                if not self._is_own_host(url):
+                    break
+                with requests.get(
+                    url, auth=None if hop else auth, timeout=3, stream=True, allow_redirects=False
+                ) as reply:
+                    if not reply.is_redirect:
+                        reply.raise_for_status()
+                        body: bytes = reply.raw.read(max_bytes + 1, decode_content=True)
+                        return body if len(body) <= max_bytes else None
+                    url = urljoin(url, reply.headers["Location"])
+        return None
+
+    def _is_own_host(self, url: str) -> bool:
+        # The parser that will make the request is the one that is asked where it would go.
+        parts = urllib3.util.parse_url(url)
+        if parts.auth:
+            return False
+        if self._settings.twilio_url:
+            return (parts.scheme, parts.netloc) == urlsplit(self._settings.twilio_url)[:2]
+        return parts.scheme == "https" and (parts.netloc or "").endswith(_MEDIA_DOMAINS)
+
+    @property
+    def _api_url(self) -> str:
+        return self._settings.twilio_url or _API_URL
+
+    def _client(self) -> Client:
+        settings = self._settings
+        if not settings.has_twilio:
+            raise Refused("Twilio is not set up.")
+        host = urlsplit(self._api_url).hostname or ""
+        if settings.sample and host.rstrip(".").endswith("twilio.com"):
+            raise Refused("Sample mode never sends through real Twilio.")
+        if not hasattr(self._per_thread, "client"):
+            http = TwilioHttpClient(timeout=10)
+            self._per_thread.adapter = _ConfirmingAdapter()
+            for scheme in ("https://", "http://"):
+                http.session.mount(scheme, self._per_thread.adapter)
+            _read_environment_once(http.session, self._api_url)
+            client = Client(
+                settings.twilio_account_sid, settings.secret("twilio_auth_token"), http_client=http
+            )
+            if settings.twilio_url:
+                # A region or edge from the environment would rewrite even this host.
+                client.region = client.edge = None
+                client.api.base_url = settings.twilio_url
+            self._per_thread.client = client
+        return self._per_thread.client
+
+
+def _pin(fields: Mapping[str, str]) -> Position | None:
+    try:
+        return Position.model_validate({"lat": fields["Latitude"], "lon": fields["Longitude"]})
+    except (KeyError, ValidationError):
+        return None
+
+
+def _read_environment_once(session: requests.Session, url: str) -> None:
+    """Looking for proxies and certificates is otherwise a third of the cost of each request."""
+    found = session.merge_environment_settings(url, {}, None, None, None)
+    session.proxies, session.verify, session.trust_env = found["proxies"], found["verify"], False
