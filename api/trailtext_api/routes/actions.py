@@ -8,10 +8,10 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Query
 from pydantic import AliasChoices, ConfigDict, Field
 
+from trailtext.channels.admin import Returned
 from trailtext.errors import NotFound, Unavailable
 from trailtext.monitoring.vitals import FeedView
 from trailtext.records.base import Value
-from trailtext.records.map import map_url
 from trailtext.records.turn import Call, Turn
 from trailtext.refreshes import request_refresh
 from trailtext.stores.senders import normal_address
@@ -40,11 +40,6 @@ class Text(Value):
     """Also offer the operator's tools, in a conversation apart from that number's own."""
 
 
-class Returned(Value):
-    body: str
-    map_url: str | None = None
-
-
 class Answer(Value):
     turn_id: str
     conversation_id: str
@@ -66,11 +61,7 @@ async def text_the_service(given: Text, services: Using) -> Answer:
     )
     if turn is None:
         raise Unavailable(f"No answer came. See /admin/turns/{sent.id}.")
-    public_url = services.settings.public_url
-    replies = [
-        Returned(body=each.body, map_url=each.map_id and map_url(public_url, each.map_id))
-        for each in await asyncio.to_thread(services.admin_provider.collect, scope, turn.id)
-    ]
+    replies = await asyncio.to_thread(services.admin_provider.collect, scope, turn.id)
     return Answer(turn_id=turn.id, conversation_id=scope, replies=replies, calls=turn.calls)
 
 

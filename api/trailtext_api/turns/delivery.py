@@ -31,7 +31,8 @@ async def deliver(services: Services, turn: Turn, apology: str) -> None:
     provider, messages = services.provider_of(turn), _messages(turn)
     if not (messages and provider.is_billed):
         for message in messages:
-            await asyncio.to_thread(provider.send, message, lambda: None)
+            link = await asyncio.to_thread(outbox.map_link, services.runtime, message)
+            await asyncio.to_thread(provider.send, message, link, lambda: None)
         return
     await _send(services, messages)
     if now() - turn.created_at > outbox.MESSAGE_LIFE:

@@ -13,6 +13,7 @@ from trailtext.jobs import job_id_for
 from trailtext.monitoring import tallies
 from trailtext.records.base import now
 from trailtext.records.job import Job, SendJob
+from trailtext.records.map import map_url
 from trailtext.records.message import Message, MessageState
 from trailtext.runtime import Runtime
 from trailtext.settings import Settings
@@ -155,7 +156,7 @@ def _hand_over(runtime: Runtime, provider: Provider, sending: Message) -> None:
             sending = still
 
     try:
-        sid = provider.send(sending, confirm)
+        sid = provider.send(sending, map_link(runtime, sending), confirm)
     except Throttled:
         _move(runtime, sending, "sending", "pending")
         raise
@@ -182,6 +183,14 @@ def _recover(runtime: Runtime, provider: Provider, message: Message) -> None:
 def _accepted(runtime: Runtime, message: Message, sid: str) -> None:
     paying = spend.adding("sms", price_usd(runtime.settings, message))
     record(runtime, message.id, "queued", sid=sid, seen=message, then=paying)
+
+
+def map_link(runtime: Runtime, message: Message) -> str | None:
+    """The link to a message's map, whose ending depends on whether it is animated."""
+    if message.map_id is None:
+        return None
+    public_url, drawn = runtime.settings.public_url, runtime.tables.maps.get(message.map_id)
+    return drawn.url(public_url) if drawn else map_url(public_url, message.map_id)
 
 
 def price_usd(settings: Settings, message: Message) -> float:

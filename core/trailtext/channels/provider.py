@@ -1,6 +1,6 @@
 """What a provider of messages must do, and its failures in terms that name no provider."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Literal, NamedTuple, Protocol, TypeAlias
 
@@ -62,7 +62,7 @@ class Provider(Protocol):
     is_billed: bool
     """Billed messages go through the outbox, and count against budgets and senders' limits."""
 
-    def send(self, message: Message, confirm: Callable[[], None]) -> str:
+    def send(self, message: Message, map_link: str | None, confirm: Callable[[], None]) -> str:
         """Hand a message over and return its ID there, or raise `Refused`, `Throttled` or `Unsure`.
 
         `confirm` is called as late as possible before the message leaves. It may raise to stop it.
@@ -84,7 +84,7 @@ class SmsProvider(Provider, Protocol):
     def read_report(self, fields: Mapping[str, str]) -> Report | None:
         """The report that a status webhook carries, unless it says nothing that we follow."""
 
-    def received(self, number: str, since: datetime) -> Iterator[Turn]:
+    def received(self, number: str, since: datetime) -> list[Turn]:
         """Texts to one of our numbers, from the provider's own log. Raises `Unsure`."""
 
     def download(self, url: str, max_bytes: int) -> bytes | None:

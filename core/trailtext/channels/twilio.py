@@ -2,7 +2,7 @@
 
 import contextlib
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime, timedelta
 from typing import Any
 from urllib.parse import parse_qsl, urljoin, urlsplit
@@ -10,7 +10,6 @@ from urllib.parse import parse_qsl, urljoin, urlsplit
 import requests
 import urllib3
 from pydantic import ValidationError
-from requests.adapters import HTTPAdapter
 from twilio.base.exceptions import TwilioException, TwilioRestException
 from twilio.http.http_client import TwilioHttpClient
 from twilio.request_validator import RequestValidator, get_signature_algorithm
@@ -26,8 +25,8 @@ from trailtext.channels.provider import (
 )
 from trailtext.errors import BadInput
 from trailtext.jobs import job_id_for
+from trailtext.outbound import Breakers, CircuitOpen, DeadlineAdapter, deadline, open_session
 from trailtext.records.base import now
-from trailtext.records.map import map_url
 from trailtext.records.message import Message, MessageState
 from trailtext.records.place import Position
 from trailtext.records.turn import Attachment, Turn
@@ -65,6 +64,7 @@ _STATES: dict[str, MessageState] = {
 
 _API_URL = "https://api.twilio.com"
 _MEDIA_DOMAINS = (".twilio.com", ".twiliocdn.com")
+_DEADLINE_S = 15
 _MAX_MEDIA = 10
 _MAX_REDIRECTS = 3
 _CLOCK_SKEW = timedelta(seconds=30)
@@ -73,7 +73,7 @@ _RETRIES = "#rc=5&rp=all"
 _TRANSPORT_FAILURES = (TwilioException, requests.RequestException, ValueError)
 
 
-class _ConfirmingAdapter(HTTPAdapter):
+class _ConfirmingAdapter(DeadlineAdapter):
     """Calls `confirm` once the SDK has built a message's request, just before it is sent."""
 
     confirm: Callable[[], None]
@@ -91,8 +91,9 @@ class Twilio:
         self._settings = settings
         # The SDK passes each response through an attribute of its client.
         self._per_thread = threading.local()
+        self._breakers = Breakers(rest_s=3)
 
-    def send(self, message: Message, confirm: Callable[[], None]) -> str:
+    def send(self, message: Message, map_link: str | None, confirm: Callable[[], None]) -> str:
         settings = self._settings
         life_s = int((message.expires_at - now()).total_seconds())
         fields: dict[str, Any] = {
@@ -104,12 +105,15 @@ class Twilio:
         fields["messaging_service_sid" if sender.startswith("MG") else "from_"] = sender
         if message.body:
             fields["body"] = message.body
-        if message.map_id:
-            fields["media_url"] = [map_url(settings.public_url, message.map_id)]
+        if map_link:
+            fields["media_url"] = [map_link]
         client = self._client()
         self._per_thread.adapter.confirm = confirm
         try:
-            return str(client.messages.create(**fields).sid)
+            with self._breakers.calling(self._api_url), deadline(_DEADLINE_S):
+                return str(client.messages.create(**fields).sid)
+        except CircuitOpen:
+            raise Throttled("Twilio has stopped answering.") from None
         except TwilioRestException as error:
             if error.status == 429:
                 raise Throttled("Twilio asked us to slow down.") from None
@@ -123,7 +127,8 @@ class Twilio:
         """The list is not filtered by date sent, which is empty while a message is queued."""
         since = message.created_at - _CLOCK_SKEW
         try:
-            recent = self._client().messages.list(to=message.address, limit=50)
+            with self._breakers.calling(self._api_url), deadline(_DEADLINE_S):
+                recent = self._client().messages.list(to=message.address, limit=50)
         except _TRANSPORT_FAILURES:
             raise Unsure("Twilio did not list its messages.") from None
         return [
@@ -174,16 +179,17 @@ class Twilio:
         error_code = int(code) if code.isdecimal() and len(code) < 8 else None
         return Report(fields.get("MessageSid", ""), state, error_code) if state else None
 
-    def received(self, number: str, since: datetime) -> Iterator[Turn]:
+    def received(self, number: str, since: datetime) -> list[Turn]:
         try:
-            messages = self._client().messages
-            for found in messages.stream(to=number, date_sent_after=since, page_size=1000):
-                if found.direction == "inbound" and found.from_:
-                    turn = self.read_text(self._as_webhook(found))
-                    turn.created_at = min(found.date_created or turn.created_at, turn.created_at)
-                    yield turn
+            with deadline(4 * _DEADLINE_S):
+                log = self._client().messages.list(to=number, date_sent_after=since, page_size=1000)
+                inbound = [found for found in log if found.direction == "inbound" and found.from_]
+                turns = [self.read_text(self._as_webhook(found)) for found in inbound]
         except (*_TRANSPORT_FAILURES, Refused):
             raise Unsure("Twilio did not list its messages.") from None
+        for turn, found in zip(turns, inbound, strict=True):
+            turn.created_at = min(found.date_created or turn.created_at, turn.created_at)
+        return turns
 
     def _as_webhook(self, found: Any) -> dict[str, str]:
         fields = {"MessageSid": found.sid, "From": found.from_, "To": found.to}
@@ -199,13 +205,12 @@ class Twilio:
         """Redirects are followed one at a time, so that each host is checked."""
         settings = self._settings
         auth = (settings.twilio_account_sid or "", settings.secret("twilio_auth_token"))
-        with contextlib.suppress(
-            requests.RequestException, urllib3.exceptions.HTTPError, ValueError
-        ):
+        failures = (requests.RequestException, urllib3.exceptions.HTTPError, ValueError)
+        with contextlib.suppress(*failures), deadline(_DEADLINE_S / 3), open_session() as session:
             for hop in range(_MAX_REDIRECTS + 1):
                 if not self._is_own_host(url):
                     break
-                with requests.get(
+                with session.get(
                     url, auth=None if hop else auth, timeout=3, stream=True, allow_redirects=False
                 ) as reply:
                     if not reply.is_redirect:

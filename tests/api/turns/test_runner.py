@@ -122,7 +122,7 @@ def test_an_answer_that_an_outage_outlasted_becomes_an_apology(
     words = Message(id="t-text", address=old.address, body=reply.body, state="sending", **times)
     services.runtime.tables.messages.put(words)
     if had_gone:
-        services.provider.send(words, lambda: None)
+        services.provider.send(words, None, lambda: None)
     for _ in range(2):
         asyncio.run(deliver(services, old, "Sorry"))
     assert [message.body for message in twilio.sent()] == [reply.body if had_gone else "Sorry"]

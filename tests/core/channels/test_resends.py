@@ -106,9 +106,9 @@ class Stalling(Twilio):
         super().__init__(settings)
         self.meanwhile = meanwhile
 
-    def send(self, message, confirm):
+    def send(self, message, map_link, confirm):
         self.meanwhile()
-        return super().send(message, confirm)
+        return super().send(message, map_link, confirm)
 
 
 @pytest.fixture
