@@ -22,8 +22,8 @@ from trailtext.runtime import Runtime
 from trailtext.sources.log import Logs
 from trailtext_api.tools.results import dumps
 from trailtext_workers.context import Context
+from trailtext_workers.layers import store
 from trailtext_workers.retrieved import Retrieved
-from trailtext_workers.tasks.layers import store
 
 TARGET_S = 2
 SIZES = (1_000, 1_000_000)

@@ -18,8 +18,8 @@ from trailtext.sources.hotspot import Hotspots
 from trailtext.sources.trail import Trail
 from trailtext.sources.wildfire import Wildfires
 from trailtext_workers.context import Context
+from trailtext_workers.layers import store
 from trailtext_workers.retrieved import Retrieved
-from trailtext_workers.tasks.layers import store
 
 WARM_UP = 12
 SCOPE = "bench"

@@ -143,7 +143,10 @@ def or_zone(lon, lat, level=3, *, miles=2, name="Made-up Ridge", county="Deschut
         "Evac_Area_Name": name,
         "Fire_Name": "Made-up",
         "County": county,
-        "last_edited_date": _ms(hours_ago),
+        "HazardType": "Fire",
+        "GlobalID": f"made-up-{_number(lon, lat)}",
+        "created_date": _ms(hours_ago),
+        "last_edited_date": _ms(0),
         "Editor_Email": "editor@example.org",
     }
     return feature("Polygon", box(lon, lat, miles), fields)

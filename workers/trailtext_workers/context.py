@@ -1,6 +1,6 @@
 """What a job's code is handed: the process's connections and caches, and whose job it is."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Self, TypeVar, cast
@@ -13,7 +13,7 @@ from trailtext.errors import BadInput, NotFound, Pending, Unavailable
 from trailtext.records.base import SYSTEM_SCOPE, now
 from trailtext.records.job import Job
 from trailtext.records.layer import Layer, layer_key
-from trailtext.records.place import Hints
+from trailtext.records.place import Hints, Place
 from trailtext.runtime import Runtime
 from trailtext.settings import Settings
 from trailtext_workers.frames import Frames
@@ -34,6 +34,8 @@ class Context:
     scope: str = SYSTEM_SCOPE
     hints: Hints = field(default_factory=Hints)
     layer_ids: list[str] = field(default_factory=list)
+    places: Mapping[str, Place] = field(default_factory=dict)
+    """Locations that are already resolved, for code that runs a source at a place that it holds."""
     asked_at: datetime = field(default_factory=now)
     """When the job was first submitted. Its patience with other jobs counts from here."""
 

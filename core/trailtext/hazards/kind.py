@@ -7,6 +7,8 @@ from trailtext.locales import words
 from trailtext.style import Words
 from trailtext.types import Language
 
+DEFAULT_RANK = 35
+
 
 @dataclass(frozen=True)
 class WatchRule:
@@ -25,7 +27,7 @@ class HazardKind:
     """Its nouns, as they stand in the middle of a sentence."""
     cues: dict[Language, tuple[str, ...]] = field(default_factory=dict)
     """Lower-case whole words and phrases that show that a text asks about it."""
-    rank: int = 35
+    rank: int = DEFAULT_RANK
     """Lower is told first. An evacuation order is 10, a wildfire 20 and smoke 70."""
     watch: WatchRule | None = WatchRule()
     """None if watches ignore it."""

@@ -1,11 +1,14 @@
-"""Which fire to tell first. The score orders a reply; it is no forecast, and is never shown."""
+"""Which fire, and which evacuation notice, to tell first.
+
+The score orders a reply; it is no forecast, and is never shown.
+"""
 
 import math
 from collections.abc import Iterable
 from datetime import datetime
 
 from trailtext.hazards import PLANNED_BURN
-from trailtext.queries.hazard import Hazard
+from trailtext.queries.hazard import ENDED_LEVELS, LEVELS, Hazard
 
 _UNKNOWN_ACRES = 10
 """A fire whose size is not reported is not assumed to be tiny."""
@@ -24,6 +27,15 @@ def threat(fire: Hazard, now: datetime) -> tuple[int, float]:
 
 def by_threat(fires: Iterable[Hazard], now: datetime) -> list[Hazard]:
     return sorted(fires, key=lambda fire: threat(fire, now))
+
+
+def urgency(notice: Hazard) -> tuple[bool, bool, bool, int, float]:
+    """A sort key for evacuation notices: those that cover the place, then by level and distance.
+
+    One that is no longer listed follows its like, and those that have ended come last.
+    """
+    level, is_unlisted = notice.level or "other", notice.unlisted_at is not None
+    return level in ENDED_LEVELS, notice.miles > 0, is_unlisted, LEVELS.index(level), notice.miles
 
 
 def _weight(fire: Hazard) -> float:

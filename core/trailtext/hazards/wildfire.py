@@ -1,4 +1,4 @@
-"""Wildfires. The place check leaves them out, since every report measures the fire layer."""
+"""Wildfires. The place check looks only nearby, since a report measures the fire layer."""
 
 from trailtext.hazards.kind import HazardKind, WatchRule
 
@@ -6,7 +6,7 @@ WILDFIRE = HazardKind.from_catalogue(
     "wildfire",
     rank=20,
     watch=WatchRule(),
-    check_miles=None,
+    check_miles=10,
     source="wildfires",
     tool="retrieve_wildfire_layer",
 )

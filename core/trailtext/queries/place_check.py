@@ -10,7 +10,7 @@ from trailtext.queries.hazard import Hazard
 from trailtext.records.base import Value
 from trailtext.records.gap import Gap
 from trailtext.records.place import Place
-from trailtext.types import Json
+from trailtext.types import Heading, Json
 
 
 class Check(Value):
@@ -73,5 +73,7 @@ class CheckPlace(Query):
     self_contained = True
 
     place: Place
+    heading: Heading | None = None
+    """From a trail mile: the direction of travel, if the place does not hold it."""
     skip: list[str] = Field(default_factory=list)
     """Names of kinds that the caller has measured already."""

@@ -16,7 +16,7 @@ class Proximity(Finding):
     nearest: list[Hazard]
     """Those that matter most, nearest first. `hazards.threat` gives the order to tell fires in."""
     nearest_beyond: Hazard | None = None
-    """The nearest active wildfire, when none is in range."""
+    """The nearest active wildfire within 300 miles, when no active one is in range."""
     biggest: list[Hazard] = []
     """The largest few wildfires in range, largest first."""
     fire_count: int | None = None

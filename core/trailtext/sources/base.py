@@ -52,4 +52,5 @@ class AreaSource(Source):
 
     @classmethod
     def is_hazard(cls) -> bool:
-        return cls.role == "hazard"
+        required = {name for name, field in cls.model_fields.items() if field.is_required()}
+        return cls.role == "hazard" and required <= {"location", "radius_miles"}

@@ -1,4 +1,4 @@
-"""Every source. A new one adds a line here and one in the workers' `retrievers`."""
+"""Every source. A new one adds a line here and one in the workers' `sources.registry`."""
 
 from trailtext.settings import Settings
 from trailtext.sources.alert import Alerts

@@ -6,10 +6,9 @@ import shapely
 from tests.workers.sources.desk import Desk
 from trailtext.records.layer import Layer
 from trailtext_api.tools import results
-from trailtext_workers import frames
+from trailtext_workers import frames, layers
 from trailtext_workers.places.resolve import resolve
 from trailtext_workers.retrieved import Retrieved
-from trailtext_workers.tasks import layers
 
 
 class Shelf(Desk):

@@ -10,10 +10,10 @@ from trailtext.sources.wildfire import Wildfires
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import bcws, pcta, snapshots
 from trailtext_workers.feeds.fires import US_FEEDS
+from trailtext_workers.layers import store
 from trailtext_workers.places.resolve import resolve
 from trailtext_workers.retrieved import Retrieved
 from trailtext_workers.sources import wildfire
-from trailtext_workers.tasks.layers import store
 
 
 class Scope:

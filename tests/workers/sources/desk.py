@@ -13,13 +13,13 @@ from trailtext.queries.place_check import CheckPlace
 from trailtext.queries.registry import QUERIES
 from trailtext.records.base import now
 from trailtext.sources.registry import sources
+from trailtext_workers import layers
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import snapshots
 from trailtext_workers.feeds.registry import feeds
 from trailtext_workers.places.resolve import resolve
-from trailtext_workers.tasks import layers
+from trailtext_workers.sources.registry import retriever
 from trailtext_workers.tasks.answerers import ANSWERERS
-from trailtext_workers.tasks.retrievers import retriever
 
 
 class Desk:

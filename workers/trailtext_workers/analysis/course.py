@@ -61,7 +61,7 @@ class Course:
         """For the shapes of one hazard, taken together."""
         gaps = self._ruler.measure(shapes)
         near = shapes[gaps.miles <= ALONGSIDE_MILES]
-        if runs := _merge([run for shape in near for run in self._covered(shape)]):
+        if runs := merge([run for shape in near for run in self._covered(shape)]):
             return Approach(runs[0][0], 0, None, runs)
         best = int(gaps.miles.argmin())
         start, end, miles_off = gaps.starts[best], gaps.ends[best], float(gaps.miles[best])
@@ -111,14 +111,14 @@ class Course:
         miles, miles_off = self._locate(samples)
         beside = [(mile, mile) for mile in miles[miles_off <= ALONGSIDE_MILES]]
         # Markers count switchbacks that a line may smooth over, so its samples spread out in miles.
-        runs = _merge(beside, gap_miles=3 * spacing_miles + _SHORTEST_ALONGSIDE_MILES)
+        runs = merge(beside, gap_miles=3 * spacing_miles + _SHORTEST_ALONGSIDE_MILES)
         return [(low, high) for low, high in runs if high - low >= _SHORTEST_ALONGSIDE_MILES]
 
 
 course_of = lru_cache(maxsize=8)(Course)
 
 
-def _merge(runs: list[Run], gap_miles: float = 0) -> list[Run]:
+def merge(runs: list[Run], gap_miles: float = 0) -> list[Run]:
     merged: list[Run] = []
     for low, high in sorted(runs):
         if merged and low <= merged[-1][1] + gap_miles:

@@ -1,11 +1,12 @@
 """What is reported near a place now. Each reads snapshots, so no position leaves the server."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import geopandas as gpd
 
+from trailtext import hazards
 from trailtext.errors import NotCovered, Unavailable
 from trailtext.locales import words
 from trailtext.records.base import now
@@ -129,3 +130,12 @@ def fire_alerts(context: Context, located: Located, radius_miles: float) -> Cut:
         failure = Unavailable("A fire weather alert is out in this state, but not its outline.")
         found = replace(found, missing=[*found.missing, zones], if_empty=failure)
     return found.confirmed()
+
+
+CUTTERS: dict[str, Callable[[Context, Located, float], Cut]] = {
+    hazards.WILDFIRE.name: fires,
+    hazards.ORDER.name: orders,
+    hazards.CLOSURE.name: closures,
+    hazards.HEAT.name: heat,
+}
+"""By the name of the kind. They spare a check the work that only a layer needs."""

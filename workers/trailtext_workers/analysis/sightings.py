@@ -1,17 +1,18 @@
-"""Every hazard in range of a place, and which of them a short answer should name."""
+"""Every hazard in range of a place."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import product, zip_longest
+from itertools import product
+from typing import Any
 
 import geopandas as gpd
 import numpy as np
 import pandas as pd
 import shapely
 
-from trailtext.hazards import FIRE_KINDS
+from trailtext import hazards
+from trailtext.hazards import HEAT
 from trailtext.types import Heading
-from trailtext_workers.analysis.course import Approach, course_of
+from trailtext_workers.analysis.course import Approach
 from trailtext_workers.analysis.nearby import search
 from trailtext_workers.analysis.ruler import Gaps, ruler_for
 from trailtext_workers.geometry.geodesy import MILES_PER_DEGREE, Floats, Indices, Shapes
@@ -22,7 +23,7 @@ AHEAD_MILES = 100
 CORRIDOR_MILES = 10
 """How far to either side of the trail ahead a hazard counts."""
 _HEAT_CELL_MILES = 1
-_URGENT_KINDS = ("order", "closure", "heat")
+_BUILT_IN = {kind.name for kind in hazards.BUILT_IN}
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,11 @@ class Walker:
 class Sighting:
     """One hazard: the rows of a frame that share an ID, or a cluster of heat points."""
 
-    frame: gpd.GeoDataFrame
+    columns: "_Columns"
     row: int
     """The position of the nearest of them."""
+    is_listed: bool
+    """False once its feed has stopped listing all of its rows."""
     id: str
     kind: str
     shapes: Shapes
@@ -57,6 +60,22 @@ class Sighting:
     """With `start`, the closest pair of points."""
     miles_off_route: float
     """From the trail ahead of a walker. Infinite outside the corridor, or with no walker."""
+
+    def value(self, column: str) -> Any:
+        """Of the nearest row. None if it is null, or there is no such column."""
+        values = self.columns[column]
+        value = None if values is None else values[self.row]
+        return None if pd.api.types.is_scalar(value) and pd.isna(value) else value
+
+
+class _Columns(dict[str, Any]):
+    """A frame's columns as arrays, each taken once, since reaching one through pandas is slow."""
+
+    def __init__(self, frame: gpd.GeoDataFrame) -> None:
+        self._frame = frame
+
+    def __missing__(self, name: str) -> Any:
+        return self.setdefault(name, self._frame[name].array if name in self._frame else None)
 
 
 def walker_at(located: Located, heading: Heading | None) -> Walker | None:
@@ -70,9 +89,16 @@ def walker_at(located: Located, heading: Heading | None) -> Walker | None:
 
 
 def sight(
-    frame: gpd.GeoDataFrame, located: Located, radius_miles: float, walker: Walker | None = None
+    frame: gpd.GeoDataFrame,
+    located: Located,
+    radius_miles: float,
+    walker: Walker | None = None,
+    kind: str | None = None,
 ) -> list[Sighting]:
-    """The hazards within the radius, or beside the trail ahead of a walker. Nearest first."""
+    """The hazards within the radius, or beside the trail ahead of a walker. Nearest first.
+
+    `kind` is that of the frame's source. It goes to every row that names no built-in kind.
+    """
     if frame.empty:
         return []
     shapes = np.asarray(frame.geometry.array)
@@ -84,11 +110,17 @@ def sight(
         miles_off[ahead] = beside.miles
         rows, gaps = _nearest_first(np.union1d(rows, ahead), shapes, located)
     rows, gaps = _edges_before_origins(frame, rows, gaps)
-    ids, kinds = (frame[column].to_numpy()[rows] for column in ("id", "kind"))
+    columns = _Columns(frame)
+    ids = frame["id"].to_numpy()[rows]
+    given = [None] * len(rows) if columns["kind"] is None else columns["kind"][rows]
+    kinds = np.array([k if k in _BUILT_IN else kind or str(k) for k in given], dtype=object)
+    unlisted = columns["unlisted_at"]
+    listed = np.ones(len(rows), dtype=bool) if unlisted is None else pd.isna(unlisted[rows])
     return [
         Sighting(
-            frame,
+            columns,
             int(rows[group[0]]),
+            bool(listed[group].any()),
             str(ids[group[0]]),
             str(kinds[group[0]]),
             shapes[rows[group]],
@@ -97,50 +129,8 @@ def sight(
             gaps.ends[group[0]],
             float(miles_off[rows[group]].min()) if walker else np.inf,
         )
-        for group in _groups(ids, kinds == "heat", shapes[rows])
+        for group in _groups(ids, kinds == HEAT.name, shapes[rows])
     ]
-
-
-def shortlist(sightings: Sequence[Sighting], limit: int, walker: Walker | None) -> list[Sighting]:
-    """The ones that matter most, in that order. Fires take turns with all other kinds together."""
-    # Everything inside a region is at 0 miles. Of those, the largest come first.
-    sizes = {s: shapely.area(s.shapes).sum() for s in sightings if s.miles == 0}
-    nearest = sorted(sightings, key=lambda s: (s.miles, s.kind != "wildfire", -sizes.get(s, 0)))
-    fires = [s for s in nearest if s.kind in FIRE_KINDS]
-    others = [s for s in nearest if s.kind not in FIRE_KINDS]
-    one_of_each = [
-        next(s for s in others if s.kind == kind)
-        for kind in dict.fromkeys([*_URGENT_KINDS, *(s.kind for s in others)])
-        if any(s.kind == kind for s in others)
-    ]
-    wildfire = [s for s in fires if s.kind == "wildfire"][:1]
-    ranked = [
-        _ranked(fires, wildfire, limit, walker),
-        _ranked(others, one_of_each, limit, walker),
-    ]
-    return list(dict.fromkeys(_in_turn(*ranked)))[:limit]
-
-
-def _ranked(
-    nearest: list[Sighting], leaders: list[Sighting], limit: int, walker: Walker | None
-) -> list[Sighting]:
-    """The first leader, whatever blocks the way, the other leaders, then near and ahead in turn."""
-    blocking: list[Sighting] = []
-    ahead: list[Sighting] = []
-    # Half a mile off the trail weighs as much as five miles farther on.
-    for s in sorted(nearest, key=lambda s: s.miles / 10 + s.miles_off_route):
-        if walker is None or s.miles_off_route == np.inf:
-            break
-        is_close = s.miles_off_route < 0.1
-        if len(blocking) < limit and (is_close or len(ahead) < limit):
-            approach = course_of(walker.trail).approach(s.shapes)
-            if walker.miles_until(approach) >= 0:
-                (blocking if approach.runs else ahead).append(s)
-    return list(dict.fromkeys([*leaders[:1], *blocking, *leaders, *_in_turn(nearest, ahead)]))
-
-
-def _in_turn(*lists: Iterable[Sighting]) -> list[Sighting]:
-    return [s for turn in zip_longest(*lists) for s in turn if s is not None]
 
 
 def _nearest_first(rows: Indices, shapes: Shapes, located: Located) -> tuple[Indices, Gaps]:

@@ -4,6 +4,7 @@ import geopandas as gpd
 import pandas as pd
 import shapely
 
+from trailtext.hazards import CLOSURE
 from trailtext.records.base import now
 from trailtext.records.closure import Closure
 from trailtext_workers.context import Context
@@ -32,11 +33,15 @@ def _frame(closures: list[Closure]) -> gpd.GeoDataFrame | None:
         {
             "id": closure.id,
             "name": closure.name,
-            "kind": "closure",
+            "kind": CLOSURE.name,
             "extent": "stretch" if closure.stretch else _EXTENTS[shapely.get_dimensions(shape)],
             "issuer": closure.issuer,
             "observed_at": pd.Timestamp(closure.created_at).tz_convert("UTC"),
             "ends_at": pd.Timestamp(closure.ends_at).tz_convert("UTC"),
+            "_entered": "operator",
+            "_trail_id": closure.stretch and closure.stretch.trail_id,
+            "_from_mile": closure.stretch and closure.stretch.from_mile,
+            "_to_mile": closure.stretch and closure.stretch.to_mile,
             "geometry": shape,
         }
         for closure in closures

@@ -7,6 +7,8 @@ import geopandas as gpd
 import pandas as pd
 
 from trailtext.errors import Unavailable
+from trailtext.hazards import ORDER
+from trailtext.queries.hazard import Level
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import arcgis
 from trailtext_workers.feeds.feed import Feed
@@ -26,16 +28,24 @@ BC_URL = (
 )
 
 _OREGON_LEVELS = {1: "Level 1: Be Ready", 2: "Level 2: Be Set", 3: "Level 3: Go Now"}
-# The first that matches decides, so "Evacuation Order Lifted" is no order.
-_LEVELS = (
-    ("other", re.compile(r"(?i)lifted|rescind|cancel|\bno evac|shelter")),
-    ("warning", re.compile(r"(?i)warning|alert|voluntary|be set")),
-    ("order", re.compile(r"(?i)order|mandatory|tactical|immediate|go now")),
+_ENDED = r"lifted|rescind|cancel|repopulat"
+# The first that matches decides. An end is believed only when the words say nothing else, so
+# "Order Partially Lifted" is neither an order to go nor leave to return.
+_LEVELS: tuple[tuple[Level, str], ...] = (
+    ("normal", r"^(?:normal|no evacuations?(?: orders?)?)$"),
+    ("lifted", r"^(?:evacuation )?(?:(?:order|warning|alert)s? )?(?:lifted|rescinded|cancell?ed)$"),
+    ("lifted", r"^(?:clear to repopulate|repopulation|all clear)$"),
+    ("shelter", rf"^(?!.*(?:{_ENDED})).*shelter[ -]in[ -]place"),
+    ("other", _ENDED),
+    ("warning", r"warning|alert|voluntary|be set"),
+    ("order", r"order|mandatory|tactical|immediate|go now"),
 )
+_LONGEST_CAUSE = 40
+_CAUSES = r"(?i)\b(wildfire|(?:brush )?fire|flood(?:ing)?|debris flow|landslide|tsunami|hazmat)\b"
 
 
 def fetch_california(context: Context) -> gpd.GeoDataFrame:
-    optional = ("ZONE_NAME", "EDIT_DATE", "EditDate")
+    optional = ("ZONE_NAME", "EDIT_DATE", "EVENT_TYPE", "NOTES")
     raw = _read(context, CALIFORNIA_URL, ("STATUS", "ZONE_ID", "COUNTY"), optional)
     zone = labels(raw["ZONE_ID"])
     as_on_county_maps = zone.str.replace(r"^US-CA-\w+-", "", regex=True)
@@ -45,26 +55,28 @@ def fetch_california(context: Context) -> gpd.GeoDataFrame:
         name=labels(raw["ZONE_NAME"]).fillna("Zone " + as_on_county_maps),
         status=labels(raw["STATUS"]),
         issuer=_county(raw["COUNTY"]).fillna("Cal OES"),
-        observed_at=epoch_times(raw["EDIT_DATE"]).fillna(epoch_times(raw["EditDate"])),
+        cause=labels(raw["EVENT_TYPE"], _LONGEST_CAUSE).fillna(_cause_in(raw["NOTES"])),
+        observed_at=epoch_times(raw["EDIT_DATE"]),  # EditDate is when the layer was last rebuilt
     )
 
 
 def fetch_oregon(context: Context) -> gpd.GeoDataFrame:
-    optional = ("Evac_Area_Name", "Fire_Name", "County", "last_edited_date")
+    optional = ("Evac_Area_Name", "Fire_Name", "County", "GlobalID", "HazardType", "created_date")
     raw = _read(context, OREGON_URL, ("Fire_Evacuation_Level",), optional)
     level = raw["Fire_Evacuation_Level"]
     return _zones(
         raw,
-        key="OR-" + _corners(raw),  # its only ID is a row number, which a reload may change
+        key="OR-" + labels(raw["GlobalID"]).str.strip("{}").str.lower(),
         name=labels(raw["Evac_Area_Name"]).fillna(labels(raw["Fire_Name"])),
         status=numbers(level).map(_OREGON_LEVELS).astype("str").fillna("Level " + labels(level)),
         issuer=_county(raw["County"]).fillna("Oregon OEM"),
-        observed_at=epoch_times(raw["last_edited_date"]),
+        cause=_oregon_cause(raw),
+        observed_at=epoch_times(raw["created_date"]),  # last_edited_date is a recalculation
     )
 
 
 def fetch_bc(context: Context) -> gpd.GeoDataFrame:
-    optional = ("EMRG_OAA_SYSID", "ORDER_ALERT_NAME", "EVENT_NAME", "ISSUING_AGENCY")
+    optional = ("EMRG_OAA_SYSID", "ORDER_ALERT_NAME", "EVENT_NAME", "EVENT_TYPE", "ISSUING_AGENCY")
     raw = _read(context, BC_URL, ("ORDER_ALERT_STATUS", "DATE_MODIFIED"), optional)
     zones = _zones(
         raw,
@@ -72,14 +84,28 @@ def fetch_bc(context: Context) -> gpd.GeoDataFrame:
         name=labels(raw["ORDER_ALERT_NAME"]).fillna(labels(raw["EVENT_NAME"])),
         status=labels(raw["ORDER_ALERT_STATUS"]),
         issuer=labels(raw["ISSUING_AGENCY"]).fillna("Province of BC"),
+        cause=labels(raw["EVENT_TYPE"], _LONGEST_CAUSE),
         observed_at=epoch_times(raw["DATE_MODIFIED"]),
     )
     return zones[zones["status"] != "All Clear"].reset_index(drop=True)
 
 
-def level_of(status: object) -> str:
+def level_of(status: object) -> Level:
     """How urgent the issuer's words are: "order" means go now."""
-    return next((level for level, words in _LEVELS if words.search(str(status))), "other")
+    text = " ".join(str(status).lower().split())
+    return next((level for level, words in _LEVELS if re.search(words, text)), "other")
+
+
+def _cause_in(notes: "pd.Series[str]") -> "pd.Series[str]":
+    """Notes are free text, often a whole alert. Only a cause that they name is taken from them."""
+    return labels(notes, 400).str.extract(_CAUSES)[0].str.capitalize()
+
+
+def _oregon_cause(raw: gpd.GeoDataFrame) -> "pd.Series[str]":
+    """`Fire_Name` names the incident, whatever it is: "Fielders Mountain", "HWY 229 Landslide"."""
+    hazard, incident = (labels(raw[f], _LONGEST_CAUSE) for f in ("HazardType", "Fire_Name"))
+    fire = incident.str.replace(r"(?i) fire$", "", regex=True) + " Fire"
+    return incident.mask(hazard == "Fire", fire).fillna(hazard.mask(hazard == "Other"))
 
 
 def outlast_rebuild(new: gpd.GeoDataFrame, old: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
@@ -106,6 +132,7 @@ def _zones(
     name: "pd.Series[str]",
     status: "pd.Series[str]",
     issuer: "pd.Series[str]",
+    cause: "pd.Series[str]",
     observed_at: "pd.Series[pd.Timestamp]",
 ) -> gpd.GeoDataFrame:
     level = status.map(level_of).astype("str")
@@ -113,10 +140,11 @@ def _zones(
         # A zone that goes from warning to order is news, and may be listed as both at once.
         "id": key.fillna(_corners(raw)) + ":" + level,
         "name": name.fillna("Evacuation zone"),
-        "kind": "order",
+        "kind": ORDER.name,
         "level": level,
         "status": status,
         "issuer": issuer,
+        "cause": cause,
         "observed_at": observed_at,
         "held": False,
     }

@@ -45,6 +45,8 @@ _AWAY = re.compile(
 
 def resolve(context: Context, text: str) -> Located:
     """Raises `Ambiguous`, `NotFound`, `Unavailable`, or `Pending` while a feed is fetched."""
+    if text in context.places:
+        return rebuild(context, context.places[text])
     text = " ".join(text[:_LONGEST_TEXT].split())
     if located := _to_hand(context, text):
         return located

@@ -2,10 +2,16 @@
 
 import math
 
+from trailtext.hazards import ORDER
 from trailtext.queries.fire import DescribeFire, FireDetails
+from trailtext.queries.place_check import Check
 from trailtext.records.gap import Gap
-from trailtext_workers.analysis.hazards import hazard_of, moment
-from trailtext_workers.analysis.sightings import sight
+from trailtext_workers.analysis import current
+from trailtext_workers.analysis.checks import check
+from trailtext_workers.analysis.growth import measure_previous
+from trailtext_workers.analysis.hazards import hazard_of
+from trailtext_workers.analysis.reported import number
+from trailtext_workers.analysis.sightings import Sighting, sight
 from trailtext_workers.analysis.towns import towns_near
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import bcws
@@ -14,6 +20,9 @@ from trailtext_workers.feeds.snapshots import gather
 from trailtext_workers.places.locate import at_point
 from trailtext_workers.places.located import Located
 from trailtext_workers.queries.fire_names import Fire, current_fire
+
+ORDER_MILES = 5
+"""An evacuation zone this near a fire's edge is told with the fire."""
 
 
 def answer(query: DescribeFire, context: Context) -> FireDetails:
@@ -24,21 +33,35 @@ def answer(query: DescribeFire, context: Context) -> FireDetails:
     fire = fire if mapped.empty else Fire(mapped)
     town = _nearest_town(context, fire)
     sighting = sight(fire.rows, town, math.inf)[0]
-    sizes = fire.rows.reindex(columns=["mapped_acres", "previous_acres"]).iloc[sighting.row]
-    growth_acres = float(sizes["mapped_acres"] - sizes["previous_acres"])
-    has_previous = not math.isnan(growth_acres)
+    hazard = hazard_of(sighting, town)
+    measure_previous(context, hazard, town)
+    growth_acres = _growth_acres(sighting)
     return FireDetails(
         place=town.place,
-        fire=hazard_of(sighting, town),
-        discovered_at=moment(sighting, "discovered_at"),
-        growth_acres=round(growth_acres, 0 if abs(growth_acres) >= 10 else 1)
-        if has_previous
-        else None,
-        previous_at=moment(sighting, "previous_at") if has_previous else None,
+        fire=hazard,
+        discovered_at=hazard.discovered_at,
+        growth_acres=growth_acres,
+        previous_at=hazard.previous.observed_at if hazard.previous else None,
         checked_at=gathered.checked_at,
         stale=gathered.stale,
         missing=[Gap(title=title) for title in gathered.missing],
+        orders=_orders_at(context, fire, town),
     )
+
+
+def _growth_acres(sighting: Sighting) -> float | None:
+    """Between two perimeters, whatever size was reported in words."""
+    after, before = number(sighting, "mapped_acres"), number(sighting, "previous_acres")
+    if after is None or before is None:
+        return None
+    return round(after - before, 0 if abs(after - before) >= 10 else 1)
+
+
+def _orders_at(context: Context, fire: Fire, town: Located) -> Check:
+    """The town may be over a state line, so the fire's own ground says which feeds cover it."""
+    ground = {"kind": "region", "state": None, "bbox": fire.shape.bounds}
+    at_fire = Located(town.place.model_copy(update=ground), fire.shape)
+    return check(ORDER, at_fire, ORDER_MILES, lambda: current.orders(context, at_fire, ORDER_MILES))
 
 
 def _nearest_town(context: Context, fire: Fire) -> Located:

@@ -15,6 +15,7 @@ from rapidfuzz.distance import OSA
 from shapely.geometry.base import BaseGeometry
 
 from trailtext.errors import Ambiguous, BadInput, NotFound, Unavailable
+from trailtext.hazards import PLANNED_BURN
 from trailtext.queries.hazard import shorten
 from trailtext.records.place import Position
 from trailtext.sources.wildfire import Wildfires
@@ -47,7 +48,7 @@ class Fire:
     @property
     def title(self) -> str:
         name, kind = self.rows[["name", "kind"]].iloc[0]
-        return f"{shorten(str(name))} {'planned burn' if kind == 'planned_burn' else 'Fire'}"
+        return f"{shorten(str(name))} {'planned burn' if kind == PLANNED_BURN.name else 'Fire'}"
 
     @property
     def shape(self) -> BaseGeometry:

@@ -9,21 +9,27 @@ from typing import Final
 import geopandas as gpd
 
 from trailtext.errors import BadInput, NotCovered, NotFound, Unavailable
+from trailtext.geography.jurisdictions import COVERED
 from trailtext.hazards import FIRE_KINDS
+from trailtext.hazards.registry import Kinds, kinds
 from trailtext.queries.proximity import MeasureProximity, Proximity
 from trailtext.records.gap import Gap, distinct
 from trailtext.records.layer import Layer
 from trailtext.records.place import Place
 from trailtext.sources.registry import sources
 from trailtext.sources.wildfire import Wildfires
+from trailtext_workers.analysis.extremes import biggest, nearest_beyond
+from trailtext_workers.analysis.growth import measure_previous
 from trailtext_workers.analysis.hazards import hazard_of, nearest_first
 from trailtext_workers.analysis.reach import ASSUMED_PACE, reachable
 from trailtext_workers.analysis.searched import searched_around
-from trailtext_workers.analysis.sightings import Sighting, Walker, shortlist, sight, walker_at
+from trailtext_workers.analysis.shortlist import shortlist
+from trailtext_workers.analysis.sightings import Sighting, Walker, sight, walker_at
 from trailtext_workers.context import Context
-from trailtext_workers.places.coverage import US, jurisdictions
+from trailtext_workers.places.coverage import jurisdictions
 from trailtext_workers.places.located import Located
 from trailtext_workers.places.resolve import rebuild, resolve
+from trailtext_workers.sources.renewal import current_layers
 
 LIMIT = 6
 _BRIEF_BYTES = 1900
@@ -50,7 +56,7 @@ class _Search:
             miles = math.floor(miles * 10 + 0.1) / 10 if miles >= 0.1 else _NOWHERE
         if miles >= 0 and located.place != self.area.place:
             # A radius can reach over a border, to ground that the source does not cover.
-            known = US | {"BC"} if self.layer.source == Wildfires.name else set()
+            known = COVERED if self.layer.source == Wildfires.name else frozenset()
             if (rest := jurisdictions(located) - known) and rest - jurisdictions(self.area):
                 return _NOWHERE
         return miles
@@ -81,7 +87,7 @@ def answer(query: MeasureProximity, context: Context) -> Proximity:
     range_miles = query.radius_miles or widest or _DEFAULT_RADIUS_MILES
     within_miles = min((miles for miles in covered.values() if miles), default=None)
 
-    sightings = _sightings(searches, located, range_miles, walker)
+    sightings = _sightings(kinds(context.settings), searches, located, range_miles, walker)
     layers = [search.layer for search in searches if search.layer.source in covered]
     gaps = [*failed, *(s.layer for s in searches if s.layer.source not in covered)]
     missing = [_gap(layer) for layer in gaps] + [part for la in layers for part in la.missing]
@@ -99,6 +105,11 @@ def answer(query: MeasureProximity, context: Context) -> Proximity:
         missing=distinct(missing),
     )
     hazards = [hazard_of(s, located, walker) for s in shortlist(sightings, LIMIT, walker)]
+    for hazard in hazards:
+        measure_previous(context, hazard, located)
+    if Wildfires.name in covered:
+        finding.biggest = biggest(sightings, located, walker, hazards)
+        finding.nearest_beyond = nearest_beyond(context, sightings, located, walker)
     while True:
         finding.nearest, finding.more = nearest_first(hazards), len(sightings) - len(hazards)
         if len(hazards) <= 1 or len(json.dumps(finding.brief())) <= _BRIEF_BYTES:
@@ -113,7 +124,7 @@ def _gap(layer: Layer) -> Gap:
 
 def _searches(context: Context) -> tuple[list[_Search], list[Layer]]:
     """The hazard layers that hold data and those that failed. Newest first, and none replaced."""
-    layers = [layer for layer in context.layers() if layer.role == "hazard"]
+    layers = [layer for layer in current_layers(context) if layer.role == "hazard"]
     if not layers:
         raise BadInput(f"There is no hazard layer to measure. Call {Wildfires.tool} first.")
     searches: list[_Search] = []
@@ -180,7 +191,11 @@ def _unsearched(
 
 
 def _sightings(
-    searches: Sequence[_Search], located: Located, radius_miles: float, walker: Walker | None
+    known_kinds: Kinds,
+    searches: Sequence[_Search],
+    located: Located,
+    radius_miles: float,
+    walker: Walker | None,
 ) -> list[Sighting]:
     """Where layers of one source overlap, the newest one's account of a hazard stands."""
     found: list[Sighting] = []
@@ -188,7 +203,8 @@ def _sightings(
     for search in searches:
         if search.frame is not None:
             source = search.layer.source
-            seen = sight(search.frame, located, radius_miles, walker)
+            kind = known_kinds.of_source(source)
+            seen = sight(search.frame, located, radius_miles, walker, kind and kind.name)
             found += [sighting for sighting in seen if (source, sighting.id) not in known]
             known |= {(source, sighting.id) for sighting in seen}
     return found

@@ -1,6 +1,7 @@
 """Smoke plumes near a place, and how dense the smoke over it is."""
 
 import geopandas as gpd
+import pandas as pd
 
 from trailtext.locales.clock import clock
 from trailtext.records.layer import Details
@@ -27,10 +28,17 @@ def _overhead(over: gpd.GeoDataFrame, everywhere: gpd.GeoDataFrame, timezone: st
     """The heaviest plume of the newest window. One window's plumes end at different times."""
     if over.empty:
         drawn_at = None if everywhere.empty else everywhere["observed_at"].max()
-        return Details(overhead="none", observed=clock(drawn_at, timezone) if drawn_at else None)
+        return _details("none", drawn_at, timezone)
     newest = over.sort_values(["observed_at", "starts_at"]).iloc[-1]
     ends_at = over["observed_at"]
     window = over[(ends_at > newest["starts_at"]) | (ends_at == newest["observed_at"])]
     plumes = zip(window["density"].map(hms.DENSITIES.index), window["observed_at"], strict=True)
     rank, seen_at = max(plumes)
-    return Details(overhead=hms.DENSITIES[rank], observed=clock(seen_at, timezone))
+    return _details(hms.DENSITIES[rank], seen_at, timezone)
+
+
+def _details(overhead: str, seen_at: pd.Timestamp | None, timezone: str) -> Details:
+    if seen_at is None or pd.isna(seen_at):
+        return Details(overhead=overhead)
+    at = seen_at.to_pydatetime(warn=False)
+    return Details(overhead=overhead, smoke_at=at, observed=clock(at, timezone))

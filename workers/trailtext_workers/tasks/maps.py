@@ -17,6 +17,7 @@ from trailtext_workers.places.gazetteer import towns_in
 from trailtext_workers.places.resolve import resolve
 from trailtext_workers.render.cartographer import Cartographer
 from trailtext_workers.render.scene.model import Scene, SceneLayer, Town
+from trailtext_workers.sources.renewal import current_layers
 
 _REUSE_FOR = timedelta(hours=1)
 
@@ -46,7 +47,7 @@ def draw(context: Context, cartographer: Cartographer, request: MapRequest, map_
     if isinstance(request.center, str):
         place = resolve(context, request.center).place
         request = request.model_copy(update={"center": Position(lat=place.lat, lon=place.lon)})
-    layers = context.layers()
+    layers = current_layers(context)
     if len(layers) < len(request.layer_ids):
         raise Unavailable("Some of the map's layers have expired. Retrieve them again.")
 

@@ -1,51 +1,5 @@
-"""The function that runs each source."""
+"""Moved to `sources.registry`."""
 
-from collections.abc import Callable
-from typing import Any, TypeAlias
+from trailtext_workers.sources.registry import RETRIEVERS, retriever
 
-from trailtext.sources.base import Source
-from trailtext.sources.listed import Listed
-from trailtext_workers.context import Context
-from trailtext_workers.retrieved import Retrieved
-from trailtext_workers.sources import (
-    alert,
-    amenity,
-    charger,
-    charger_report,
-    closure,
-    evacuation,
-    heatmap,
-    hotspot,
-    join,
-    listed,
-    log,
-    satellite,
-    smoke,
-    summary,
-    trail,
-    wildfire,
-)
-
-Retriever: TypeAlias = Callable[[Any, Context], Retrieved]
-
-RETRIEVERS: dict[str, Retriever] = {
-    "wildfires": wildfire.retrieve,
-    "trail": trail.retrieve,
-    "satellite": satellite.retrieve,
-    "hotspots": hotspot.retrieve,
-    "heatmap": heatmap.retrieve,
-    "smoke": smoke.retrieve,
-    "alerts": alert.retrieve,
-    "evacuations": evacuation.retrieve,
-    "closures": closure.retrieve,
-    "chargers": charger.retrieve,
-    "reports": charger_report.retrieve,
-    "amenities": amenity.retrieve,
-    "logs": log.retrieve,
-    "joined": join.retrieve,
-    "summary": summary.retrieve,
-}
-
-
-def retriever(source: Source) -> Retriever:
-    return listed.retrieve if isinstance(source, Listed) else RETRIEVERS[source.name]
+__all__ = ["RETRIEVERS", "retriever"]

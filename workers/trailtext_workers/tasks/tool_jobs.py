@@ -11,10 +11,10 @@ from trailtext.sources.base import Source
 from trailtext.sources.registry import sources
 from trailtext.types import Json
 from trailtext_workers.context import Context
+from trailtext_workers.layers import store
 from trailtext_workers.places.resolve import resolve
+from trailtext_workers.sources.registry import retriever
 from trailtext_workers.tasks.answerers import ANSWERERS
-from trailtext_workers.tasks.layers import store
-from trailtext_workers.tasks.retrievers import retriever
 
 
 def run_source(context: Context, job: Job) -> None:

@@ -19,12 +19,12 @@ from trailtext.sources.hotspot import Hotspots
 from trailtext.sources.trail import Trail
 from trailtext.sources.wildfire import Wildfires
 from trailtext.stores import spend
+from trailtext_workers import layers
 from trailtext_workers.analysis import current
 from trailtext_workers.context import Context
 from trailtext_workers.places.resolve import rebuild
 from trailtext_workers.retrieved import Retrieved
-from trailtext_workers.tasks import layers
-from trailtext_workers.tasks.retrievers import retriever
+from trailtext_workers.sources.registry import retriever
 
 _BUSY_JOBS = 20
 """With more than this waiting, the workers are left to people who are asking."""
