@@ -144,7 +144,7 @@ def or_zone(lon, lat, level=3, *, miles=2, name="Made-up Ridge", county="Deschut
         "Fire_Name": "Made-up",
         "County": county,
         "HazardType": "Fire",
-        "GlobalID": f"made-up-{_number(lon, lat)}",
+        "GlobalID": f"made-up-{_number(lon, lat)}-{miles}-{name}",
         "created_date": _ms(hours_ago),
         "last_edited_date": _ms(0),
         "Editor_Email": "editor@example.org",

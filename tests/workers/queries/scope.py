@@ -4,11 +4,12 @@ import contextlib
 from dataclasses import replace
 
 from tests.standins.arcgis import serve_fires, serve_pct
+from tests.standins.hazards import serve_evacuations
 from trailtext.errors import Unavailable
 from trailtext.records.layer import Layer
 from trailtext.sources.wildfire import Wildfires
 from trailtext_workers.context import Context
-from trailtext_workers.feeds import bcws, pcta, snapshots
+from trailtext_workers.feeds import bcws, evacuations, pcta, snapshots
 from trailtext_workers.feeds.fires import US_FEEDS
 from trailtext_workers.layers import store
 from trailtext_workers.places.resolve import resolve
@@ -31,7 +32,8 @@ class Scope:
             "properties": dict.fromkeys(fields.split()) | {"FIRE_STATUS": "Out"},
         }
         self.mirror.serve(bcws.URL, {"features": [out]})
-        for feed in (*US_FEEDS, *bcws.FEEDS):
+        serve_evacuations(self.mirror)
+        for feed in (*US_FEEDS, *bcws.FEEDS, *evacuations.FEEDS):
             with contextlib.suppress(Unavailable):
                 snapshots.refresh(self.context, feed)
 

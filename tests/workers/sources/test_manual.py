@@ -6,6 +6,7 @@ from pathlib import Path
 from tests.standins import hazards as h
 from tests.standins.arcgis import ArcGISLayer, feature
 from trailtext.sources import smoke
+from trailtext.style import legend
 from trailtext_workers.analysis import cut
 from trailtext_workers.feeds import listed, snapshots
 from trailtext_workers.sources import evacuation
@@ -16,7 +17,9 @@ URL = "https://gis.example.org/Slides/FeatureServer/0"
 
 def test_the_example_source_works_as_written(desk, mirror):
     # The page leaves out its imports, which these modules have between them.
-    names = vars(smoke) | vars(listed) | vars(cut) | vars(evacuation) | {"URL": URL}
+    names = (
+        vars(smoke) | vars(listed) | vars(cut) | vars(evacuation) | {"URL": URL, "legend": legend}
+    )
     for block in re.findall(r"```python\n(.*?)```", MANUAL.read_text(), re.S):
         exec(block, names)
     fields = {"SlideID": 7, "Label": "Made-up Slide", "Seen": 1786000000000}
