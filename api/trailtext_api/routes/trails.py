@@ -30,6 +30,7 @@ _FIELDS = {
     "name": _TEXT | {"description": "By default, the line's own name."},
     "alias": {"type": "array", "items": _TEXT, "description": "Other names for the trail."},
     "line": {"type": "array", "items": _TEXT, "description": "The lines to use, or `*` for all."},
+    "mileColumn": _TEXT | {"description": "The heading of the markers' column of miles."},
     "credit": _TEXT | {"description": "Printed on maps of the trail."},
 }
 _SCHEMA = {"type": "object", "properties": _FIELDS, "required": ["file"]}
@@ -83,7 +84,7 @@ async def _read(form: FormData) -> tuple[AddTrail, dict[str, bytes]]:
         raise BadInput(f"The form has an unknown field. Use only: {', '.join(_FIELDS)}.")
     given: dict[str, object] = {"aliases": form.getlist("alias"), "lines": form.getlist("line")}
     contents = {}
-    for field in ("file", "markers", "name", "credit"):
+    for field in ("file", "markers", "name", "credit", "mileColumn"):
         if len(form.getlist(field)) > 1:
             raise BadInput(f"Send only one `{field}`.")
         given[field] = value = form.get(field)

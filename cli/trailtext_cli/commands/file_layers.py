@@ -9,6 +9,7 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 import shapely
+import typer
 
 from trailtext.errors import BadInput
 from trailtext.records.layer import Layer
@@ -63,7 +64,10 @@ def _frame(path: Path) -> gpd.GeoDataFrame:
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}.") from None
     if not data.startswith(geoparquet.MARK):
-        return _tabled(reader.read(data, path.name))
+        route = reader.read(data, path.name, limited=False)
+        for note in route.notes:
+            typer.echo(note, err=True)
+        return _tabled(route.features)
     try:
         return geoparquet.read(data)
     except BadInput as error:

@@ -31,12 +31,21 @@ def add(
         list[str] | None, typer.Option(help="A line of the file to use, or '*'. Repeatable.")
     ] = None,
     credit: Annotated[str | None, typer.Option(help="Printed on maps of the trail.")] = None,
+    mile_column: Annotated[
+        str | None, typer.Option(help="The heading of the markers' column of miles.")
+    ] = None,
     data_dir: DataDir = None,
     sample: Sample = False,
 ) -> None:
     """Add the trails in a file, replacing any of the same name."""
     files = {"file": _attached(file)} | ({"markers": _attached(markers)} if markers else {})
-    fields = {"name": name, "alias": alias, "line": line, "credit": credit}
+    fields = {
+        "name": name,
+        "alias": alias,
+        "line": line,
+        "credit": credit,
+        "mileColumn": mile_column,
+    }
     with connect(data_dir, sample=sample, temporary=False) as client:
         reply = client.request("POST", "/admin/trails", files=files, data=fields)
     upload = Upload.model_validate_json(reply.content)

@@ -41,3 +41,5 @@ class AddTrail(Query):
     lines: list[Name] = Field([], max_length=100)
     """Which of the file's lines make up the trail."""
     credit: Name | None = None
+    mile_column: Name | None = None
+    """The heading of the markers' column of miles, where it cannot be told."""

@@ -102,14 +102,16 @@ def listings(settings: Settings) -> tuple[Listing, ...]:
 @lru_cache
 def _read(path: Path) -> tuple[Listing, ...]:
     try:
-        document = tomllib.loads(decode(path.read_bytes()))
+        document = tomllib.loads(_as_typed(decode(path.read_bytes())))
     except OSError as error:
         variable = Settings.variable("sources_file")
         raise Misconfigured(f"{path} ({variable}) cannot be read: {error.strerror}.") from None
     except BadInput as error:
         raise Misconfigured(f"{path}: {error}") from None
     except tomllib.TOMLDecodeError as error:
-        raise Misconfigured(f"{path} is not valid TOML: {error}.") from None
+        raise Misconfigured(
+            f'{path} is not valid TOML: {error}. Write key = "text", with straight quotes.'
+        ) from None
     tables = document.pop("source", [])
     if document or not isinstance(tables, list):
         stray = next(iter(document), "source")
@@ -124,6 +126,11 @@ def _read(path: Path) -> tuple[Listing, ...]:
         if found.setdefault(listing.name, listing) is not listing:
             raise Misconfigured(f"{path}: source {label}: name: is used twice.")
     return tuple(found.values())
+
+
+def _as_typed(text: str) -> str:
+    """Text copied from a web page has no-break spaces, which TOML does not take for spaces."""
+    return re.sub(r"\r\n?", "\n", text).replace("\xa0", " ")
 
 
 def _faults(error: ValidationError) -> str:

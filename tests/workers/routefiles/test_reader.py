@@ -1,16 +1,14 @@
 """The files written here are made up."""
 
-import io
 import json
 import random
 import struct
-import zipfile
 
 import pytest
 import shapely
 
 from tests.shared import shared
-from tests.workers.trails.routes import gpx, north, track, waypoint
+from tests.workers.trails.routes import gpx, north, track, waypoint, zipped
 from trailtext.errors import BadInput, TooLarge
 from trailtext.queries.trail_upload import AddTrail, StagedFile
 from trailtext_workers.routefiles.reader import read
@@ -41,16 +39,8 @@ TEXTS = {"gpx": GPX, "kml": KML, "gx": GX_TRACK, "geojson": GEOJSON, "csv": CSV}
 
 
 def lines(data):
-    found = read(data if isinstance(data, bytes) else data.encode(), "ROUTE.TXT")
+    found = read(data if isinstance(data, bytes) else data.encode(), "ROUTE.TXT").features
     return [(f.name, list(piece.coords)) for f in found for piece in f.pieces("LineString")]
-
-
-def zipped(**entries):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in entries.items():
-            archive.writestr(zipfile.ZipInfo(name.replace("_", ".")), content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
 
 
 @pytest.mark.parametrize("kind", TEXTS)
@@ -75,7 +65,7 @@ def test_a_kmz_is_read_whatever_its_kml_is_called():
 def test_projected_geojson_is_turned_into_degrees():
     crs = {"type": "name", "properties": {"name": "urn:ogc:def:crs:EPSG::32610"}}
     shape = {"type": "Point", "coordinates": [500000, 5205164], "crs": crs}
-    [feature] = read(json.dumps(shape).encode(), "utm.geojson")
+    [feature] = read(json.dumps(shape).encode(), "utm.geojson").features
     assert (feature.shape.x, feature.shape.y) == pytest.approx((-123, 47), abs=1e-4)
 
 
@@ -92,8 +82,8 @@ def test_projected_geojson_is_turned_into_degrees():
     ],
 )
 def test_a_csv_is_read_as_spreadsheets_save_it(text):
-    [marker] = read(text.encode(), "markers.csv")
-    assert (marker.shape, marker.properties) == (shapely.Point(-121.25, 47.5), {"mile": 1234.5})
+    [marker] = read(text.encode(), "markers.csv").features
+    assert (marker.shape, marker.mile) == (shapely.Point(-121.25, 47.5), 1234.5)
 
 
 def test_a_csv_of_named_places_makes_no_line():
@@ -122,7 +112,7 @@ def test_a_csv_track_is_split_where_it_jumps():
         (b"lat,lon\n47,5,-121,25\n", "Line 2 has more cells"),
         (b"lat,lon\n-121,47\n", "swapped"),
         (b"lat,lon,mile\n47,-121,soon\n", "Line 2: 'soon' is not a number"),
-        (b'<gpx><wpt lat="nan" lon="1"/></gpx>', "not on Earth"),
+        (b'<gpx><wpt lat="91" lon="1"/></gpx>', "not on Earth"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -1,5 +1,8 @@
 """Made-up route files. A hundredth of a degree of latitude is 0.691 miles."""
 
+import io
+import zipfile
+
 
 def north(start, end, lon=-121.0):
     """A line along a meridian, in hundredths of a degree from 47 N."""
@@ -19,3 +22,11 @@ def waypoint(name, point):
 def gpx(*items):
     head = '<?xml version="1.0" encoding="UTF-8"?>\n<gpx xmlns="http://www.topografix.com/GPX/1/1">'
     return f"{head}{''.join(items)}</gpx>".encode()
+
+
+def zipped(**entries):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in entries.items():
+            archive.writestr(zipfile.ZipInfo(name.replace("_", ".")), content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

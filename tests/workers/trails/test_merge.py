@@ -17,7 +17,7 @@ def arranged(arrange, *ways):
 
 @pytest.mark.parametrize(("section", "miles"), [("washington-k", 124.9), ("california-j", 74.1)])
 def test_a_section_of_shuffled_ways_is_one_northbound_line(section, miles):
-    [track] = read(shared(f"samples/geo/osm_pct/{section}.gpx").read_bytes(), section)
+    [track] = read(shared(f"samples/geo/osm_pct/{section}.gpx").read_bytes(), section).features
     [line] = in_sequence(track.pieces("LineString"))
     assert round(length_miles([line]), 1) == miles
     assert line.coords[0][1] < line.coords[-1][1]

@@ -21,7 +21,9 @@ def staged(name):
 
 def assembled(data, markers=None, **options):
     request = AddTrail(file=staged("My_Route.GPX"), markers=markers and staged("m.csv"), **options)
-    return assemble(request, read(data, "file"), markers and read(markers, "m.csv"))
+    return assemble(
+        request, read(data, "file"), markers and read(markers, "m.csv", as_markers=True)
+    )
 
 
 def miles(trails):
@@ -69,7 +71,9 @@ def upload(runtime):
 def test_each_line_of_a_real_export_is_its_own_trail(filename, expected):
     trails, notes = assembled(shared(f"samples/geo/routes/{filename}").read_bytes())
     assert miles(trails) == expected
-    assert not notes
+    # Those that were recorded on a walk really do retrace their steps.
+    is_recorded = not filename.startswith(("caltopo_export", "gaia", "halfmile"))
+    assert {"doubles back" in note for note in notes} == ({True} if is_recorded else set())
 
 
 def test_a_file_with_no_line_says_what_it_holds():
@@ -115,7 +119,7 @@ def test_a_marker_file_may_hold_bare_numbers_and_strays_are_counted():
     points = {"0020": (-121, 47), "0026-5": (-121, 47.1), "0090": (-119, 48)}
     [trail], notes = assembled(RIDGE, gpx(*(waypoint(*point) for point in points.items())))
     assert (trail.first_mile, trail.last_mile) == pytest.approx((20, 26.5))
-    assert "1 of 3 mile markers are not used" in notes[0]
+    assert "1 of 3 mile markers are not used" in notes[1]
 
 
 @pytest.mark.parametrize(

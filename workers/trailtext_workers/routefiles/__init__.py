@@ -1,1 +1,1 @@
-"""Readers for the files that people keep routes in. Each gives a list of `Feature`."""
+"""Readers for the files that people keep routes in. Each fills a `RouteFile`."""

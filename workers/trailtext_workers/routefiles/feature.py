@@ -1,5 +1,6 @@
-"""What every reader returns, and the checks on coordinates that they share."""
+"""A named shape from a route file, and the checks on coordinates that the readers share."""
 
+import math
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -10,21 +11,26 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from trailtext.errors import BadInput, TooLarge
+from trailtext.errors import BadInput
 from trailtext.types import Json
 
-MAX_DEPTH = 64
 MAX_NAME = 80
-MAX_SHAPES = 100_000
+
+Positions = NDArray[np.float64]
+"""Rows of longitude and latitude."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Feature:
     """One track, waypoint or area in EPSG:4326. A track's segments are kept apart."""
 
     name: str
     shape: BaseGeometry
     properties: Json = field(default_factory=dict)
+    where: str = ""
+    """Its place in the file, such as "line 12"."""
+    mile: float | None = None
+    """The trail mile that a waypoint's column or field gives."""
 
     def pieces(self, kind: str) -> list[Any]:
         """Its single geometries of one kind: "Point", "LineString" or "Polygon"."""
@@ -37,50 +43,46 @@ def label(text: object) -> str:
     return " ".join(unicodedata.normalize("NFC", printable).split())[:MAX_NAME].strip()
 
 
-def limit_shapes(count: int) -> None:
-    """Counting is quick and building is slow, so a reader counts first."""
-    if count > MAX_SHAPES:
-        raise TooLarge(f"The file has more than {MAX_SHAPES:,} waypoints, segments and areas.")
-
-
-def positions(pairs: Sequence[Sequence[Any]]) -> NDArray[np.float64]:
-    """Longitudes and latitudes, given as numbers or text. Heights and times are dropped."""
+def degrees(value: Any) -> float:
+    """NaN if it is not a number. Some exporters write their locale's decimal comma."""
     try:
-        array = np.array([(float(p[0]), float(p[1])) for p in pairs]).reshape(-1, 2)
-    except (ValueError, TypeError, LookupError, OverflowError):
-        raise BadInput("A position is not a pair of numbers.") from None
-    outside = ~(np.abs(array) <= (180, 90)).all(axis=1)
-    if outside.any():
-        lon, lat = array[outside][0]
+        return float(value.replace(",", ".").replace("−", "-") if isinstance(value, str) else value)
+    except (ValueError, TypeError, OverflowError):
+        return math.nan
+
+
+def as_positions(pairs: Iterable[Sequence[Any] | None]) -> Positions:
+    """From numbers or text. Heights and times are dropped, and what cannot be read is NaN."""
+    values = (degrees(p[i]) if p and len(p) > 1 else math.nan for p in pairs for i in (0, 1))
+    return np.fromiter(values, float).reshape(-1, 2)
+
+
+def on_earth(positions: Positions) -> NDArray[np.bool_]:
+    return np.asarray((np.abs(positions) <= (180, 90)).all(axis=1))
+
+
+def require_on_earth(positions: Positions, where: str = "") -> Positions:
+    if len(outside := positions[~on_earth(positions)]):
+        lon, lat = outside[0]
+        at = f" ({where})" if where else ""
+        if np.isnan(outside[0]).any():
+            raise BadInput(f"A position{at} is not a pair of numbers.")
         raise BadInput(
-            f"Longitude {lon:.10g}, latitude {lat:.10g} is not on Earth. The two may be swapped, "
-            "or projected: save the file in WGS 84 degrees."
+            f"Longitude {lon:.10g}, latitude {lat:.10g}{at} is not on Earth. The two may be "
+            "swapped, or projected: save the file in WGS 84 degrees."
         )
-    return array
+    return positions
 
 
-def point(pair: Sequence[Any]) -> shapely.Point:
-    return shapely.Point(positions([pair])[0])
-
-
-def line(pairs: Sequence[Sequence[Any]]) -> shapely.LineString:
+def line(pairs: Positions | Sequence[Sequence[Any]]) -> shapely.LineString:
     """Empty for a segment that never moves, which a paused recorder leaves behind."""
-    array = positions(pairs)
+    array = require_on_earth(pairs if isinstance(pairs, np.ndarray) else as_positions(pairs))
     return shapely.LineString(array if (array != array[:1]).any() else None)
 
 
-def polygon(rings: Iterable[Sequence[Sequence[Any]]]) -> shapely.Polygon:
-    arrays = [array for ring in rings if len(array := positions(ring)) >= 3]
+def polygon(rings: Iterable[Positions], where: str) -> shapely.Polygon:
+    arrays = [require_on_earth(ring, where) for ring in rings if len(ring) >= 3]
     return shapely.Polygon(arrays[0], arrays[1:]) if arrays else shapely.Polygon()
-
-
-def gathered(name: object, shapes: Iterable[BaseGeometry], properties: Json) -> list[Feature]:
-    """One feature of these shapes, or none if they are all empty."""
-    kept = [shape for shape in shapes if not shape.is_empty]
-    if not kept:
-        return []
-    shape = kept[0] if len(kept) == 1 else shapely.GeometryCollection(kept)
-    return [Feature(label(name or ""), shape, properties)]
 
 
 def _singles(shape: BaseGeometry) -> list[BaseGeometry]:

@@ -11,17 +11,17 @@ from shapely.geometry.base import BaseGeometry
 
 from trailtext.errors import BadInput, TooLarge
 from trailtext.types import Json
-from trailtext_workers.routefiles.feature import (
+from trailtext_workers.routefiles.contents import (
+    JSON_CONTAINERS,
+    JSON_VALUES,
     MAX_DEPTH,
-    Feature,
-    gathered,
-    limit_shapes,
-    line,
-    point,
-    polygon,
+    POINTS,
+    SHAPES,
+    RouteFile,
 )
+from trailtext_workers.routefiles.feature import Positions, as_positions, polygon
 
-Unproject = Callable[[Any], Any]
+ToDegrees = Callable[[Any], Positions]
 Part = tuple[str, list[Any]]
 """A kind of single geometry, and the coordinates of each one."""
 
@@ -29,17 +29,21 @@ _NAME_KEYS = ("name", "title", "trailname", "incidentname", "firename", "label",
 _TOO_DEEP = f"The JSON is nested more than {MAX_DEPTH} levels deep."
 
 
-def read(text: str) -> list[Feature]:
+def read(text: str, route: RouteFile) -> None:
+    """JSON is parsed whole, so what it would build is counted first."""
+    route.count(JSON_CONTAINERS, text.count("[") + text.count("{"))
+    route.count(JSON_VALUES, text.count(","))
     document = _parse(text)
     try:
-        unproject = _unprojection(document)
+        to_degrees = _to_degrees(document)
         entries = [(list(_parts(shape)), properties) for shape, properties in _entries(document)]
-        limit_shapes(sum(len(coordinates) for parts, _ in entries for _, coordinates in parts))
-        return [
-            feature
-            for parts, properties in entries
-            for feature in gathered(name_in(properties), _shapes(parts, unproject), properties)
-        ]
+        for kind, many in (part for parts, _ in entries for part in parts):
+            route.count(SHAPES, len(many))
+            route.count(POINTS, sum(_point_count(kind, one) for one in filter(None, many)))
+        for number, (parts, properties) in enumerate(entries, 1):
+            where = f"feature {number}"
+            shapes = _shapes(parts, to_degrees, route, where)
+            route.add(name_in(properties), shapes, where, properties)
     except (TypeError, LookupError, AttributeError, ValueError):
         raise BadInput("The JSON is not GeoJSON: expected features with geometry.") from None
 
@@ -61,9 +65,11 @@ def _parse(text: str) -> Any:
         if "recursion" in error.msg or "depth" in error.msg:
             raise TooLarge(_TOO_DEEP) from None
         raise BadInput(f"The JSON is broken or cut off at line {error.lineno}.") from None
-    bare = re.sub(rb'"(?:[^"\\]++|\\.)*+"', b"", text.encode())
-    brackets = np.frombuffer(bare.translate(None, bytes(set(range(256)) - set(b"[]{}"))), np.uint8)
-    if np.cumsum(np.where(np.isin(brackets, list(b"[{")), 1, -1)).max(initial=0) > MAX_DEPTH:
+    level = [document]
+    for _ in range(MAX_DEPTH):
+        members = (item.values() if isinstance(item, dict) else item for item in level)
+        level = [one for many in members for one in many if isinstance(one, (list, dict))]
+    if level:
         raise TooLarge(_TOO_DEEP)
     return document
 
@@ -89,29 +95,37 @@ def _parts(geometry: Json) -> Iterator[Part]:
         yield kind, [geometry["coordinates"]]
 
 
-def _shapes(parts: list[Part], unproject: Unproject) -> Iterator[BaseGeometry]:
+def _point_count(kind: str, coordinates: list[Any]) -> int:
+    if kind == "Polygon":
+        return sum(map(len, coordinates))
+    return 1 if kind == "Point" else len(coordinates)
+
+
+def _shapes(
+    parts: list[Part], to_degrees: ToDegrees, route: RouteFile, where: str
+) -> Iterator[BaseGeometry]:
     for kind, many in parts:
         for coordinates in filter(None, many):
             match kind:
                 case "Point":
-                    yield point(unproject([coordinates])[0])
+                    yield route.point(to_degrees([coordinates]), where)
                 case "LineString":
-                    yield line(unproject(coordinates))
+                    yield route.line(to_degrees(coordinates), lambda i: f"point {i + 1} of {where}")
                 case "Polygon":
-                    yield polygon(map(unproject, coordinates))
+                    yield polygon(map(to_degrees, coordinates), where)
                 case _:
                     raise ValueError(kind)
 
 
-def _unprojection(document: Any) -> Unproject:
+def _to_degrees(document: Any) -> ToDegrees:
     """GeoJSON from before 2016, and from GIS programs still, may name a projection."""
     crs = document.get("crs") if isinstance(document, dict) else None
     name = str((crs.get("properties") or {}).get("name")) if isinstance(crs, dict) else ""
     code = re.search(r"EPSG:+(\d{4,6})$", name, re.IGNORECASE)
     if not code or code[1] == "4326":
-        return lambda pairs: pairs
+        return as_positions
     try:
         transformer = pyproj.Transformer.from_crs(int(code[1]), 4326, always_xy=True)
     except pyproj.exceptions.ProjError:
         raise BadInput(f"EPSG:{code[1]} is not a known projection. Save in WGS 84.") from None
-    return lambda pairs: [transformer.transform(float(p[0]), float(p[1])) for p in pairs]
+    return lambda pairs: np.column_stack(transformer.transform(*as_positions(pairs).T))

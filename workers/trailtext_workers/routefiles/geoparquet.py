@@ -7,7 +7,7 @@ import shapely
 
 from trailtext.errors import BadInput
 from trailtext_workers.frames import CRS
-from trailtext_workers.routefiles.feature import positions
+from trailtext_workers.routefiles.feature import require_on_earth
 
 MARK = b"PAR1"
 _NO_GEOMETRY = "The Parquet file has no readable geometry: it is not GeoParquet."
@@ -23,7 +23,8 @@ def read(data: bytes) -> gpd.GeoDataFrame:
     except (ValueError, KeyError, pyproj.exceptions.ProjError, shapely.errors.ShapelyError):
         raise BadInput(_NO_GEOMETRY) from None
     frame = frame[~(shapely.is_missing(frame.geometry) | frame.is_empty)]
-    positions(frame.total_bounds.reshape(2, 2).tolist() if len(frame) else [])
+    if len(frame):
+        require_on_earth(frame.total_bounds.reshape(2, 2))
     return gpd.GeoDataFrame(
         frame.drop(columns=frame.geometry.name), geometry=list(frame.geometry), crs=CRS
     )

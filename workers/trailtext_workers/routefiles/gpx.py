@@ -1,28 +1,50 @@
 """GPX tracks, planned routes and waypoints."""
 
-from xml.etree.ElementTree import Element
+from array import array
 
-from trailtext_workers.routefiles.feature import Feature, gathered, limit_shapes, line, point
+import numpy as np
+from shapely.geometry.base import BaseGeometry
 
+from trailtext_workers.routefiles import markup
+from trailtext_workers.routefiles.contents import POINTS, SHAPES, RouteFile
+from trailtext_workers.routefiles.feature import degrees
 
-def read(root: Element) -> list[Feature]:
-    limit_shapes(sum(element.tag in ("wpt", "rte", "trkseg") for element in root.iter()))
-    features = []
-    for item in root:
-        name = item.findtext("name")
-        match item.tag:
-            case "trk":
-                segments = (segment.findall("trkpt") for segment in item.iter("trkseg"))
-                features += gathered(name, (line([_pair(p) for p in s]) for s in segments), {})
-            case "rte":
-                # Garmin keeps the path between two via points inside the first, as `rpt`.
-                stops = [_pair(p) for p in item.iter() if p.tag in ("rtept", "rpt")]
-                features += gathered(name, [line(stops)], {})
-            case "wpt":
-                features += gathered(name, [point(_pair(item))], {})
-    return features
+# Garmin keeps the path between two via points inside the first, as `rpt`.
+_POINTS = ("trkpt", "rtept", "rpt", "wpt")
+_ITEMS = ("trk", "rte", "wpt")
 
 
-def _pair(element: Element) -> tuple[str, str]:
-    """Some exporters write their locale's decimal comma."""
-    return element.get("lon", "").replace(",", "."), element.get("lat", "").replace(",", ".")
+def read(text: str, route: RouteFile) -> None:
+    route.count(POINTS, markup.count_tags(text, "|".join(_POINTS)))
+    route.count(SHAPES, markup.count_tags(text, "wpt|rte|trkseg"))
+    markup.stream(text, _Handler(route))
+
+
+class _Handler:
+    def __init__(self, route: RouteFile) -> None:
+        self._route = route
+        self._name = self._where = ""
+        self._shapes: list[BaseGeometry] = []
+        self._degrees = array("d")
+        self._lines = array("l")
+
+    def start(self, tag: str, attributes: dict[str, str], line: int) -> None:
+        if tag in _ITEMS:
+            self._name, self._where, self._shapes = "", f"line {line}", []
+        if tag in _POINTS:
+            self._degrees.extend((degrees(attributes.get("lon")), degrees(attributes.get("lat"))))
+            self._lines.append(line)
+
+    def end(self, tag: str, parent: str, text: str) -> None:
+        if tag == "name" and parent in _ITEMS:
+            self._name = text
+        if self._lines and (tag == "trkseg" or tag in _ITEMS):
+            positions, lines = np.array(self._degrees).reshape(-1, 2), self._lines
+            self._degrees, self._lines = array("d"), array("l")
+            self._shapes.append(
+                self._route.point(positions, self._where)
+                if tag == "wpt"
+                else self._route.line(positions, lambda index: f"line {lines[index]}")
+            )
+        if tag in _ITEMS:
+            self._route.add(self._name, self._shapes, self._where)

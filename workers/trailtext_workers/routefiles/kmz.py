@@ -3,6 +3,7 @@
 import io
 import zipfile
 import zlib
+from collections.abc import Iterator
 
 from trailtext.errors import BadInput, TooLarge
 
@@ -11,8 +12,8 @@ MAX_ENTRIES = 2000
 _ENTRY_MARK = b"PK\x01\x02"
 
 
-def documents(data: bytes) -> list[bytes]:
-    """Every KML in the archive, since the main one may only link to the others."""
+def documents(data: bytes) -> Iterator[bytes]:
+    """Each KML in the archive in turn, since the main one may only link to the others."""
     if data.count(_ENTRY_MARK) > MAX_ENTRIES:
         raise TooLarge(f"The archive holds more than {MAX_ENTRIES:,} files.")
     try:
@@ -25,7 +26,7 @@ def documents(data: bytes) -> list[bytes]:
                 )
             if sum(entry.file_size for entry in entries) > MAX_UNZIPPED_MB << 20:
                 raise TooLarge(f"The archive unzips to more than {MAX_UNZIPPED_MB} MB.")
-            return [_unzip(archive, entry) for entry in entries]
+            yield from (_unzip(archive, entry) for entry in entries)
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowError, RuntimeError):
         raise BadInput("The archive is damaged, cut off or locked with a password.") from None
 

@@ -5,94 +5,115 @@ import io
 import itertools
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-import pyproj
+import shapely
 from anyascii import anyascii
 
-from trailtext.errors import BadInput, TooLarge
-from trailtext.types import METRES_PER_MILE
-from trailtext_workers.routefiles.feature import (
-    Feature,
-    gathered,
-    label,
-    limit_shapes,
-    line,
-    point,
-    positions,
-)
-
-MAX_ROWS = 500_000
-GAP_MILES = 5
-"""Rows further apart than this are never joined by a line."""
+from trailtext.errors import BadInput
+from trailtext_workers.routefiles import distances
+from trailtext_workers.routefiles.contents import NO_POSITION, ROWS, SHAPES, RouteFile
+from trailtext_workers.routefiles.feature import Positions, label, line
+from trailtext_workers.routefiles.wild_points import GAP_MILES, step_miles
 
 _HEADER_ROWS = 50
+_MOST_COLUMNS = 500
+_DIGIT = re.compile(r"\d")
 _DEGREES = r"(dd|deg|degrees|decimal|decimaldegrees|wgs84|n|e)?"
 _COLUMNS = {
     "lat": (rf"(gps|position|decimal)?lat(itude?)?{_DEGREES}", "(point)?y"),
     "lon": (rf"(gps|position|decimal)?(lon|long|lng|longitude?){_DEGREES}", "(point)?x"),
-    "mile": (r"(trail|nobo)?(miles?|mileage|millas?|mi|mp)(marker|post|nobo)?",),
-    "km": (r"(trail)?(km|kilomet(er|re|ro)s?)(marker|post)?",),
     "name": ("name|title|label|nombre|waypoint|marker",),
     "track": ("(track|trail|route)(name|id|fid)?",),
     "segment": ("(track)?seg(ment)?(id)?",),
 }
 _DEGREES_CELL = re.compile(r"([NSEW]?) ?([-+]?\d*[.,]?\d+(?:E[-+]?\d+)?) ?°? ?([NSEW]?)")
-_GEOD = pyproj.Geod(ellps="WGS84")
 
 
-@dataclass(frozen=True)
-class _Row:
+class _Row(NamedTuple):
     number: int
-    position: tuple[float, float]
-    cells: dict[str, str]
+    lon: float
+    lat: float
+    name: str
+    track: str
+    segment: str
+    distance: str
 
 
-def read(text: str) -> list[Feature]:
-    if max(text.count("\n"), text.count("\r")) > MAX_ROWS:
-        raise TooLarge(f"The file has more than {MAX_ROWS:,} rows.")
-    rows = list(_rows(text))
-    positions([row.position for row in rows])
-    mark = "," if any("," in row.cells["lat"] for row in rows) else "."
-    if all(_distances(row, mark) for row in rows) or not _is_track(rows):
-        limit_shapes(len(rows))
-        return [feature for row in rows for feature in _waypoint(row, mark)]
+def read(text: str, route: RouteFile, mile_column: str | None, *, as_markers: bool) -> None:
+    route.count(ROWS, max(text.count("\n"), text.count("\r")) - 1)
+    table = _Table(text, route, mile_column)
+    rows = list(table.rows())
+    rows = [rows[i] for i in route.placed(_positions(rows), lambda i: f"line {rows[i].number}")]
+    is_track = not as_markers and _is_track(rows)
+    if is_track and not mile_column:
+        table.ignore_recorded_distance()
+    if not is_track or (table.heading and all(row.distance for row in rows)):
+        _add_waypoints(rows, table, route)
+        return
     # A name on every row is the track's. A name on a few rows is a waypoint's.
-    names = [row.cells.get("name", "") for row in rows]
-    by = "name" if all(names) and len(set(names)) * 2 < len(names) else "track"
+    all_named = all(row.name for row in rows)
+    by_name = all_named and len({row.name for row in rows}) * 2 < len(rows)
     tracks: dict[str, list[_Row]] = {}
     for row in rows:
-        tracks.setdefault(row.cells.get("track") or row.cells.get(by, ""), []).append(row)
-    marked = [r for r in rows if _distances(r, mark) or (r.cells.get("name") and not all(names))]
-    return [
-        *(f for name, run in tracks.items() for f in gathered(name, map(line, _runs(run)), {})),
-        *(feature for row in marked for feature in _waypoint(row, mark)),
-    ]
+        name = row.track or (row.name if by_name else "")
+        tracks.setdefault(name and label(name), []).append(row)
+    route.require_room(SHAPES, len(tracks))
+    for name, track in tracks.items():
+        route.add(name, map(line, _runs(track, route)), f"line {track[0].number}")
+    marked = [r for r in rows if (table.heading and r.distance) or (r.name and not all_named)]
+    _add_waypoints(marked, table, route)
 
 
-def _rows(text: str) -> Iterator[_Row]:
-    delimiter, skipped, header = _header(text)
-    columns = _columns(header)
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-    try:
-        for values in itertools.islice(reader, skipped, None):
-            cells = {role: values[i].strip() for role, i in columns.items() if i < len(values)}
-            # Blank rows, units, a repeated header and markers never surveyed have no position.
-            is_placed = re.search(r"\d", cells.get("lat", "") + cells.get("lon", ""))
-            if not is_placed or values[0].strip(" :").lower() in ("total", "totals"):
-                continue
-            number = reader.line_num
-            if any(value.strip() for value in values[len(header) :]):
-                raise BadInput(
-                    f"Line {number} has more cells than the header. "
-                    "With decimal commas, separate the cells with semicolons."
-                )
-            yield _Row(
-                number, (_degrees(cells, "lon", number), _degrees(cells, "lat", number)), cells
+class _Table:
+    """The rows of a CSV, read one at a time, with only the cells that matter kept."""
+
+    def __init__(self, text: str, route: RouteFile, mile_column: str | None) -> None:
+        self._text, self._route = text, route
+        self._delimiter, self._skipped, self._header = _header(text)
+        self.heading = distances.choose(self._header[:_MOST_COLUMNS], mile_column, route)
+        """Of the column of trail miles."""
+        self.decimal_mark = "."
+
+    def ignore_recorded_distance(self) -> None:
+        """A recorder's running distance beside each point does not make the points markers."""
+        likely = filter(distances.is_likely, self._header[:_MOST_COLUMNS])
+        if all(map(distances.is_plain_distance, likely)):
+            self.heading = self._route.question = None
+
+    def rows(self) -> Iterator[_Row]:
+        columns = _columns(self._header)
+        if self.heading:
+            columns["distance"] = self._header.index(self.heading)
+        lines = io.StringIO(self._text, newline=None)
+        reader = csv.reader(lines, delimiter=self._delimiter, skipinitialspace=True)
+        try:
+            for values in itertools.islice(reader, self._skipped, None):
+                if row := self._row(values, columns, reader.line_num):
+                    yield row
+        except csv.Error as error:
+            raise BadInput(f"The CSV is broken at line {reader.line_num}: {error}.") from None
+
+    def _row(self, values: list[str], columns: dict[str, int], number: int) -> _Row | None:
+        cells = {role: values[i].strip() for role, i in columns.items() if i < len(values)}
+        if not values or values[0].strip(" :").lower() in ("total", "totals"):
+            return None
+        # Blank rows, units, a repeated header and markers never surveyed have no position.
+        if not _DIGIT.search(cells.get("lat", "") + cells.get("lon", "")):
+            if len(values) > max(columns.values()) and any(map(_DIGIT.search, values)):
+                self._route.skip(NO_POSITION, [number], "line {}".format)
+            return None
+        if any(value.strip() for value in values[len(self._header) :]):
+            raise BadInput(
+                f"Line {number} has more cells than the header. "
+                "With decimal commas, separate the cells with semicolons."
             )
-    except csv.Error as error:
-        raise BadInput(f"The CSV is broken at line {reader.line_num}: {error}.") from None
+        lon, lat = _degrees(cells, "lon", number), _degrees(cells, "lat", number)
+        if "," in cells["lat"]:
+            self.decimal_mark = ","
+        texts = (cells.get(role, "") for role in ("name", "track", "segment", "distance"))
+        return _Row(number, lon, lat, *texts)
 
 
 def _header(text: str) -> tuple[str, int, list[str]]:
@@ -110,7 +131,9 @@ def _header(text: str) -> tuple[str, int, list[str]]:
 
 
 def _columns(header: list[str]) -> dict[str, int]:
-    words = [re.sub(r"[^a-z0-9]", "", anyascii(cell[:60]).lower()) for cell in header[:500]]
+    words = [
+        re.sub(r"[^a-z0-9]", "", anyascii(cell[:60]).lower()) for cell in header[:_MOST_COLUMNS]
+    ]
     found: dict[str, int] = {}
     for role, patterns in _COLUMNS.items():
         for pattern, (index, word) in itertools.product(patterns, enumerate(words)):
@@ -130,45 +153,41 @@ def _degrees(cells: dict[str, str], role: str, number: int) -> float:
     return -abs(value) if side in ("S", "W") else value
 
 
-def _distances(row: _Row, mark: str) -> dict[str, float]:
-    """The coordinates' decimal mark settles whether "1,234" is over a thousand."""
-    unit = "mile" if row.cells.get("mile") else "km"
-    given = row.cells.get(unit, "")
-    if not given:
-        return {}
-    digits = re.sub(r"[\s'’]", "", given[:60])
-    group = "." if mark == "," else ","
-    if re.fullmatch(rf"[1-9]\d?\d?([{group}]\d{{3}})+([{mark}]\d*)?", digits):
-        digits = digits.replace(group, "")
-    if not re.fullmatch(r"[-+]?\d*[.,]?\d+([eE][-+]?\d\d?)?", digits):
-        raise BadInput(
-            f"Line {row.number}: {label(given)!r} is not a number, in the {unit} column."
-        )
-    return {unit: float(digits.replace(",", "."))}
+def _add_waypoints(rows: list[_Row], table: _Table, route: RouteFile) -> None:
+    route.count(SHAPES, len(rows))
+    units = distances.units_in_a_mile(table.heading, route) if table.heading else None
+    for row in rows:
+        mile = None
+        if units and row.distance:
+            if (distance := distances.number(row.distance, table.decimal_mark)) is None:
+                raise BadInput(
+                    f"Line {row.number}: {label(row.distance)!r} is not a number, "
+                    f"in the column {label(table.heading)!r}."
+                )
+            mile = distance / units
+        route.add(row.name, [shapely.Point(row.lon, row.lat)], f"line {row.number}", mile=mile)
 
 
-def _waypoint(row: _Row, mark: str) -> list[Feature]:
-    return gathered(row.cells.get("name"), [point(row.position)], _distances(row, mark))
-
-
-def _steps_miles(rows: list[_Row]) -> list[float]:
-    lons, lats = zip(*(row.position for row in rows), strict=True)
-    return [metres / METRES_PER_MILE for metres in _GEOD.line_lengths(lons, lats)]
+def _positions(rows: list[_Row]) -> Positions:
+    return np.fromiter((v for row in rows for v in (row.lon, row.lat)), float).reshape(-1, 2)
 
 
 def _is_track(rows: list[_Row]) -> bool:
     """Rows that each have their own name are places, unless they are only paces apart."""
     if len(rows) < 2:
         return False
-    named = len({row.cells.get("name") for row in rows}) * 2 > len(rows) + 1
-    return bool(np.median(_steps_miles(rows)) <= (0.03 if named else 2))
+    named = len({row.name for row in rows}) * 2 > len(rows) + 1
+    return bool(np.median(step_miles(_positions(rows))) <= (0.03 if named else 2))
 
 
-def _runs(rows: list[_Row]) -> Iterator[list[tuple[float, float]]]:
-    run = [rows[0].position]
-    for (before, row), step in zip(itertools.pairwise(rows), _steps_miles(rows), strict=False):
-        if step > GAP_MILES or row.cells.get("segment") != before.cells.get("segment"):
-            yield run
-            run = []
-        run.append(row.position)
-    yield run
+def _runs(rows: list[_Row], route: RouteFile) -> list[Positions]:
+    """A track is split where its segment changes, and where it jumps."""
+    positions = _positions(rows)
+    kept = route.on_track(positions, lambda index: f"line {rows[index].number}")
+    changes = [rows[a].segment != rows[b].segment for a, b in itertools.pairwise(kept)]
+    breaks = np.flatnonzero((step_miles(positions[kept]) > GAP_MILES) | np.array(changes, bool))
+    route.count(SHAPES, len(breaks) + 1)
+    runs = np.split(kept, breaks + 1)
+    alone = [rows[run[0]].number for run in runs if len(run) == 1]
+    route.skip("joined to no other", alone, "line {}".format)
+    return [positions[run] for run in runs]

@@ -10,16 +10,16 @@ from shapely import LineString
 
 from trailtext.errors import BadInput, TooLarge
 from trailtext.queries.trail_upload import AddTrail
-from trailtext_workers.geometry.mileage import Floats
 from trailtext_workers.geometry.trail import Trail
+from trailtext_workers.routefiles.contents import RouteFile
 from trailtext_workers.routefiles.feature import Feature, label
-from trailtext_workers.routefiles.spreadsheet import GAP_MILES
-from trailtext_workers.trails.markers import markers_in, traced
+from trailtext_workers.routefiles.wild_points import GAP_MILES
+from trailtext_workers.trails.line_warnings import line_warnings
+from trailtext_workers.trails.markers import Markers, markers_in
 from trailtext_workers.trails.merge import STUB_MILES, in_sequence, length_miles
 from trailtext_workers.trails.names import words
 from trailtext_workers.trails.uploads import id_for
 
-MAX_POINTS = 500_000
 MAX_MARKERS = 20_000
 MAX_TRAILS = 20
 EVERY_LINE = "*"
@@ -34,18 +34,16 @@ class _Line:
 
 
 def assemble(
-    request: AddTrail, features: Sequence[Feature], marker_file: Sequence[Feature] | None
+    request: AddTrail, route: RouteFile, marker_file: RouteFile | None
 ) -> tuple[list[Trail], list[str]]:
     """The trails, and notes on what was left out or assumed."""
     filename = label(request.file.filename)
-    if sum(shapely.get_num_coordinates(feature.shape) for feature in features) > MAX_POINTS:
-        raise TooLarge(f"{filename} has more than {MAX_POINTS:,} points. Simplify or split it.")
     stem = label(PurePath(filename).stem.replace("_", " "))
-    lines = _lines(features, stem)
-    markers = _markers(request, features, marker_file)
-    notes = []
+    markers = _markers(route, marker_file)
+    lines = _lines(route.features, stem)
+    notes = route.notes + (marker_file.notes if marker_file else [])
     if not lines and marker_file is None and len(markers) > 1:
-        if not (segments := traced(markers)):
+        if not (segments := markers.traced()):
             raise BadInput(
                 f"{filename} has no line, and its mile markers are more than {GAP_MILES} miles "
                 "apart. Upload a track, with this as its markers."
@@ -53,7 +51,8 @@ def assemble(
         lines = [_Line(stem, stem, segments)]
         notes.append("The file has no line, so the trail runs straight from marker to marker.")
     if not lines:
-        raise BadInput(f"{filename} has no line. It holds {_contents(features)}.")
+        holds = f"{filename} has no line. It holds {_contents(route.features)}."
+        raise BadInput(" ".join([holds, *notes]))
     groups = _chosen(request, lines)
     used = {line for group in groups for line in group}
     if left := [line for line in lines if line not in used]:
@@ -70,31 +69,31 @@ def assemble(
             )
         credit = label(request.credit or "")
         trail = Trail.build(
-            id_for(name), name, credit, parts, markers if len(groups) == 1 else None
+            id_for(name), name, credit, parts, markers.rows if len(groups) == 1 else None
         )
         if marker_file is not None and len(trail.markers) < min(2, len(markers)):
             raise BadInput(f"The mile markers do not lie along {name}, within half a mile of it.")
-        if unused := len(markers) - len(trail.markers):
-            why = "they are off the line, repeated or out of order"
-            why = why if len(groups) == 1 else "choose one line to use them"
-            notes.append(f"{name}: {unused} of {len(markers)} mile markers are not used: {why}.")
+        if len(groups) == 1:
+            notes += markers.check(trail)
+        notes += line_warnings(trail)
         trails.append(trail)
+    if len(markers) and len(groups) > 1:
+        notes.append(f"The {len(markers)} mile markers are not used: choose one line to use them.")
     return trails, notes
 
 
-def _markers(
-    request: AddTrail, features: Sequence[Feature], marker_file: Sequence[Feature] | None
-) -> Floats:
-    markers = markers_in(marker_file or features, bare_numbers=bool(marker_file))
+def _markers(route: RouteFile, marker_file: RouteFile | None) -> Markers:
+    markers = markers_in(marker_file or route, is_marker_file=marker_file is not None)
     if len(markers) > MAX_MARKERS:
         raise TooLarge(f"There are more than {MAX_MARKERS:,} mile markers. Keep one a half mile.")
-    if request.markers and not (marker_file and len(markers)):
+    if marker_file and not len(markers):
         raise BadInput(
-            f"{label(request.markers.filename)} has no mile markers. They are points with a "
-            '"mile" or "km" field, or with names such as "Mile 12" or "12".'
+            f"{marker_file.name} has no mile markers. They are points with a mile, km or distance "
+            'column, or with names such as "Mile 12" or "12". For a column with another heading, '
+            "use the mile column option (--mile-column)."
         )
     # A lone "Mile 3 spring" is a note to self, and would shift every mile of the trail.
-    return markers if marker_file or len(markers) > 1 else markers[:0]
+    return markers if marker_file or len(markers) > 1 else Markers(route.name, markers.rows[:0], [])
 
 
 def _lines(features: Sequence[Feature], stem: str) -> list[_Line]:
