@@ -93,7 +93,21 @@ services:
   flower:
     <<: *image
     command:
-      [python, -m, celery, flower, --address=0.0.0.0, --port=5555, --read_only=true, --max_tasks=10000]
+      - python
+      - -m
+      - celery
+      - flower
+      - --address=0.0.0.0
+      - --port=5555
+      - --db=/data/flower-tasks
+      - --read_only=true
+      - --max_tasks=2000
+      - --tasks_columns=name,state,args,result,exception,received,runtime,uuid
+      - --persistent=true
+      - --state_save_interval=30000
+      - --purge_offline_workers=60
+    volumes:
+      - flower:/data
     environment:
       CELERY_BROKER_URL: *redis-url
       FLOWER_BASIC_AUTH: admin:${TRAILTEXT_FLOWER_PASSWORD:?set it in .env}
@@ -140,5 +154,6 @@ services:
 
 volumes:
   cache:
+  flower:
   minio:
   redis:

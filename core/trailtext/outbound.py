@@ -120,7 +120,7 @@ class Breakers:
     @contextlib.contextmanager
     def calling(self, url: str) -> Iterator[None]:
         """Run the block as one call to this URL's host, or raise `CircuitOpen` at once."""
-        host = _host(url)
+        host = host_of(url)
         if host not in self._by_host:
             self._by_host[host] = pybreaker.CircuitBreaker(
                 fail_max=FAILURES_TO_OPEN,
@@ -135,7 +135,7 @@ class Breakers:
             raise CircuitOpen("The host has stopped answering.") from None
 
 
-def _host(url: str) -> str:
+def host_of(url: str) -> str:
     """ArcGIS Online serves many agencies from one host name, and each counts as its own host."""
     parts = urlsplit(url)
     if parts.netloc.endswith(".arcgis.com"):

@@ -6,6 +6,7 @@ from typing import Self
 from redis import BlockingConnectionPool, Redis
 
 from trailtext.jobs import Jobs
+from trailtext.jobs.broker import Broker
 from trailtext.settings import Settings
 from trailtext.stores.blobs import Blobs
 from trailtext.stores.senders import Senders
@@ -45,7 +46,7 @@ class Runtime:
         tables = Tables(redis)
         stacks = Stacks(redis, tables.layers)
         senders = Senders(redis, settings)
-        jobs = Jobs(redis, tables.jobs)
+        jobs = Jobs(redis, tables.jobs, Broker(settings))
         return cls(settings, redis, Blobs(settings), tables, stacks, senders, jobs)
 
     def close(self) -> None:

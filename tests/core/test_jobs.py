@@ -3,11 +3,16 @@
 from datetime import timedelta
 
 import pytest
+from pydantic import SecretStr
 from structlog.testing import capture_logs
 
 from trailtext.errors import Ambiguous, Conflict, Pending, StoreDown, Unavailable
+from trailtext.jobs import Jobs
+from trailtext.jobs.broker import Broker
+from trailtext.jobs.slots import Slots
 from trailtext.records.base import now
 from trailtext.records.job import ToolJob
+from trailtext_cli.stack.ports import free_ports
 
 
 class Killed(BaseException):
@@ -29,6 +34,31 @@ def test_the_broker_carries_the_id_and_nothing_private(runtime):
     (message,) = runtime.redis.lrange("fetch", 0, -1)
     assert job.id in message
     assert "secret" not in message
+
+
+def test_a_job_that_was_saved_but_not_sent_is_sent_later(runtime, settings):
+    (closed,) = free_ports(1)
+    nowhere = settings.model_copy(update={"redis_url": SecretStr(f"redis://127.0.0.1:{closed}")})
+    job = Jobs(runtime.redis, runtime.tables.jobs, Broker(nowhere)).submit("query")
+    assert runtime.jobs.backlog("fetch") == 0
+    runtime.jobs.revive(age(runtime, job))
+    assert runtime.jobs.backlog("fetch") == 1
+
+
+def test_a_job_waits_for_a_slot_until_its_holder_ends(runtime):
+    slots = Slots(runtime.redis, "worker")
+    first, second = (runtime.jobs.submit("query") for _ in range(2))
+
+    def take(job):
+        slots.take(job, "slow", 1)
+
+    def hold(job):
+        take(job)
+        take(job)
+        return {"second": runtime.jobs.run(second.id, take).state}
+
+    assert runtime.jobs.run(first.id, hold).result == {"second": "waiting"}
+    assert runtime.jobs.run(second.id, take).state == "done"
 
 
 def test_the_same_id_is_sent_once_and_runs_once(runtime):

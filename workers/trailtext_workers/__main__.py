@@ -15,11 +15,11 @@ from trailtext.runtime import Runtime
 from trailtext.settings import Settings, load_settings
 from trailtext_workers.health import beat_forever, process_name
 from trailtext_workers.tasks.app import app
-from trailtext_workers.tasks.declared import role
+from trailtext_workers.tasks.reconnect import WaitForRedis, wait_for_redis
 
 _CORES = min(os.cpu_count() or 2, 8)
-# Fetch jobs sometimes wait on the network, and send jobs do little else.
-_CONCURRENCY = {"fetch": _CORES + 1, "render": _CORES, "send": 8, "refresh": 3}
+# Send jobs mostly wait. Fetch and refresh keep a quarter free: see tasks/capacity.py.
+_CONCURRENCY = {"fetch": _CORES + 2, "render": _CORES, "send": 8, "refresh": 4}
 
 
 def main() -> None:
@@ -37,23 +37,30 @@ def main() -> None:
     def on_ready(**_: object) -> None:
         threading.Thread(target=announce, daemon=True).start()
 
-    app.conf.worker_consumer = "trailtext_workers.tasks.consumer:PromptConsumer"
+    def on_set_up(**_: object) -> None:
+        # What is loaded by now lives for ever, so the collector and the fork can leave it alone.
+        gc.freeze()
+        gc.set_threshold(20_000)
+        wait_for_redis()
+
+    app.conf.update(
+        imports=[f"trailtext_workers.tasks.{queue}"],
+        task_default_queue=queue,
+        worker_concurrency=options.concurrency or _CONCURRENCY[queue],
+    )
+    app.steps["consumer"].add(WaitForRedis)
     signals.setup_logging.connect(lambda **_: configure_logs(queue), weak=False)
+    signals.celeryd_after_setup.connect(on_set_up, weak=False)
     signals.worker_ready.connect(on_ready, weak=False)
     # A worker is one of many processes, so a thread pool of its own only adds contention.
     for pool in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(pool, "1")
-    role(queue).prepare()
-    # What is loaded so far lives for ever: spare the collector the walk, and the fork the copies.
-    gc.freeze()
-    gc.set_threshold(20_000)
     app.worker_main(
         [
             "--quiet",
             "worker",
             f"--queues={queue}",
             f"--hostname={queue}-{process_name()}",
-            f"--concurrency={options.concurrency or _CONCURRENCY[queue]}",
             "--without-gossip",
             "--without-mingle",
         ]

@@ -1,6 +1,6 @@
 """The one way out to data services, with time and size limits, and errors that quote no URL."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
@@ -35,6 +35,8 @@ class Http:
         self._settings = settings
         self._session = open_session()
         self._breakers = Breakers(rest_s=settings.feed_timeout_s)
+        self.before_request: Callable[[str], None] = lambda _: None
+        """Given each URL first. A worker's raises `Pending` while it has too many calls open."""
         self._session.headers["User-Agent"] = settings.user_agent
 
     def request(
@@ -53,6 +55,7 @@ class Http:
         `timeout_s` limits each silence. `deadline_s` limits the whole exchange, and is four times
         as long unless it is given.
         """
+        self.before_request(url)
         host = urlsplit(url).hostname or "The service"
         silence_s = timeout_s or self._settings.feed_timeout_s
         deadline_s = deadline_s or 4 * silence_s

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from trailtext.errors import Conflict, Misconfigured
+from trailtext.errors import Conflict, Misconfigured, TrailtextError
+from trailtext_cli.stack.ports import claim_port
 from trailtext_cli.stack.servers import write_private
 
 REDIS_PASSWORD = "TRAILTEXT_REDIS_PASSWORD"
@@ -97,6 +98,18 @@ class Home:
             lines += [f"{name}={value}" for name, value in made.items()]
             write_private(file, "\n".join(lines) + "\n")
         return {name: env.get(name) or saved.get(name) or made[name] for name in SECRET_BYTES}
+
+    def flower_port(self, otherwise: int) -> int:
+        """The port that Flower last had, so that bookmarks keep working, if it is still free."""
+        try:
+            port = int((self.path / "flower-port").read_text())
+            claim_port(port)
+        except (OSError, ValueError, OverflowError, TrailtextError):
+            return otherwise
+        return port
+
+    def keep_flower_port(self, port: int) -> None:
+        write_private(self.path / "flower-port", str(port))
 
     def announce(self, url: str, env: Mapping[str, str]) -> None:
         write_private(self._running_file, json.dumps({"url": url, "env": dict(env)}))

@@ -22,8 +22,16 @@ FLOWER_USER = "admin"
 READY_TIMEOUT_S = 180
 # Work that is cut short is leased, and picked up again at the next start.
 GRACE_S = 3
-# Flower keeps tasks in memory, by default 100,000 of them.
-_FLOWER_OPTIONS = ("--read_only=true", "--max_tasks=10000")
+FLOWER_OPTIONS = (
+    "--read_only=true",
+    # Flower keeps tasks in memory, by default 100,000 of them.
+    "--max_tasks=2000",
+    "--tasks_columns=name,state,args,result,exception,received,runtime,uuid",
+    "--persistent=true",
+    "--state_save_interval=30000",
+    # Each restart gives the workers new names.
+    "--purge_offline_workers=60",
+)
 _STORES = ("redis", "minio")
 
 
@@ -55,6 +63,7 @@ class Stack:
         self._ports = free_ports(4)
         self.port = port or self._ports[0]
         self.url = f"http://{HOST}:{self.port}"
+        self._ports[1] = self.home.flower_port(otherwise=self._ports[1])
         self.flower_url = f"http://{HOST}:{self._ports[1]}" if flower else None
         self._concurrency = concurrency or {}
         self._report = report
@@ -160,9 +169,11 @@ class Stack:
 
     def _start_flower(self) -> None:
         port = self._ports[1]
+        self.home.keep_flower_port(port)
         self._run(
             "flower",
-            ["celery", "flower", f"--address={HOST}", f"--port={port}", *_FLOWER_OPTIONS],
+            ["celery", "flower", f"--address={HOST}", f"--port={port}", *FLOWER_OPTIONS],
+            FLOWER_DB=str(self.home.path / "flower-tasks"),
             CELERY_BROKER_URL=self.redis.url,
             FLOWER_BASIC_AUTH=f"{FLOWER_USER}:{self.env[FLOWER_PASSWORD]}",
         )

@@ -1,5 +1,7 @@
 """The SMS provider in use. To add another, write its module and choose it here."""
 
+import importlib
+
 from trailtext.channels import twilio
 from trailtext.channels.provider import DeliveryFailure, SmsProvider
 from trailtext.settings import Settings
@@ -7,6 +9,11 @@ from trailtext.settings import Settings
 
 def open_sms_provider(settings: Settings) -> SmsProvider:
     return twilio.Twilio(settings)
+
+
+def preload() -> None:
+    """The SDK imports its resources on first use, which each child of a worker would repeat."""
+    importlib.import_module("twilio.rest.api")
 
 
 def explain(error_code: int | None) -> DeliveryFailure:

@@ -13,7 +13,7 @@ from redis import Redis, RedisError
 from structlog.contextvars import bound_contextvars
 
 from trailtext.errors import Conflict, Pending, ServiceFailed, TrailtextError
-from trailtext.jobs.broker import ROUTES, sending
+from trailtext.jobs.broker import ROUTES, Broker
 from trailtext.monitoring import tallies
 from trailtext.records.base import SYSTEM_SCOPE, now
 from trailtext.records.job import Failure, Job, NoPayload, Payload, Queue
@@ -43,7 +43,8 @@ def job_id_for(*parts: str) -> str:
 
 
 class Jobs:
-    def __init__(self, redis: Redis, table: Table[Job]) -> None:
+    def __init__(self, redis: Redis, table: Table[Job], broker: Broker) -> None:
+        self._broker = broker
         self._redis = redis
         self._table = table
         self._leases = Leases(redis)
@@ -68,7 +69,8 @@ class Jobs:
             turn_id=turn_id,
             sent_at=now(),
         )
-        if self._table.create(job, then=[sending(job)]):
+        if self._table.create(job):
+            self._broker.send(job)
             return job
         return self._table.get(job.id) or job
 
@@ -225,7 +227,9 @@ class Jobs:
             setting(**fields)(job)
             return True
 
-        return self._table.update(seen.id, queue, seen=seen, then=lambda job: [sending(job)])
+        if queued := self._table.update(seen.id, queue, seen=seen):
+            self._broker.send(queued)
+        return queued
 
 
 def _reached_key(queue: Queue) -> str:

@@ -12,6 +12,7 @@ from redis import Redis, RedisError
 from trailtext.stores.commands import Command
 
 LEASE_S = 5
+LEASE_PREFIX = "jobs:lease:"
 _RENEW_S = 1
 
 # A life of 0 ends the lease.
@@ -83,4 +84,4 @@ class Leases:
 
 
 def _key(job_id: str) -> str:
-    return f"jobs:lease:{job_id}"
+    return LEASE_PREFIX + job_id

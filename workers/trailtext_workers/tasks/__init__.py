@@ -1,1 +1,4 @@
-"""Celery's tasks, and what the worker of each queue runs."""
+"""Celery's tasks. `fetch`, `render`, `send` and `refresh` each declare those of one queue.
+
+A worker imports only its own queue's module, to stay small.
+"""

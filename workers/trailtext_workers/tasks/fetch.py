@@ -1,0 +1,45 @@
+"""The tasks of the fetch queue: sources and queries."""
+
+from celery import signals
+
+from trailtext.queries.trail_upload import AddTrail
+from trailtext.records.job import Job, ToolJob
+from trailtext.records.layer import layer_key
+from trailtext.types import Json
+from trailtext_workers.places import gazetteer
+from trailtext_workers.tasks import tool_jobs, watch_maps
+from trailtext_workers.tasks.app import app, limited_to, run
+from trailtext_workers.tasks.capacity import context_of, take_slow_slot
+
+
+@signals.worker_init.connect
+def load_before_forking(**_: object) -> None:
+    gazetteer.warm()
+
+
+@app.task(name="trailtext.retrieve", **limited_to(300))
+def retrieve(job_id: str) -> Json:
+    def fill_layer(job: Job) -> Json:
+        context = context_of(job)
+        tool_jobs.run_source(context, job)
+        key = layer_key(job.scope, job.payload_as(ToolJob).layer_id or "")
+        layer = context.runtime.tables.layers.require(key)
+        data = context.frames.raw(layer.blob, layer.digest) if layer.blob and layer.digest else b""
+        return {"rows": layer.feature_count or 0, "bytes": len(data)}
+
+    return run(job_id, fill_layer)
+
+
+@app.task(name="trailtext.query", **limited_to(300))
+def query(job_id: str) -> Json:
+    def answer(job: Job) -> Json:
+        if job.tool == AddTrail.tool:
+            take_slow_slot(job)
+        return tool_jobs.run_query(context_of(job), job)
+
+    return run(job_id, answer)
+
+
+@app.task(name="trailtext.illustrate", **limited_to(300))
+def illustrate(job_id: str) -> Json:
+    return run(job_id, lambda job: watch_maps.illustrate(context_of(job), job))
