@@ -102,9 +102,9 @@ services:
       - --db=/data/flower-tasks
       - --read_only=true
       - --max_tasks=2000
-      - --tasks_columns=name,state,args,result,exception,received,runtime,uuid
+      - --tasks_columns=name,state,args,result,exception,received,runtime
       - --persistent=true
-      - --state_save_interval=30000
+      - --state_save_interval=10000
       - --purge_offline_workers=60
     volumes:
       - flower:/data

@@ -4,6 +4,7 @@ import io
 import json
 import math
 import random
+import re
 import uuid
 
 import geopandas as gpd
@@ -186,6 +187,8 @@ def test_flower_shows_a_layers_task_behind_its_password(stack, admin, scope):
     url = f"{stack.flower_url}/api/task/info/{layer['taskId']}"
     assert requests.get(url).status_code == 401
     auth = ("admin", stack.env[FLOWER_PASSWORD])
-    shown = wait_for(lambda: (reply := requests.get(url, auth=auth)).ok and reply.text)
-    assert "trailtext.retrieve" in shown
-    assert "47.42" not in shown
+    wait_for(lambda: "SUCCESS" in requests.get(url, auth=auth).text)
+    shown = requests.get(url, auth=auth)
+    assert shown.json()["name"] == "retrieve_wildfire_layer"
+    assert re.fullmatch(r"{'status': 'done', 'rows': 0, 'bytes': \d{4,}}", shown.json()["result"])
+    assert "47.4284" not in shown.text

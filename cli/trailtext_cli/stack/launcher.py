@@ -26,9 +26,9 @@ FLOWER_OPTIONS = (
     "--read_only=true",
     # Flower keeps tasks in memory, by default 100,000 of them.
     "--max_tasks=2000",
-    "--tasks_columns=name,state,args,result,exception,received,runtime,uuid",
+    "--tasks_columns=name,state,args,result,exception,received,runtime",
     "--persistent=true",
-    "--state_save_interval=30000",
+    "--state_save_interval=10000",
     # Each restart gives the workers new names.
     "--purge_offline_workers=60",
 )
