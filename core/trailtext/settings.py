@@ -142,6 +142,10 @@ class Settings(BaseSettings):
     """A fire snapshot older than this is `stale`."""
     feed_expired_s: float = Field(86400, gt=0)
     """A fire snapshot older than this is `unavailable`."""
+    feed_doubt_s: float = Field(7200, ge=0)
+    """How long a feed's sudden loss of rows or area is doubted before it is believed."""
+    feed_unlisted_s: float = Field(21600, ge=0)
+    """How long a hazard that vanishes from its feed is still told, as no longer listed."""
     feed_timeout_s: float = Field(30, gt=0)
     """How long a feed may stay silent. A whole reply may take four times as long."""
     contact: str | None = None

@@ -22,6 +22,8 @@ class Jurisdiction:
     ask: str
     """Who issues its evacuation orders: the end of a catalogue key under `jurisdiction.ask`."""
     aliases: tuple[str, ...]
+    fips: str
+    """The two digits that start its counties' codes, in the US."""
 
 
 def _read() -> dict[str, Jurisdiction]:
@@ -34,6 +36,7 @@ def _read() -> dict[str, Jurisdiction]:
             row["covered"] == "yes",
             row["ask"],
             tuple(filter(None, row["aliases"].split(";"))),
+            row["fips"],
         )
         for row in csv.DictReader(table.splitlines())
     }
@@ -45,6 +48,10 @@ COVERED = frozenset(code for code, row in JURISDICTIONS.items() if row.covered)
 
 def codes_in(country: str) -> frozenset[str]:
     return frozenset(code for code, row in JURISDICTIONS.items() if row.country == country)
+
+
+def state_of_fips(digits: str) -> str | None:
+    return next((code for code, row in JURISDICTIONS.items() if digits and row.fips == digits), None)
 
 
 def coverage() -> dict[Language, str]:

@@ -59,6 +59,8 @@ class Listing(_Strict):
     role: Literal["hazard", "context"] = "hazard"
     coverage: list[str] = Field(min_length=1)
     refresh_s: float = Field(900, ge=30, le=7 * 86400)
+    quiet_s: float | None = Field(None, gt=0)
+    """The longest that the source goes without a newer `fields.time`. After that it is stale."""
     fields: Fields
     style: list[StyleLayer] = Field(default_factory=list)
 
@@ -90,6 +92,8 @@ class Listing(_Strict):
     def _consistent(self) -> Self:
         if self.where and not self.is_arcgis:
             raise ValueError("where: only an ArcGIS layer can be filtered")
+        if self.quiet_s and not self.fields.time:
+            raise ValueError("quiet_s: set fields.time too, since that is how age is judged")
         check_style(self.style, {"id", "name", "status", "distance_miles", *self.fields.keep})
         return self
 

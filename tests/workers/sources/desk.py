@@ -16,6 +16,7 @@ from trailtext.sources.registry import sources
 from trailtext_workers import layers
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import snapshots
+from trailtext_workers.feeds.gate import Gate
 from trailtext_workers.feeds.registry import feeds
 from trailtext_workers.places.resolve import resolve
 from trailtext_workers.sources.registry import retriever
@@ -53,8 +54,10 @@ class Desk:
         return self.ask(CheckPlace.tool, place=place)
 
     def fetch(self, feed):
-        """One run of a feed's client."""
-        return feed.fetch(self.context)
+        """What would be stored for a feed's first reply."""
+        settings = self.context.settings
+        gate = Gate(feed, settings, feed.blank_status(settings), now())
+        return gate.admit(feed.fetch(self.context), None).frame
 
     def refresh(self, *names):
         for name in names:

@@ -7,12 +7,13 @@ import geopandas as gpd
 import pandas as pd
 
 from trailtext.errors import Unavailable
-from trailtext.records.base import now
+from trailtext.locales import words
 from trailtext.types import ACRES_PER_HECTARE
 from trailtext_workers.context import Context
-from trailtext_workers.feeds.feed import Feed
+from trailtext_workers.feeds.feed import Expectations, Feed
 from trailtext_workers.feeds.geojson import epoch_times, features_of, labels, numbers, to_frame
-from trailtext_workers.feeds.wfigs import FIRE_SEASON, fire_name, remember_growth
+from trailtext_workers.feeds.screening import ENDED
+from trailtext_workers.feeds.wfigs import fire_name, remember_growth
 
 URL = "https://openmaps.gov.bc.ca/geo/pub/ows"
 POINTS_LAYER = "pub:WHSE_LAND_AND_NATURAL_RESOURCE.PROT_CURRENT_FIRE_PNTS_SP"
@@ -21,12 +22,9 @@ PERIMETERS_LAYER = "pub:WHSE_LAND_AND_NATURAL_RESOURCE.PROT_CURRENT_FIRE_POLYS_S
 
 def fetch_points(context: Context) -> gpd.GeoDataFrame:
     raw = _read(context, POINTS_LAYER, ("INCIDENT_NAME", "CURRENT_SIZE", "IGNITION_DATE"))
-    # The layer keeps the whole year's fires, extinguished or not.
-    if raw.empty and now().month in FIRE_SEASON:
-        raise Unavailable("The feed lists no fire in the province, in fire season.")
     name = labels(raw["INCIDENT_NAME"], 60).fillna(labels(raw["FIRE_NUMBER"]))
     started_at = _dates(raw["IGNITION_DATE"])
-    return _burning(
+    return _fires(
         raw,
         name=name.map(fire_name).astype("str"),
         acres=_acres(raw["CURRENT_SIZE"]),
@@ -40,7 +38,7 @@ def fetch_perimeters(context: Context) -> gpd.GeoDataFrame:
     """A perimeter has no name of its own: it takes its point's when the two are merged."""
     raw = _read(context, PERIMETERS_LAYER, ("FIRE_SIZE_HECTARES", "TRACK_DATE", "LOAD_DATE"))
     never = epoch_times(pd.Series(None, index=raw.index))
-    fires = _burning(
+    return _fires(
         raw,
         name=pd.Series(None, index=raw.index, dtype="str"),
         acres=_acres(raw["FIRE_SIZE_HECTARES"]),
@@ -51,10 +49,6 @@ def fetch_perimeters(context: Context) -> gpd.GeoDataFrame:
         previous_acres=float("nan"),
         previous_at=never,
     )
-    if fires["id"].is_unique:
-        return fires
-    newest_first = fires.sort_values("observed_at", ascending=False)
-    return newest_first.dissolve("id", as_index=False)
 
 
 def _read(context: Context, layer: str, fields: Collection[str]) -> gpd.GeoDataFrame:
@@ -74,26 +68,22 @@ def _read(context: Context, layer: str, fields: Collection[str]) -> gpd.GeoDataF
     matched = reply.get("numberMatched", reply.get("totalFeatures"))
     if isinstance(matched, int) and len(features) < matched:
         raise Unavailable(f"The feed sent {len(features)} of its {matched} records.")
-    raw = to_frame(features, ("FIRE_NUMBER", "FIRE_YEAR", "FIRE_STATUS", *fields))
-    if len(raw) and raw.geometry.isna().all():
-        raise Unavailable("The feed's records have no shapes.")
-    return raw
+    return to_frame(features, ("FIRE_NUMBER", "FIRE_YEAR", "FIRE_STATUS", *fields))
 
 
-def _burning(raw: gpd.GeoDataFrame, **columns: object) -> gpd.GeoDataFrame:
+def _fires(raw: gpd.GeoDataFrame, **columns: object) -> gpd.GeoDataFrame:
     """Only "Out" is out: "Out of Control" is not, and neither is a status we have never seen."""
     status = labels(raw["FIRE_STATUS"])
-    number = labels(raw["FIRE_NUMBER"]).fillna(raw.index.to_series().astype("str"))
     shared = {
-        "id": labels(raw["FIRE_YEAR"]).fillna("BC") + "-" + number,
+        "id": labels(raw["FIRE_YEAR"]).fillna("BC") + "-" + labels(raw["FIRE_NUMBER"]),
         "kind": "wildfire",
         "contained": float("nan"),
         "state": "BC",
         "status": status,
         "issuer": "BC Wildfire Service",
+        ENDED: status == "Out",
     }
-    fires = gpd.GeoDataFrame(shared | columns, geometry=raw.geometry)
-    return fires[(status != "Out") & raw.geometry.notna()].reset_index(drop=True)
+    return gpd.GeoDataFrame(shared | columns, geometry=raw.geometry)
 
 
 def _acres(hectares: "pd.Series[Any]") -> "pd.Series[float]":
@@ -108,15 +98,17 @@ def _dates(column: "pd.Series[Any]") -> "pd.Series[pd.Timestamp]":
 
 PERIMETERS = Feed(
     "bc-perimeters",
-    {"en": "BC fire perimeters", "es": "perímetros de incendios de BC"},
+    words("feed.bc_perimeters"),
     fetch_perimeters,
     on_demand=True,
     carry=remember_growth,
 )
 POINTS = Feed(
     "bc-fires",
-    {"en": "BC fire reports", "es": "reportes de incendios de BC"},
+    words("feed.bc_fires"),
     fetch_points,
     on_demand=True,
+    # The layer keeps the whole year's fires, extinguished or not.
+    expect=Expectations(never_empty=True),
 )
 FEEDS = (PERIMETERS, POINTS)

@@ -28,20 +28,49 @@ def fire_pace(settings: Settings) -> Pace:
 
 
 @dataclass(frozen=True)
+class Expectations:
+    """What is normal for a feed, for the plausibility gate. The defaults suit a list of hazards."""
+
+    quiet_s: float | None = None
+    """The longest that it really goes without a newer date on some row. After that it is frozen."""
+    never_empty: bool = False
+    """A reply with no rows at all is an outage, however few it had before."""
+    observed_for_s: float | None = None
+    """Its rows are observations, such as heat, that count for this long after `observed_at`."""
+    unlisted_share: float = 1
+    """For how much of `TRAILTEXT_FEED_UNLISTED_S` a row that vanishes is kept. Use 0 where an old
+    row would mislead, as a shelter that has closed would."""
+    refill_s: float = 0
+    """The source routinely empties and refills. A doubt that is over this soon is no incident."""
+    keeps_shapeless: bool = False
+    """Its readers can use a row that has no shape."""
+    reference: bool = False
+    """It lists no hazards, so a doubted reply is set aside whole."""
+
+
+REFERENCE = Expectations(reference=True)
+
+
+@dataclass(frozen=True)
 class Feed:
     name: str
     title: Words
     """Completes "could not check ..."."""
     fetch: Callable[[Context], gpd.GeoDataFrame]
-    """Returns the whole feed, repaired and normalised, or raises `Unavailable`. It uses only the
-    context's `http` and `settings`, and holds no retry code."""
+    """Returns every row in our columns, or raises `Unavailable` if the reply cannot be read. It
+    uses only the context's `http` and `settings`, and leaves retries, bad rows and implausible
+    replies to the refresh."""
     pace: Callable[[Settings], Pace] = fire_pace
     on_demand: bool = False
     """Leave it unfetched until it is first needed."""
     patience_s: float = 8
     """How long a job waits for its first snapshot before answering without it."""
     carry: Callable[[gpd.GeoDataFrame, gpd.GeoDataFrame], gpd.GeoDataFrame] | None = None
-    """Given the new frame and the previous one, returns the new with what it should remember."""
+    """Given the new frame and the previous one, returns the new with what it should remember.
+    It runs before the gate, so a feed that shows only its latest messages can accumulate them."""
+    expect: Expectations = Expectations()
+    after_refresh: Callable[[Context, gpd.GeoDataFrame], None] | None = None
+    """Given the listed rows of each believed snapshot, once it is stored. Failures are logged."""
 
     def blank_status(self, settings: Settings) -> FeedStatus:
         pace = self.pace(settings)

@@ -33,8 +33,15 @@ def merge(parts: Sequence[gpd.GeoDataFrame]) -> gpd.GeoDataFrame:
     fires = gpd.GeoDataFrame(pd.concat(parts, ignore_index=True))
     mapped = fires["mapped"].astype(bool)
     # The incident record is edited more often than the copy of it on the perimeter.
-    reports = fires[~mapped].drop_duplicates("id").set_index("id").reindex(fires["id"])
+    points = fires[~mapped].sort_values("observed_at", ascending=False, kind="stable")
+    reports = points.drop_duplicates("id").set_index("id").reindex(fires["id"])
     reports = reports.set_axis(fires.index)
+    if "mapped_acres" in fires:
+        fires["acres"] = fires["acres"].fillna(fires["mapped_acres"])
+    if "unlisted_at" in fires:
+        # A fire that either feed still lists is listed, whichever of its shapes is nearest.
+        is_listed = fires["unlisted_at"].isna().groupby(fires["id"]).transform("any")
+        fires["unlisted_at"] = fires["unlisted_at"].mask(is_listed)
     fires["acres"] = fires["acres"].groupby(fires["id"]).transform("max")
     fires["contained"] = reports["contained"].fillna(fires["contained"])
     # British Columbia's perimeters have neither a name nor a start.

@@ -1,25 +1,24 @@
 """NASA FIRMS: heat seen by the VIIRS instruments on NOAA-20 and NOAA-21."""
 
+import csv
 import io
 from dataclasses import dataclass
-from datetime import timedelta
 from functools import partial
 
 import geopandas as gpd
 import pandas as pd
 
 from trailtext.errors import Unavailable
-from trailtext.records.base import now
+from trailtext.locales import words
 from trailtext.settings import Settings
-from trailtext.style import Words
 from trailtext_workers.context import Context
-from trailtext_workers.feeds.feed import Feed, Pace
+from trailtext_workers.feeds.feed import DAY_S, Expectations, Feed, Pace
 from trailtext_workers.feeds.geojson import labels, numbers
+from trailtext_workers.feeds.screening import FAULT
 from trailtext_workers.frames import CRS
 from trailtext_workers.http import Response
 
 ROOT = "https://firms.modaps.eosdis.nasa.gov"
-WINDOW = timedelta(hours=24)
 
 _FIELDS = ("latitude", "longitude", "acq_date", "acq_time")
 _CONFIDENCE = {"l": "low", "n": "nominal", "h": "high"}
@@ -44,7 +43,6 @@ class Area:
     name: str
     file: str
     box: str
-    words: Words
     never_cold: bool = False
     """No day passes without heat there, so a file with none is an outage."""
 
@@ -53,11 +51,9 @@ SATELLITES = (
     Satellite("NOAA-20", "noaa-20-viirs-c2/csv/J1_VIIRS_C2", "VIIRS_NOAA20_NRT"),
     Satellite("NOAA-21", "noaa-21-viirs-c2/csv/J2_VIIRS_C2", "VIIRS_NOAA21_NRT"),
 )
-_USA = Area(
-    "usa", "USA_contiguous_and_Hawaii", "-161,17,-64,51", {"en": "", "es": ""}, never_cold=True
-)
-_CANADA = Area("canada", "Canada", "-141,47,-110,61", {"en": " in BC", "es": " en BC"})
-_ALASKA = Area("alaska", "Alaska", "-180,50,-129,72", {"en": " in Alaska", "es": " en Alaska"})
+_USA = Area("usa", "USA_contiguous_and_Hawaii", "-161,17,-64,51", never_cold=True)
+_CANADA = Area("canada", "Canada", "-141,47,-110,61")
+_ALASKA = Area("alaska", "Alaska", "-180,50,-129,72")
 
 
 def fetch(satellite: Satellite, area: Area, context: Context) -> gpd.GeoDataFrame:
@@ -66,28 +62,30 @@ def fetch(satellite: Satellite, area: Area, context: Context) -> gpd.GeoDataFram
         url = f"{ROOT}/api/area/csv/{key.get_secret_value()}/{satellite.product}/{area.box}/2"
     else:
         url = f"{ROOT}/data/active_fire/{satellite.file}_{area.file}_24h.csv"
-    heat = _detections(_rows(context.http.request(url, accept=(200, 400))))
-    recent = heat[heat["observed_at"] >= now() - WINDOW].reset_index(drop=True)
-    if recent.empty and area.never_cold:
-        if heat.empty:
-            raise Unavailable("The feed lists no heat in the nation, which means an outage.")
-        newest = heat["observed_at"].max()
-        raise Unavailable(f"The feed is frozen: its newest record is from {newest:%Y-%m-%d}.")
-    return recent
+    return _detections(_rows(context.http.request(url, accept=(200, 400))))
 
 
 def _rows(response: Response) -> pd.DataFrame:
     """Errors are a line of text, sometimes under HTTP 200."""
     first_line = response.body[:2000].partition(b"\n")[0].lower()
-    for words, reason in _REFUSALS.items():
-        if words in first_line:
+    for refusal, reason in _REFUSALS.items():
+        if refusal in first_line:
             raise Unavailable(reason)
     if response.status != 200:
         raise Unavailable(f"{response.host} answered HTTP {response.status}.")
     if b"," not in first_line or first_line.lstrip().startswith((b"<", b"{")):
         raise Unavailable(f"{response.host} sent something other than a CSV file.")
     try:
-        rows = pd.read_csv(io.BytesIO(response.body), dtype="str", encoding="utf-8-sig")
+        # Naming the columns to use makes pandas read a row that has too many, not refuse the file.
+        rows = pd.read_csv(
+            io.BytesIO(response.body),
+            dtype="str",
+            encoding="utf-8-sig",
+            encoding_errors="replace",
+            quoting=csv.QUOTE_NONE,
+            index_col=False,
+            usecols=range(first_line.count(b",") + 1),
+        )
     except ValueError:
         raise Unavailable(f"{response.host} sent a broken CSV file.") from None
     if absent := [field for field in _FIELDS if field not in rows]:
@@ -103,8 +101,6 @@ def _detections(rows: pd.DataFrame) -> gpd.GeoDataFrame:
     # 07:09 comes as 709, 0709 or 07:09, depending on the product.
     stamps = rows["acq_date"] + "T" + rows["acq_time"].str.replace(":", "").str.zfill(4)
     times = pd.to_datetime(stamps, format="%Y-%m-%dT%H%M", utc=True, errors="coerce")
-    if not (lat.abs().le(90) & lon.abs().le(180) & times.notna()).all():
-        raise Unavailable("The feed holds a position or a time that cannot be read.")
     columns = {
         # A detection recurs, slightly moved, in other regions' files and in faster products.
         "id": lat.round(3).astype("str") + "," + lon.round(3).astype("str") + "@" + stamps,
@@ -114,9 +110,10 @@ def _detections(rows: pd.DataFrame) -> gpd.GeoDataFrame:
         "confidence": labels(rows["confidence"]).replace(_CONFIDENCE),
         "power_mw": numbers(rows["frp"]),
         "observed_at": times.dt.as_unit("ms"),
+        FAULT: pd.Series("an unreadable date", rows.index).where(times.isna()),
     }
     heat = gpd.GeoDataFrame(columns, geometry=gpd.points_from_xy(lon, lat), crs=CRS)
-    return heat.drop_duplicates("id")
+    return heat[~heat["id"].duplicated() | heat["id"].isna()]
 
 
 def _pace(settings: Settings) -> Pace:
@@ -125,16 +122,19 @@ def _pace(settings: Settings) -> Pace:
 
 
 def _feeds(area: Area, *, on_demand: bool = False) -> tuple[Feed, ...]:
+    expect = Expectations(
+        quiet_s=DAY_S if area.never_cold else None,
+        never_empty=area.never_cold,
+        observed_for_s=DAY_S,
+    )
     return tuple(
         Feed(
             f"firms-{satellite.name.lower().replace('-', '')}-{area.name}",
-            {
-                "en": f"{satellite.name} heat{area.words['en']}",
-                "es": f"calor de {satellite.name}{area.words['es']}",
-            },
+            words(f"feed.heat_{area.name}", satellite=satellite.name),
             partial(fetch, satellite, area),
             _pace,
             on_demand,
+            expect=expect,
         )
         for satellite in SATELLITES
     )

@@ -1,6 +1,6 @@
 """GeoJSON features as a frame: fields checked, shapes repaired."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import geopandas as gpd
@@ -12,37 +12,42 @@ from shapely.geometry.base import BaseGeometry
 
 from trailtext.errors import Unavailable
 from trailtext.types import Json
+from trailtext_workers.feeds.screening import is_on_earth
 from trailtext_workers.frames import CRS
 
 _POLYGONAL = ("Polygon", "MultiPolygon")
+_FAR_OFF_MS = 9e12
+"""The year 2255. A date in the wrong unit stops here, where it is impossible but can be held."""
 
 
 def features_of(reply: Any, service: str) -> list[Json]:
     """The features of a collection. Anything else is a failure, never an empty list."""
     features = reply.get("features") if isinstance(reply, dict) else None
-    if not isinstance(features, list) or not all(isinstance(f, dict) for f in features):
+    if not isinstance(features, list):
         raise Unavailable(f"{service} sent no list of features.")
-    return features
+    return [feature if isinstance(feature, dict) else {} for feature in features]
+
+
+def properties_of(feature: Json) -> Json:
+    properties = feature.get("properties")
+    return properties if isinstance(properties, dict) else {}
 
 
 def to_frame(
     features: Sequence[Json], fields: Collection[str], optional: Collection[str] = ()
 ) -> gpd.GeoDataFrame:
-    """The named properties and valid 2D geometry, which is None where a feature has no shape.
+    """The named properties and valid 2D geometry, which is None where it is absent or unusable.
 
     A field that no feature has means that the schema has changed. Optional ones become nulls.
     """
-    rows = [feature.get("properties") or {} for feature in features]
+    rows = [properties_of(feature) for feature in features]
     if rows and (absent := [f for f in fields if not any(f in row for row in rows)]):
         raise Unavailable(f"The feed no longer has the fields {', '.join(absent)}.")
     columns = {
         f: pd.Series([row.get(f) for row in rows], dtype=object) for f in (*fields, *optional)
     }
-    shapes = gpd.GeoSeries(np.array(_shapes(f.get("geometry") for f in features), object), crs=CRS)
-    west, south, east, north = shapely.bounds(shapes.to_numpy()).T
-    if ((np.fmax(-west, east) > 180.001) | (np.fmax(-south, north) > 90)).any():
-        raise Unavailable("The feed's coordinates are not longitude and latitude.")
-    return gpd.GeoDataFrame(columns, geometry=shapes)
+    shapes = gpd.GeoSeries(np.array([_shape(f.get("geometry")) for f in features], object), crs=CRS)
+    return gpd.GeoDataFrame(columns, geometry=shapes.where(is_on_earth(shapes.to_numpy()), None))
 
 
 def repair(shape: BaseGeometry) -> BaseGeometry:
@@ -66,7 +71,7 @@ def numbers(column: "pd.Series[Any]") -> "pd.Series[float]":
 
 def epoch_times(column: "pd.Series[Any]") -> "pd.Series[pd.Timestamp]":
     """ArcGIS dates are epoch milliseconds."""
-    times = pd.to_datetime(numbers(column), unit="ms", utc=True, errors="coerce")
+    times = pd.to_datetime(numbers(column).clip(-_FAR_OFF_MS, _FAR_OFF_MS).round(), unit="ms", utc=True, errors="coerce")
     return times.dt.as_unit("ms")
 
 
@@ -76,18 +81,13 @@ def labels(column: "pd.Series[Any]", limit: int = 80) -> "pd.Series[str]":
     return text.str[:limit].mask(text == "")
 
 
-def _shapes(geometries: Iterable[Any]) -> list[BaseGeometry | None]:
-    shapes: list[BaseGeometry | None] = []
-    for geometry in geometries:
-        shape = _parse(geometry) if geometry else None
-        shapes.append(None if shape is None or shape.is_empty else repair(shapely.force_2d(shape)))
-    return shapes
-
-
-def _parse(geometry: Json) -> BaseGeometry:
-    # GEOS reads JSON several times faster, but refuses unclosed rings, which shapely closes.
-    shape = shapely.from_geojson(orjson.dumps(geometry), on_invalid="ignore")
+def _shape(geometry: Any) -> BaseGeometry | None:
+    if not geometry:
+        return None
     try:
-        return shape if shape is not None else shapely.geometry.shape(geometry)
-    except (ValueError, TypeError, KeyError, AttributeError, shapely.errors.ShapelyError):
-        raise Unavailable("The feed holds a shape that cannot be read.") from None
+        # GEOS reads JSON several times faster, but refuses unclosed rings, which shapely closes.
+        shape = shapely.from_geojson(orjson.dumps(geometry), on_invalid="ignore")
+        shape = shapely.geometry.shape(geometry) if shape is None else shape
+        return None if shape.is_empty else repair(shapely.force_2d(shape))
+    except (ValueError, TypeError, LookupError, AttributeError, shapely.errors.ShapelyError):
+        return None

@@ -16,7 +16,7 @@ from trailtext.sources.listing import Listing, listings
 from trailtext.types import Json
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import arcgis
-from trailtext_workers.feeds.feed import DAY_S, HOUR_S, Feed, Pace
+from trailtext_workers.feeds.feed import DAY_S, HOUR_S, Expectations, Feed, Pace
 from trailtext_workers.feeds.geojson import epoch_times, features_of, labels, numbers, to_frame
 from trailtext_workers.http import Http
 
@@ -39,6 +39,7 @@ def feed_of(listing: Listing) -> Feed:
         partial(fetch, listing),
         lambda _: Pace(every_s, max(HOUR_S, 3 * every_s), max(DAY_S, 6 * every_s)),
         on_demand=True,
+        expect=Expectations(listing.quiet_s, unlisted_share=1 if listing.role == "hazard" else 0),
     )
 
 
@@ -46,17 +47,14 @@ def fetch(listing: Listing, context: Context) -> gpd.GeoDataFrame:
     features, fields = _features(context.http, listing), listing.fields
     named = [fields.name, fields.id, fields.time, fields.status, fields.ends, *fields.keep]
     raw = to_frame(features, [field for field in named if field])
-    if len(raw) and raw.geometry.isna().all():
-        raise Unavailable("The feed's records have no shapes.")
     blank = pd.Series(None, index=raw.index, dtype=object)
 
     def column(field: str | None) -> "pd.Series[Any]":
         return raw[field] if field else blank
 
     given_ids = labels(pd.Series([feature.get("id") for feature in features], dtype=object))
-    row_numbers = "row-" + raw.index.to_series().astype("str")
     columns = {
-        "id": labels(column(fields.id)).fillna(given_ids).fillna(row_numbers),
+        "id": labels(column(fields.id)).fillna(given_ids),
         "name": labels(column(fields.name)).fillna(listing.title),
         "kind": listing.name,
         "status": labels(column(fields.status)),
@@ -64,8 +62,7 @@ def fetch(listing: Listing, context: Context) -> gpd.GeoDataFrame:
         "observed_at": _times(column(fields.time), fields.time),
         "ends_at": _times(column(fields.ends), fields.ends),
     } | {field: _plain(raw[field]) for field in fields.keep}
-    frame = gpd.GeoDataFrame(columns, geometry=raw.geometry)
-    return frame[frame.geometry.notna()].reset_index(drop=True)
+    return gpd.GeoDataFrame(columns, geometry=raw.geometry)
 
 
 def _features(http: Http, listing: Listing) -> list[Json]:

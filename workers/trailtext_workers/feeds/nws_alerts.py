@@ -6,16 +6,18 @@ from concurrent.futures import ThreadPoolExecutor
 import geopandas as gpd
 import pandas as pd
 import shapely
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, Field, ValidationError
 
 from trailtext.errors import NotCovered, Unavailable
+from trailtext.geography.jurisdictions import state_of_fips
+from trailtext.locales import words
 from trailtext.records.base import Value, now
 from trailtext.types import Json
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import nws
-from trailtext_workers.feeds.feed import Feed
-from trailtext_workers.feeds.geojson import features_of, labels, to_frame
-from trailtext_workers.feeds.replies import checked
+from trailtext_workers.feeds.feed import Expectations, Feed
+from trailtext_workers.feeds.geojson import features_of, labels, properties_of, to_frame
+from trailtext_workers.feeds.screening import ENDED, FAULT
 from trailtext_workers.frames import CRS
 from trailtext_workers.http import Http
 
@@ -26,7 +28,12 @@ FIRE_EVENTS = (
     "Fire Warning",
     "Evacuation Immediate",
     "Dense Smoke Advisory",
+    # Counties send these about fires too, and the weather service relays them.
+    "Civil Emergency Message",
+    "Civil Danger Warning",
+    "Shelter In Place Warning",
 )
+_FIELDS = ("id", "event", "status", "expires", "affectedZones")
 _ZONE_THREADS = 4
 _ZONE_FAILURES = 8
 """Past this many in one round the service is down, and the other zones are not waited for."""
@@ -36,34 +43,61 @@ class _Reference(Value):
     identifier: str | None = None
 
 
+class _Geocode(Value):
+    counties: list[str] = Field([], alias="SAME")
+    """One digit, then the FIPS codes of the state and the county."""
+
+
 class Alert(Value):
-    id: str
-    event: str
-    status: str
+    id: str = ""
+    event: str = ""
+    status: str = "Actual"
     message_type: str = "Alert"
     sender_name: str | None = None
     sent: AwareDatetime | None = None
     onset: AwareDatetime | None = None
-    expires: AwareDatetime | None
+    expires: AwareDatetime | None = None
     """When the message lapses."""
     ends: AwareDatetime | None = None
     """When the hazard does, which is often later."""
-    affected_zones: list[str]
+    affected_zones: list[str] = []
+    geocode: _Geocode = _Geocode()
     references: list[_Reference] = []
     geometry: Json | None = None
+    repaired: bool = False
+    """Some field could not be read, and has its default."""
 
 
 def active(http: Http, **where: str) -> list[Alert]:
     features = features_of(nws.get(http, f"{nws.ROOT}/alerts/active", where), "The feed")
-    return [
-        checked(Alert, {**(feature.get("properties") or {}), "geometry": feature.get("geometry")})
-        for feature in features
-    ]
+    given = [properties_of(feature) | {"geometry": feature.get("geometry")} for feature in features]
+    if given and (absent := [name for name in _FIELDS if not any(name in row for row in given)]):
+        raise Unavailable(f"The feed no longer has the fields {', '.join(absent)}.")
+    return [_alert(row) for row in given]
+
+
+def _alert(given: Json) -> Alert:
+    """With whatever fields can be read. One that names only its counties covers those."""
+    try:
+        alert = Alert.model_validate(given)
+    except ValidationError as error:
+        bad = {problem["loc"][0] for problem in error.errors()}
+        usable = {name: value for name, value in given.items() if name not in bad}
+        alert = Alert.model_validate(usable | {"repaired": True})
+    if alert.geometry and _shape(alert.geometry) is None:
+        alert.geometry, alert.repaired = None, True
+    if not alert.affected_zones:
+        alert.affected_zones = [
+            f"{nws.ROOT}/zones/county/{state}C{code[3:]}"
+            for code in alert.geocode.counties
+            if code.isdecimal() and (state := state_of_fips(code[1:3]))
+        ]
+    return alert
 
 
 def in_force(alerts: Sequence[Alert]) -> list[Alert]:
     """Without tests, cancellations, what has been updated since, and what was issued twice."""
-    real = [alert for alert in alerts if alert.status == "Actual"]
+    real = [alert for alert in alerts if alert.status == "Actual" and alert.event]
     distinct: dict[object, Alert] = {}
     for alert in sorted(real, key=lambda alert: (alert.sent or now(), alert.id)):
         # An update may concern only some zones of what it refers to. The others stay warned.
@@ -88,19 +122,20 @@ def outline(context: Context, alerts: Sequence[Alert]) -> gpd.GeoDataFrame:
     ]
 
     def times(values: Iterable[object]) -> "pd.Series[pd.Timestamp]":
-        return pd.to_datetime(pd.Series(list(values), dtype=object), utc=True).dt.as_unit("ms")
+        column = pd.Series(list(values), dtype=object)
+        return pd.to_datetime(column, utc=True, errors="coerce").dt.as_unit("ms")
 
-    def words(values: Iterable[object]) -> "pd.Series[str]":
+    def text(values: Iterable[object]) -> "pd.Series[str]":
         return labels(pd.Series(list(values), dtype=object), 120)
 
     each = [alert for alert, _, _ in rows]
     columns = {
-        "id": words(alert.id for alert in each),
-        "name": words(alert.event for alert in each),
+        "id": text(alert.id for alert in each),
+        "name": text(alert.event for alert in each),
         "kind": "alert",
-        "status": words(alert.event for alert in each),
-        "issuer": words(alert.sender_name or "NWS" for alert in each),
-        "zone": words(zone for _, zone, _ in rows),
+        "status": text(alert.event for alert in each),
+        "issuer": text(alert.sender_name or "NWS" for alert in each),
+        "zone": text(zone for _, zone, _ in rows),
         "observed_at": times(alert.sent for alert in each),
         "starts_at": times(alert.onset for alert in each),
         "ends_at": times(alert.ends or alert.expires for alert in each),
@@ -111,7 +146,16 @@ def outline(context: Context, alerts: Sequence[Alert]) -> gpd.GeoDataFrame:
 
 def fetch(context: Context) -> gpd.GeoDataFrame:
     alerts = active(context.http, status="actual")
-    return outline(context, in_force([alert for alert in alerts if alert.event in FIRE_EVENTS]))
+    ours = [alert for alert in alerts if alert.event in FIRE_EVENTS]
+    rows = outline(context, in_force(ours))
+    repaired = rows["id"].isin([alert.id for alert in ours if alert.repaired])
+    rows[FAULT] = pd.Series("an unreadable field", rows.index).where(repaired)
+    # What has been cancelled or updated may go at once. An alert with no event is only counted.
+    others = [(reference.identifier, None) for alert in ours for reference in alert.references]
+    others += [(alert.id, None) for alert in ours if alert.message_type == "Cancel"]
+    others += [(None, "no event") for alert in alerts if not alert.event]
+    ended = pd.DataFrame(others, columns=["id", FAULT], dtype="str").assign(**{ENDED: True})
+    return gpd.GeoDataFrame(pd.concat([rows, ended], ignore_index=True))
 
 
 def _zone_shapes(context: Context, urls: set[str]) -> dict[str, shapely.Geometry]:
@@ -146,8 +190,9 @@ def _shape(geometry: Json | None) -> shapely.Geometry | None:
 
 FIRE_ALERTS = Feed(
     "nws-fire-alerts",
-    {"en": "red flag warnings", "es": "alertas de bandera roja"},
+    words("feed.red_flags"),
     fetch,
     on_demand=True,
     patience_s=15,
+    expect=Expectations(unlisted_share=1 / 6, keeps_shapeless=True),
 )

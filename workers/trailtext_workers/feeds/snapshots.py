@@ -2,14 +2,14 @@
 
 import contextlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal, cast
 
 import geopandas as gpd
 import structlog
 
-from trailtext.errors import NotFound, Pending, TrailtextError, Unavailable
+from trailtext.errors import NotFound, Pending, StoreDown, TrailtextError, Unavailable
 from trailtext.records.base import now
 from trailtext.records.feed import FeedStatus
 from trailtext.refreshes import request_refresh
@@ -18,6 +18,7 @@ from trailtext.style import Words
 from trailtext_workers import frames
 from trailtext_workers.context import Context
 from trailtext_workers.feeds.feed import Feed
+from trailtext_workers.feeds.gate import Gate
 from trailtext_workers.render.prepare import prepare
 
 log = structlog.get_logger()
@@ -29,7 +30,8 @@ class Snapshot:
     """Shared between jobs: copy it before changing it."""
     version: str
     """Changes only when the content does."""
-    fetched_at: datetime
+    checked_at: datetime
+    """The time of its data: that of the fetch, or earlier if the feed is doubted or frozen."""
     stale: bool
 
 
@@ -42,7 +44,7 @@ class Gathered:
 
     @property
     def checked_at(self) -> datetime:
-        return min(snapshot.fetched_at for snapshot in self.snapshots.values())
+        return min(snapshot.checked_at for snapshot in self.snapshots.values())
 
     @property
     def stale(self) -> bool:
@@ -61,7 +63,7 @@ def read(context: Context, feed: Feed) -> Snapshot:
 def _read(context: Context, feed: Feed, status: FeedStatus) -> Snapshot:
     if status.origin == _origin(context) and status.health(now()) != "unavailable":
         with contextlib.suppress(NotFound):
-            return _load(context, status)
+            return _load_or_recall(context, status)
     if status.error is None or status.is_due(now()):
         job = request_refresh(context.runtime, status)
         waited_s = (now() - min(context.asked_at, job.started_at or now())).total_seconds()
@@ -95,22 +97,24 @@ def refresh(context: Context, feed: Feed) -> FeedStatus:
     """Fetch a feed now. A failure is recorded and raised, and leaves the last snapshot in place."""
     feeds = context.runtime.tables.feeds
     before, started_at = _status(context.runtime, feed), now()
+    answered = {"accepting": False} if before.accepting else {}
     try:
-        frame = feed.fetch(context)
-        if feed.carry and before.blob and before.origin == _origin(context):
-            with contextlib.suppress(NotFound):
-                frame = feed.carry(frame, _load(context, before).frame)
+        reply = feed.fetch(context)
+        gate = Gate(feed, context.settings, before, started_at)
+        admitted = gate.admit(reply, _last_frame(context, before))
+        frame = admitted.frame
         data = frames.encode(prepare(frame))
         blob = f"snapshots/{feed.name}/{frames.digest(data)}.parquet"
         context.runtime.blobs.put(blob, data, frames.PARQUET)
     except Exception as error:
         known = isinstance(error, TrailtextError)
         reason = str(error) if known else f"Its reply could not be read ({type(error).__name__})."
-        feeds.set(feed.name, attempted_at=now(), error=reason)
+        feeds.set(feed.name, attempted_at=now(), error=reason, **answered)
         log.error("feed failed", feed=feed.name, reason=reason, exc_info=not known)
         raise Unavailable(reason) from None
     # The copy being replaced stays for one more round, for readers that have just looked it up.
     previous = before.previous_blob if blob == before.blob else before.blob
+    listed = frame[frame["unlisted_at"].isna()] if "unlisted_at" in frame else frame
     after = feeds.set(
         feed.name,
         attempted_at=now(),
@@ -120,7 +124,20 @@ def refresh(context: Context, feed: Feed) -> FeedStatus:
         previous_blob=previous,
         fetched_at=started_at,
         record_count=len(frame),
+        doubt=admitted.doubt,
+        received_count=admitted.received,
+        bad_rows=admitted.faults,
+        unlisted_count=len(frame) - len(listed),
+        share_with_shapes=admitted.share_with_shapes,
+        **answered,
     )
+    if admitted.doubt:
+        log.warning("feed doubted", feed=feed.name, reason=admitted.doubt.reason)
+    elif feed.after_refresh:
+        try:
+            feed.after_refresh(context, listed)
+        except Exception:
+            log.exception("the step after a refresh failed", feed=feed.name)
     if before.previous_blob and before.previous_blob not in (blob, previous):
         context.runtime.blobs.delete([before.previous_blob])
     return after or before
@@ -149,12 +166,33 @@ def _origin(context: Context) -> Literal["live", "sample"]:
     return "sample" if context.settings.sample else "live"
 
 
+def _last_frame(context: Context, status: FeedStatus) -> gpd.GeoDataFrame | None:
+    """What a reply is compared with, however old it is."""
+    if status.origin == _origin(context):
+        with contextlib.suppress(NotFound):
+            return _load(context, status).frame
+    return None
+
+
+def _load_or_recall(context: Context, status: FeedStatus) -> Snapshot:
+    """With the object store down, an earlier copy that this process holds is the last known."""
+    held: dict[str, Snapshot] = context.cached("held-snapshots", None, dict)
+    try:
+        held[status.id] = _load(context, status)
+    except StoreDown:
+        last = held.get(status.id)
+        if last is None or (now() - last.checked_at).total_seconds() > status.expires_after_s:
+            raise
+        return replace(last, stale=True)
+    return held[status.id]
+
+
 def _load(context: Context, status: FeedStatus) -> Snapshot:
     blob = status.blob
-    if blob is None or status.fetched_at is None:
+    if blob is None or status.checked_at is None:
         raise NotFound("There is no snapshot.")
     frame = context.cached(
         f"snapshot:{status.id}", blob, lambda: frames.decode(context.runtime.blobs.get(blob))
     )
     stale = status.health(now()) != "fresh"
-    return Snapshot(cast(gpd.GeoDataFrame, frame), blob, status.fetched_at, stale)
+    return Snapshot(cast(gpd.GeoDataFrame, frame), blob, status.checked_at, stale)

@@ -4,14 +4,14 @@ from functools import partial
 
 import geopandas as gpd
 
-from trailtext.errors import Unavailable
+from trailtext.locales import words
 from trailtext.records.base import now
 from trailtext.settings import Settings
-from trailtext.style import Words
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import arcgis
 from trailtext_workers.feeds.feed import Feed, Pace
 from trailtext_workers.feeds.geojson import epoch_times, labels, to_frame
+from trailtext_workers.feeds.screening import ENDED
 
 ROOT = (
     "https://services1.arcgis.com/gGHDlz6USftL5Pau/arcgis/rest/services"
@@ -27,8 +27,6 @@ def fetch(extent: str, context: Context) -> gpd.GeoDataFrame:
     url = f"{ROOT}/{LAYERS[extent]}"
     features = arcgis.query(context.http, url, where="ClosureStatus='Active'", order_by=None)
     raw = to_frame(features, _FIELDS, _OPTIONAL)
-    if len(raw) and raw.geometry.isna().all():
-        raise Unavailable("The feed's records have no shapes.")
     order = labels(raw["ClosureOrderName"]).fillna(labels(raw["FireName"])).fillna("Fire closure")
     # One order closes many routes. Naming each keeps a closed side road from reading as the trail.
     route = labels(raw["RouteName"]).fillna("Route " + labels(raw["RouteNum"]))
@@ -46,10 +44,9 @@ def fetch(extent: str, context: Context) -> gpd.GeoDataFrame:
         "starts_at": starts_at.where(starts_at > now()),
         # Orders are extended without their dates being changed: active counts, a past end does not.
         "ends_at": ends_at.where(ends_at > now()),
+        ENDED: labels(raw["ClosureStatus"]).fillna("Active").str.lower() != "active",
     }
-    closures = gpd.GeoDataFrame(columns, geometry=raw.geometry)
-    active = labels(raw["ClosureStatus"]).fillna("Active").str.lower() == "active"
-    return closures[active & raw.geometry.notna()].reset_index(drop=True)
+    return gpd.GeoDataFrame(columns, geometry=raw.geometry)
 
 
 def _pace(settings: Settings) -> Pace:
@@ -57,12 +54,7 @@ def _pace(settings: Settings) -> Pace:
     return Pace(3 * settings.feed_refresh_s, 6 * settings.feed_stale_s, settings.feed_expired_s)
 
 
-def _feed(extent: str, title: Words) -> Feed:
-    return Feed(f"usfs-closed-{extent}s", title, partial(fetch, extent), _pace)
-
-
-FEEDS = (
-    _feed("area", {"en": "closed areas", "es": "zonas cerradas"}),
-    _feed("route", {"en": "closed trails and roads", "es": "senderos y caminos cerrados"}),
-    _feed("site", {"en": "closed sites", "es": "sitios cerrados"}),
+FEEDS = tuple(
+    Feed(f"usfs-closed-{extent}s", words(f"feed.closed_{extent}s"), partial(fetch, extent), _pace)
+    for extent in ("area", "route", "site")
 )

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from datetime import timedelta
 
 import geopandas as gpd
 import pandas as pd
@@ -10,20 +9,16 @@ import pyproj
 import shapely
 import structlog
 
-from trailtext.errors import Unavailable
-from trailtext.records.base import now
+from trailtext.locales import words
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import arcgis
-from trailtext_workers.feeds.feed import Feed
+from trailtext_workers.feeds.feed import DAY_S, Expectations, Feed
 from trailtext_workers.feeds.geojson import epoch_times, labels, numbers, to_frame
+from trailtext_workers.feeds.screening import EDITED
 
 ROOT = "https://services3.arcgis.com/T4QMspbfLg3qTGWY/arcgis/rest/services"
 PERIMETERS_URL = f"{ROOT}/WFIGS_Interagency_Perimeters_Current/FeatureServer/0"
 INCIDENTS_URL = f"{ROOT}/WFIGS_Incident_Locations_Current/FeatureServer/0"
-
-FROZEN_AFTER = timedelta(days=30)
-FIRE_SEASON = range(5, 11)
-"""The months in which the whole nation cannot be without a fire."""
 
 _FIELDS = (
     "IrwinID",
@@ -49,8 +44,7 @@ def fetch_perimeters(context: Context) -> gpd.GeoDataFrame:
     )
     raw.columns = raw.columns.str.removeprefix("attr_")
     edited_at = epoch_times(raw["poly_DateCurrent"])
-    _require_alive(raw, edited_at)
-    fires = _incidents(raw, "perimeter").assign(
+    fires = _incidents(raw).assign(
         mapped=raw.geom_type != "Point",
         mapped_acres=numbers(raw.geometry.map(_acres, na_action="ignore")),
         observed_at=epoch_times(raw["poly_PolygonDateTime"]).fillna(edited_at),
@@ -62,22 +56,24 @@ def fetch_perimeters(context: Context) -> gpd.GeoDataFrame:
         log.warning("repaired perimeters differ from their published areas", count=off)
     # The reported size and the shape each lag the other at times. The larger is the newer.
     fires["acres"] = fires[["acres", "mapped_acres"]].max(axis=1)
-    return _newest_of_each(fires, edited_at)
+    fires[f"{EDITED}_shape"] = edited_at
+    return fires
 
 
 def fetch_incidents(context: Context) -> gpd.GeoDataFrame:
     raw = to_frame(arcgis.query(context.http, INCIDENTS_URL), _FIELDS, _OPTIONAL)
     edited_at = epoch_times(raw["ModifiedOnDateTime_dt"])
-    _require_alive(raw, edited_at)
-    fires = _incidents(raw, "point").assign(mapped=False)
+    fires = _incidents(raw).assign(mapped=False)
     fires["observed_at"] = edited_at.fillna(fires["discovered_at"])
-    return _newest_of_each(fires, edited_at)
+    return fires
 
 
 def remember_growth(new: gpd.GeoDataFrame, old: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
     """Give each fire the size and time of the last perimeter that differed from its current one."""
-    before = old.set_index("id").reindex(new["id"]).set_axis(new.index)
-    changed = (new["mapped_acres"] - before["mapped_acres"]).abs() >= 0.1
+    largest = old.sort_values("mapped_acres", ascending=False).drop_duplicates("id")
+    before = largest.set_index("id").reindex(new["id"]).set_axis(new.index)
+    acres = new.groupby("id")["mapped_acres"].transform("max")
+    changed = (acres - before["mapped_acres"]).abs() >= 0.1
     return new.assign(
         previous_acres=before["mapped_acres"].where(changed, before["previous_acres"]),
         previous_at=before["observed_at"].where(changed, before["previous_at"]),
@@ -94,44 +90,21 @@ def fire_name(given: object) -> str:
     return name
 
 
-def _incidents(raw: gpd.GeoDataFrame, label: str) -> gpd.GeoDataFrame:
+def _incidents(raw: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
     """The columns that both layers share. A null size, status or ID never costs a fire its row."""
-    nameless = pd.Series([f"{label}-{row}" for row in raw.index], index=raw.index, dtype="str")
     irwin = labels(raw["IrwinID"]).str.strip("{}").str.upper()
     kinds: Mapping[bool, str] = {True: "planned_burn", False: "wildfire"}
     columns = {
-        "id": irwin.fillna(labels(raw["UniqueFireIdentifier"])).fillna(nameless),
+        "id": irwin.fillna(labels(raw["UniqueFireIdentifier"])),
         "name": labels(raw["IncidentName"], 60).map(fire_name).astype("str"),
         "kind": (raw["IncidentTypeCategory"] == "RX").map(kinds).astype("str"),
         "acres": numbers(raw["IncidentSize"]),
         "contained": numbers(raw["PercentContained"]),
         "state": labels(raw["POOState"]).str.removeprefix("US-"),
         "discovered_at": epoch_times(raw["FireDiscoveryDateTime"]),
+        EDITED: epoch_times(raw["ModifiedOnDateTime_dt"]),
     }
     return gpd.GeoDataFrame(columns, geometry=raw.geometry)
-
-
-def _newest_of_each(
-    fires: gpd.GeoDataFrame, edited_at: "pd.Series[pd.Timestamp]"
-) -> gpd.GeoDataFrame:
-    ordered = fires.loc[edited_at.sort_values(kind="stable", na_position="first").index]
-    located = ordered[ordered.geometry.notna()]
-    return located.drop_duplicates("id", keep="last").sort_index().reset_index(drop=True)
-
-
-def _require_alive(raw: gpd.GeoDataFrame, edited_at: "pd.Series[pd.Timestamp]") -> None:
-    """Refuse a well-formed reply that cannot be today's truth."""
-    if raw.empty:
-        if now().month in FIRE_SEASON:
-            raise Unavailable("The feed lists no fire in the nation, in fire season.")
-        return
-    if raw.geometry.isna().all():
-        raise Unavailable("The feed's records have no shapes.")
-    newest = pd.concat([edited_at, epoch_times(raw["ModifiedOnDateTime_dt"])]).max()
-    if pd.isna(newest):
-        raise Unavailable("The feed's dates are no longer epoch milliseconds.")
-    if now() - newest > FROZEN_AFTER:
-        raise Unavailable(f"The feed is frozen: its newest record is from {newest:%Y-%m-%d}.")
 
 
 def _acres(shape: shapely.Geometry) -> float:
@@ -141,14 +114,17 @@ def _acres(shape: shapely.Geometry) -> float:
 
 PERIMETERS = Feed(
     "wfigs-perimeters",
-    {"en": "fire perimeters", "es": "perímetros de incendios"},
+    words("feed.fire_perimeters"),
     fetch_perimeters,
     patience_s=20,
     carry=remember_growth,
+    # In winter it holds a few fires or none, and they may go unedited for days.
+    expect=Expectations(quiet_s=14 * DAY_S),
 )
 INCIDENTS = Feed(
     "wfigs-incidents",
-    {"en": "new fire reports", "es": "reportes de incendios nuevos"},
+    words("feed.fire_reports"),
     fetch_incidents,
     patience_s=20,
+    expect=Expectations(quiet_s=3 * DAY_S, never_empty=True),
 )

@@ -16,6 +16,8 @@ from trailtext_workers.places.resolve import resolve
 _HALF_WIDTH_MILES = 25 / METRES_PER_MILE
 """No point lies exactly on a line, so a closed trail is stored as a narrow strip."""
 
+_NOT_GEOJSON = "shape: must be GeoJSON in degrees, longitude before latitude."
+
 
 def answer(query: ShapeClosure, context: Context) -> ClosureShape:
     if query.shape is not None:
@@ -47,9 +49,11 @@ def _read(given: Json) -> shapely.Geometry:
             geometries = [feature.get("geometry") for feature in features_of(given, "shape")]
         else:
             geometries = [given.get("geometry") if given.get("type") == "Feature" else given]
-        shapes = to_frame([{"geometry": g} for g in geometries], ()).geometry.dropna()
     except Unavailable:
-        raise BadInput("shape: must be GeoJSON in degrees, longitude before latitude.") from None
+        raise BadInput(_NOT_GEOJSON) from None
+    shapes = to_frame([{"geometry": g} for g in geometries if g], ()).geometry
+    if shapes.isna().any():
+        raise BadInput(_NOT_GEOJSON)
     if shapes.empty:
         raise BadInput("shape: holds no geometry.")
     return shapely.union_all(list(shapes))
