@@ -13,11 +13,13 @@ from trailtext.settings import Settings
 from trailtext.stores.inbox import WAKE_CHANNEL
 from trailtext_api.errors import DOCUMENTED, handle_errors
 from trailtext_api.guards import Guards, storable_json
+from trailtext_api.paging import page_forever
 from trailtext_api.routes import (
     actions,
     closures,
     console,
     downloads,
+    feeds,
     health,
     lists,
     maps,
@@ -47,6 +49,7 @@ PUBLIC_ROUTERS = [
 ]
 ADMIN_ROUTERS = [
     actions.router,
+    feeds.router,
     retries.router,
     lists.router,
     records.router,
@@ -117,6 +120,7 @@ async def _running(app: FastAPI) -> AsyncIterator[None]:
         listen_forever(services.settings, hearers),
         services.jobs.poll_forever(),
         services.turns.poll_forever(),
+        page_forever(services.runtime),
         *(consumer.run_forever() for consumer in consumers.values()),
     ]
     tasks = [asyncio.create_task(work) for work in forever]

@@ -41,7 +41,7 @@ class Context:
 
     @classmethod
     def open(cls, runtime: Runtime) -> Self:
-        return cls(runtime, Http(runtime.settings), Frames(runtime.blobs))
+        return cls(runtime, Http(runtime.settings), Frames(runtime))
 
     def of(self, job: Job) -> Self:
         return replace(self, scope=job.scope, asked_at=job.created_at)

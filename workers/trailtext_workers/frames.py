@@ -1,5 +1,6 @@
 """Frames as stored (Geo)Parquet, and a process's cache of those it has read."""
 
+import base64
 import hashlib
 import io
 from dataclasses import dataclass
@@ -9,13 +10,18 @@ import geopandas as gpd
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pybreaker
 import pyproj
 from cachetools import LRUCache
 
-from trailtext.stores.blobs import Blobs
+from trailtext.errors import StoreDown
+from trailtext.runtime import Runtime
+from trailtext.stores.stacks import scope_key
 
 CRS = pyproj.CRS("EPSG:4326")
 PARQUET = "application/vnd.apache.parquet"
+_SPARE_S = 3600
+_STORE_REST_S = 10
 _CACHE_BYTES = 48 << 20
 _CACHE_FRAMES = 64
 
@@ -66,9 +72,17 @@ def _weight(held: _Held) -> int:
 class Frames:
     """Recently used layers by content hash, so that many senders' equal layers are read once."""
 
-    def __init__(self, blobs: Blobs) -> None:
-        self._blobs = blobs
+    def __init__(self, runtime: Runtime) -> None:
+        self._blobs, self._redis = runtime.blobs, runtime.redis
+        self._breaker = pybreaker.CircuitBreaker(fail_max=1, reset_timeout=_STORE_REST_S)
         self._recent: LRUCache[str, _Held] = LRUCache(_CACHE_BYTES, getsizeof=_weight)
+
+    def save(self, blob: str, data: bytes) -> None:
+        """With the object store down it waits in Redis, so that any worker can still measure it."""
+        try:
+            self._breaker.call(self._blobs.put, blob, data, PARQUET)
+        except (StoreDown, pybreaker.CircuitBreakerError):
+            self._redis.set(_spare_key(blob), base64.b64encode(data), ex=_SPARE_S)
 
     def raw(self, blob: str, content_hash: str) -> bytes:
         return self._held(blob, content_hash).data
@@ -85,5 +99,12 @@ class Frames:
 
     def _held(self, blob: str, content_hash: str) -> _Held:
         if content_hash not in self._recent:
-            self.remember(content_hash, self._blobs.get(blob))
+            spare = self._redis.get(_spare_key(blob))
+            self.remember(content_hash, base64.b64decode(spare) if spare else self._blobs.get(blob))
         return self._recent[content_hash]
+
+
+def _spare_key(blob: str) -> str:
+    """Among the keys of the layer's scope, so that erasing the sender erases it."""
+    scope, _, name = blob.removeprefix("scopes/").partition("/")
+    return scope_key(scope, f"spare:{name}")

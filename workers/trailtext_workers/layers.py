@@ -28,7 +28,7 @@ class _Encoded(NamedTuple):
 
 
 def store(context: Context, layer: Layer, found: Retrieved) -> Layer:
-    """Write a source's frame to MinIO, and complete the layer's record."""
+    """Write a source's frame to the store, and complete the layer's record."""
     runtime, frame = context.runtime, found.frame
     fields: dict[str, object] = {
         "status": "queued",
@@ -53,7 +53,7 @@ def store(context: Context, layer: Layer, found: Retrieved) -> Layer:
         encoded = context.cached(
             f"encoded:{layer.source}", id(frame), functools.partial(_encoded, frame), keep
         )
-        runtime.blobs.put(blob, encoded.data, frames.PARQUET)
+        context.frames.save(blob, encoded.data)
         context.frames.remember(encoded.digest, encoded.data, encoded.frame)
         fields |= {
             "blob": blob,

@@ -10,10 +10,8 @@ from pydantic import AliasChoices, ConfigDict, Field
 
 from trailtext.channels.admin import Returned
 from trailtext.errors import NotFound, Unavailable
-from trailtext.monitoring.vitals import FeedView
 from trailtext.records.base import Value
 from trailtext.records.turn import Call, Turn
-from trailtext.refreshes import request_refresh
 from trailtext.stores.senders import normal_address
 from trailtext.types import Json
 from trailtext_api.services import Using
@@ -22,7 +20,6 @@ from trailtext_api.tools.caller import Caller, open_conversation
 router = APIRouter(tags=["actions"])
 
 ANSWER_WAIT_S = 150
-REFRESH_WAIT_S = 300
 
 
 class Text(Value):
@@ -87,17 +84,3 @@ async def run_tool(
     call = Call(id=str(uuid.uuid4()), name=name, arguments=arguments or {})
     await services.toolbox.run(caller, [call])
     return call.result or {}
-
-
-@router.post("/feeds/{name}/refresh")
-async def refresh_feed(name: str, services: Using) -> FeedView:
-    """Fetch a feed now, and answer with its status once that has succeeded or failed."""
-    runtime = services.runtime
-    status = await asyncio.to_thread(runtime.tables.feeds.require, name)
-    if status.job_id:
-        # One that is already under way may have read the feed before whatever prompted this.
-        await services.jobs.wait(status.job_id, REFRESH_WAIT_S)
-        status = await asyncio.to_thread(runtime.tables.feeds.require, name)
-    job = await asyncio.to_thread(request_refresh, runtime, status)
-    await services.jobs.wait(job.id, REFRESH_WAIT_S)
-    return FeedView.of(await asyncio.to_thread(runtime.tables.feeds.require, name))

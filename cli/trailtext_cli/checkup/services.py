@@ -11,11 +11,13 @@ from PIL import Image, UnidentifiedImageError
 
 from trailtext.errors import Misconfigured, Unavailable
 from trailtext.queries.air_quality import AirQuality
+from trailtext.records.base import now
 from trailtext.records.place import Place
 from trailtext_cli.checkup.verdict import Probe, Verdict, age
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import air, gnis, nws
 from trailtext_workers.feeds.feed import Feed
+from trailtext_workers.feeds.gate import Gate
 from trailtext_workers.feeds.registry import feeds
 from trailtext_workers.places import geocoder
 from trailtext_workers.render.basemap.choice import Basemaps
@@ -57,13 +59,18 @@ def probes(context: Context) -> Iterator[Probe]:
 
 
 def _feed(context: Context, feed: Feed) -> Verdict:
-    frame = feed.fetch(context)
+    gate = Gate(feed, context.settings, feed.blank_status(context.settings), now())
+    admitted = gate.admit(feed.fetch(context), None)
+    frame = admitted.frame
     found = _count(len(frame), "record")
+    if admitted.doubt:
+        return Verdict("FAIL", admitted.doubt.reason, "Replies will call its data last known.")
+    if admitted.faults:
+        faults = ", ".join(f"{rows:,} with {fault}" for fault, rows in admitted.faults.items())
+        mend = "Only those rows are affected. If it is your own source, correct them."
+        return Verdict("warn", f"{_count(admitted.received, 'record')}, {faults}", mend)
     if frame.empty or "observed_at" not in frame:
         return Verdict("ok", found)
-    if shapeless := int(frame.geometry.isna().sum()):
-        mend = "Their outlines could not be fetched. Try again later."
-        return Verdict("warn", f"{found}, {shapeless} with no shape", mend)
     if frame["observed_at"].isna().all():
         mend = "Its date field may have been renamed. For your own source, set fields.time."
         return Verdict("warn", f"{found}, none with a time", mend)

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from trailtext.channels.providers import explain
 from trailtext.jobs.broker import QUEUES
 from trailtext.monitoring import tallies
+from trailtext.monitoring.progress import progress
 from trailtext.records.message import Message
 from trailtext.runtime import Runtime
 from trailtext.stores import heartbeats, spend
@@ -51,6 +52,7 @@ def current(runtime: Runtime, at: datetime) -> list[Incident]:
     return [
         *_deliveries(runtime, at),
         *_workers(runtime),
+        *_timed_work(runtime, at),
         *_budgets(runtime),
         *_model(runtime),
         *_feeds(runtime, at),
@@ -61,6 +63,17 @@ def _feeds(runtime: Runtime, at: datetime) -> Iterator[Incident]:
     for feed in runtime.tables.feeds.scan():
         age_s = feed.age_s(at)
         if not feed.scheduled or feed.health(at) == "fresh" or (age_s is None and not feed.error):
+            continue
+        if feed.doubt and not feed.error and not feed.is_due(at - _STUCK):
+            if (at - feed.doubt.since).total_seconds() >= feed.doubt.routine_s:
+                yield Incident(
+                    f"feed:{feed.id}",
+                    f"feed {feed.id}",
+                    f"Feed {feed.id} ({feed.title}) is doubted. {feed.doubt.reason} "
+                    "Replies use its last known data.",
+                    # A source that is being rebuilt is whole again by the next refresh.
+                    patience_s=1.5 * min(feed.refresh_s, 300),
+                )
             continue
         age = "has no data" if age_s is None else f"is {_span(age_s)} old"
         # A failed refresh is tried again within a minute, and most are mended by that.
@@ -118,6 +131,23 @@ def _workers(runtime: Runtime) -> Iterator[Incident]:
         if not heartbeats.alive(runtime.redis, queue):
             detail = f"No {queue} worker is running."
             yield Incident(f"workers:{queue}", f"{queue} worker", detail, patience_s=180)
+
+
+def _timed_work(runtime: Runtime, at: datetime) -> Iterator[Incident]:
+    if not heartbeats.alive(runtime.redis, "scheduler"):
+        detail = "No scheduler is running, so feeds are not refreshed and nobody is alerted."
+        yield Incident("scheduler", "the scheduler", detail, patience_s=60)
+
+    def lately(last: datetime | None) -> str:
+        return f"for {_span((at - last).total_seconds())}" if last else "yet"
+
+    done = progress(runtime, at)
+    if done.sweeps_stalled:
+        detail = f"No watch sweep has finished {lately(done.last_sweep)}, so nobody is alerted."
+        yield Incident("sweeps", "watch sweeps", detail, patience_s=60)
+    if done.refreshes_stalled:
+        detail = f"No feed refresh has finished {lately(done.last_refresh)}."
+        yield Incident("refreshes", "feed refreshes", detail, patience_s=60)
 
 
 def _budgets(runtime: Runtime) -> Iterator[Incident]:

@@ -10,6 +10,7 @@ from prometheus_client.registry import Collector, CollectorRegistry
 from prometheus_client.utils import floatToGoString
 
 from trailtext.monitoring import incidents, tallies
+from trailtext.monitoring.progress import progress
 from trailtext.monitoring.tallies import Labels
 from trailtext.monitoring.vitals import FeedView, vitals
 from trailtext.records.base import now
@@ -56,9 +57,17 @@ def _gauges(runtime: Runtime) -> Iterator[Metric]:
     state = vitals(runtime)
     feeds = [feed for feed in map(FeedView.of, runtime.tables.feeds.scan()) if feed.scheduled]
     ages = [(feed.id, feed.age_seconds) for feed in feeds if feed.age_seconds is not None]
-    yield _gauge("feed_age_seconds", "Age of the last good snapshot.", "feed", ages)
+    yield _gauge("feed_age_seconds", "Age of the data that is being told.", "feed", ages)
     fresh = [(feed.id, feed.condition == "fresh") for feed in feeds]
     yield _gauge("feed_fresh", "1 while a feed in use is fresh.", "feed", fresh)
+    doubted = [(feed.id, feed.doubt is not None) for feed in feeds]
+    yield _gauge("feed_doubted", "1 while a feed's replies are not believed.", "feed", doubted)
+    bad = [(feed.id, sum(feed.bad_rows.values())) for feed in feeds]
+    yield _gauge("feed_bad_rows", "Rows of the latest reply that had a fault.", "feed", bad)
+    done = progress(runtime, now())
+    ends = {"sweep": done.last_sweep, "refresh": done.last_refresh}
+    stamps = [(work, at.timestamp()) for work, at in ends.items() if at]
+    yield _gauge("last_finished_timestamp_seconds", "When it last finished.", "work", stamps)
     depths = [(queue.name, queue.depth) for queue in state.queues]
     yield _gauge("queue_depth", "Jobs that no worker has taken yet.", "queue", depths)
     workers = [(queue.name, queue.workers) for queue in state.queues]

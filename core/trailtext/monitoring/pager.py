@@ -44,7 +44,7 @@ class Ledger(Record):
 
 
 def check_if_due(runtime: Runtime) -> None:
-    """Runs in the scheduler itself, as a dead worker is one of the things to report."""
+    """Runs in the scheduler and the API, not as a job, as a dead worker is a thing to report."""
     interval_s = min(_CHECK_S, runtime.settings.feed_refresh_s)
     if runtime.redis.set("schedule:pager", 1, nx=True, px=max(1, int(interval_s * 1000))):
         check(runtime, now())

@@ -23,6 +23,9 @@ BOUNDS_S = (0.1, 0.25, 0.5, 1, 2, 4, 8, 15, 30, 60, 120, 300, float("inf"))
 
 Labels: TypeAlias = tuple[str, ...]
 
+SWEEPS = "monitoring:sweeps"
+"""When a watch sweep last succeeded, and when one first failed."""
+
 _TALLIES = "monitoring:tallies"
 _MODEL = "monitoring:model"
 _REFUSALS = (401, 402, 403, 404)
@@ -53,7 +56,11 @@ def turn_ended(turn: Turn) -> list[Command]:
 def job_ended(job: Job) -> list[Command]:
     status = job.failure.status if job.failure else "done"
     seconds = ((job.finished_at or now()) - (job.started_at or job.sent_at)).total_seconds()
-    return [_add("jobs", job.kind, status), *_observe("job_seconds", job.kind, seconds)]
+    counts = [_add("jobs", job.kind, status), *_observe("job_seconds", job.kind, seconds)]
+    if job.kind == "watch":
+        write, field = ("HSETNX", "first_failure") if job.failure else ("HSET", "last_success")
+        counts.append((write, SWEEPS, field, (job.finished_at or now()).timestamp()))
+    return counts
 
 
 def delivery_moved(message: Message) -> list[Command]:

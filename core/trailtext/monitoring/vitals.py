@@ -19,7 +19,7 @@ class FeedView(FeedStatus):
     """A feed's record, with its age and health as of now."""
 
     age_seconds: float | None
-    """Since the last good snapshot was fetched."""
+    """Of the data that is being told."""
     condition: FeedHealth = Field(serialization_alias="health")
     """`idle` is an on-demand feed that has never been needed."""
 

@@ -51,8 +51,8 @@ class FeedStatus(Record):
     """Rows in the snapshot, kept ones included."""
 
     doubt: Doubt | None = None
-    accepting: bool = False
-    """The operator has asked the next refresh to believe the reply."""
+    accepted_count: int | None = None
+    """Set when the operator asks the next refresh to believe a reply of at least this many rows."""
     received_count: int | None = None
     """Rows in the latest reply."""
     bad_rows: dict[str, int] = {}

@@ -69,8 +69,8 @@ class Feed:
     """Given the new frame and the previous one, returns the new with what it should remember.
     It runs before the gate, so a feed that shows only its latest messages can accumulate them."""
     expect: Expectations = Expectations()
-    after_refresh: Callable[[Context, gpd.GeoDataFrame], None] | None = None
-    """Given the listed rows of each believed snapshot, once it is stored. Failures are logged."""
+    after_refresh: Callable[[Context, gpd.GeoDataFrame, gpd.GeoDataFrame], None] | None = None
+    """Given a snapshot that has just been stored, and the one before. A failure is only logged."""
 
     def blank_status(self, settings: Settings) -> FeedStatus:
         pace = self.pace(settings)

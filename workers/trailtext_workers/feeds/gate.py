@@ -153,7 +153,7 @@ class Gate:
 
     def _is_accepted(self, received: int) -> bool:
         """The operator accepts the reply that they saw, and not a shorter one that follows it."""
-        return self.status.accepting and received >= (self.status.received_count or 0)
+        return self.status.accepted_count is not None and received >= self.status.accepted_count
 
     def _frozen(self, reply: Screened, doubt: Doubt | None) -> Doubt | None:
         """Add the age of the data itself to any other doubt."""

@@ -97,11 +97,12 @@ def refresh(context: Context, feed: Feed) -> FeedStatus:
     """Fetch a feed now. A failure is recorded and raised, and leaves the last snapshot in place."""
     feeds = context.runtime.tables.feeds
     before, started_at = _status(context.runtime, feed), now()
-    answered = {"accepting": False} if before.accepting else {}
+    answered = {} if before.accepted_count is None else {"accepted_count": None}
     try:
         reply = feed.fetch(context)
         gate = Gate(feed, context.settings, before, started_at)
-        admitted = gate.admit(reply, _last_frame(context, before))
+        last = _last_frame(context, before)
+        admitted = gate.admit(reply, last)
         frame = admitted.frame
         data = frames.encode(prepare(frame))
         blob = f"snapshots/{feed.name}/{frames.digest(data)}.parquet"
@@ -114,7 +115,6 @@ def refresh(context: Context, feed: Feed) -> FeedStatus:
         raise Unavailable(reason) from None
     # The copy being replaced stays for one more round, for readers that have just looked it up.
     previous = before.previous_blob if blob == before.blob else before.blob
-    listed = frame[frame["unlisted_at"].isna()] if "unlisted_at" in frame else frame
     after = feeds.set(
         feed.name,
         attempted_at=now(),
@@ -127,15 +127,15 @@ def refresh(context: Context, feed: Feed) -> FeedStatus:
         doubt=admitted.doubt,
         received_count=admitted.received,
         bad_rows=admitted.faults,
-        unlisted_count=len(frame) - len(listed),
+        unlisted_count=int(frame["unlisted_at"].count()) if "unlisted_at" in frame else 0,
         share_with_shapes=admitted.share_with_shapes,
         **answered,
     )
     if admitted.doubt:
         log.warning("feed doubted", feed=feed.name, reason=admitted.doubt.reason)
-    elif feed.after_refresh:
+    if feed.after_refresh and last is not None:
         try:
-            feed.after_refresh(context, listed)
+            feed.after_refresh(context, frame, last)
         except Exception:
             log.exception("the step after a refresh failed", feed=feed.name)
     if before.previous_blob and before.previous_blob not in (blob, previous):

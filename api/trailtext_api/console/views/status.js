@@ -2,7 +2,7 @@
 
 import { get, path, post } from "../api.js";
 import { h } from "../dom.js";
-import { count, span, usd } from "../format.js";
+import { count, span, usd, when } from "../format.js";
 import { overview } from "../service.js";
 import { action, badge, card, empty, facts, heading, hint, loaded, table } from "../widgets.js";
 
@@ -28,10 +28,9 @@ export function status() {
   return [heading("Status", "Updates by itself every 10 seconds."), box];
 }
 
-function verdict({ incidents, schedulers, objectStore }) {
+function verdict({ incidents, objectStore }) {
   const faults = incidents.map((incident) => incident.detail);
   if (!objectStore) faults.unshift("The object store is not answering, so fire data and maps cannot be stored or read.");
-  if (!schedulers) faults.unshift("No scheduler is running, so feeds are not refreshed and nobody is alerted.");
   if (!faults.length) return h("div.callout.good", h("strong", "Nothing needs your attention."));
   const summary = `${count(faults.length, "thing needs", "things need")} your attention`;
   return h("div.callout.bad", h("strong", summary), h("ul", faults.map((fault) => h("li", fault))));
@@ -75,12 +74,32 @@ function feedTable(feeds, reload) {
   if (!feeds.length) return empty("No feed has been listed yet. A refresh worker does that when it starts.");
   const refresh = (feed) => post(path`/feeds/${feed.id}/refresh`).then(reload);
   const columns = {
-    Feed: (feed) => [h("strong", feed.id), hint(feed.title), feed.error && h("div.error", feed.error)],
+    Feed: (feed) => [h("strong", feed.id), hint(feed.title), feed.error && h("div.error", feed.error), doubt(feed)],
     Health: (feed) => [badge(feed.health), feed.health === "idle" && hint("not needed yet")],
     Age: (feed) => (feed.ageSeconds === null ? "–" : [span(feed.ageSeconds), hint(`stale after ${span(feed.staleAfterS)}`)]),
-    Records: (feed) => feed.recordCount?.toLocaleString() ?? "–",
-    "": (feed) => action("Refresh", () => refresh(feed)),
+    Records: (feed) => [feed.recordCount?.toLocaleString() ?? "–", flaws(feed).map((flaw) => hint(flaw))],
+    "": (feed) => h("div.row", action("Refresh", () => refresh(feed)), accept(feed, reload)),
   };
   const worstFirst = (a, b) => ORDER.indexOf(a.health) - ORDER.indexOf(b.health) || a.id.localeCompare(b.id);
   return table(columns, feeds.toSorted(worstFirst));
+}
+
+function doubt({ doubt }) {
+  if (!doubt) return null;
+  const outcome = doubt.until ? ["If this lasts, it is believed at ", when(doubt.until), "."] : "Time alone will not clear this.";
+  return [h("div.error", doubt.reason), hint("Doubted since ", when(doubt.since), ". ", outcome)];
+}
+
+const flaws = (feed) => [
+  ...(feed.unlistedCount ? [`${feed.unlistedCount.toLocaleString()} no longer listed`] : []),
+  ...Object.entries(feed.badRows).map(([fault, rows]) => `${rows.toLocaleString()} with ${fault}`),
+];
+
+function accept(feed, reload) {
+  const isDoubted = feed.doubt && feed.doubt.kind !== "frozen";
+  if (!isDoubted && !feed.unlistedCount) return null;
+  const confirm =
+    `Believe that ${feed.id} (${feed.title}) now holds ${count(feed.receivedCount, "record")}? ` +
+    "Senders will no longer be told of those that it has dropped. Check with the agency first.";
+  return action("Accept", () => post(path`/feeds/${feed.id}/accept`).then(reload), { confirm });
 }
