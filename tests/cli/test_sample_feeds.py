@@ -9,11 +9,7 @@ from trailtext_workers.feeds.registry import feeds
 
 
 @pytest.fixture
-def serve(mirror, runtime, monkeypatch):
-    # In fire season an empty national feed counts as an outage.
-    for module in (bcws, hms):
-        monkeypatch.setattr(module, "FIRE_SEASON", range(1, 13))
-
+def serve(mirror, runtime):
     def serve(routes):
         for url, handler in routes.items():
             mirror.serve(url, handler)
@@ -26,7 +22,7 @@ def test_the_real_clients_read_every_sample_feed(serve, settings):
     context = serve(sample_feeds())
     wanted = [feed for feed in feeds(settings).values() if not feed.on_demand]
     rows = {feed.name: len(feed.fetch(context)) for feed in [*wanted, *bcws.FEEDS]}
-    assert (rows["wfigs-perimeters"], rows["wfigs-incidents"], rows["bc-fires"]) == (12, 16, 0)
+    assert (rows["wfigs-perimeters"], rows["wfigs-incidents"], rows["bc-fires"]) == (12, 16, 1)
 
 
 def test_quiet_smoke_is_far_from_the_trail(serve):

@@ -165,7 +165,7 @@ def bc_zone(lon, lat, status="Order", *, miles=2, name="Made-up Valley", hours_a
 
 
 def serve_evacuations(mirror, ca=(), oregon=(), bc=()):
-    """California keeps a zone by the Colorado River, since a drop to none is believed late."""
+    """California always has a zone by the Colorado River."""
     far = ca_zone(-114.6, 34.3, "Evacuation Warning", miles=0.5, county="SAN BERNARDINO")
     for url, zones in ((CA_URL, [far, *ca]), (OR_URL, oregon), (BC_URL, bc)):
         mirror.serve(url, ArcGISLayer(zones, page_size=1000))

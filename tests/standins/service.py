@@ -79,6 +79,16 @@ class Service(Stack):
         self._changed.update(feeds)
         return [self.admin.post(f"/admin/feeds/{name}/refresh") for name in feeds]
 
+    def accept(self, *feeds):
+        """As `refresh`, and then as the operator would to drop whatever has left these feeds."""
+
+        def settled(name, response):
+            feed = response.json()
+            keeps_rows = feed.get("doubt") or feed.get("unlistedCount")
+            return self.admin.post(f"/admin/feeds/{name}/accept") if keeps_rows else response
+
+        return list(map(settled, feeds, self.refresh(*feeds)))
+
     def serve_fires(self, perimeters=(), incidents=None, **options):
         serve_fires(self.mirror, perimeters, incidents, **options)
         self._follow(*FIRE_FEEDS)
@@ -109,7 +119,7 @@ class Service(Stack):
         return feeds and all(f.get("fetchedAt") or f.get("error") for f in feeds if f["scheduled"])
 
     def _follow(self, *feeds):
-        for response in self.refresh(*feeds):
+        for response in self.accept(*feeds):
             assert response.ok and not response.json().get("error"), response.text
 
     def _post(self, path, **options):

@@ -53,7 +53,9 @@ def ready(services: Using, response: Response) -> Readiness:
         state.redis = True
         runtime.blobs.ping()
         state.object_store = True
-        state.ready = all([*state.workers.values(), state.schedulers, state.sweeping, state.refreshing])
+        state.ready = all(
+            [*state.workers.values(), state.schedulers, state.sweeping, state.refreshing]
+        )
     except (RedisError, StoreDown):
         pass
     response.status_code = 200 if state.ready else 503

@@ -51,7 +51,9 @@ def codes_in(country: str) -> frozenset[str]:
 
 
 def state_of_fips(digits: str) -> str | None:
-    return next((code for code, row in JURISDICTIONS.items() if digits and row.fips == digits), None)
+    return next(
+        (code for code, row in JURISDICTIONS.items() if digits and row.fips == digits), None
+    )
 
 
 def coverage() -> dict[Language, str]:

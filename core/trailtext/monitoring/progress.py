@@ -30,7 +30,9 @@ def last_sweep(redis: Redis) -> datetime | None:
 def progress(runtime: Runtime, at: datetime) -> Progress:
     settings, swept_at = runtime.settings, last_sweep(runtime.redis)
     waiting_since = swept_at or _time(runtime.redis, "first_failure") or at
-    sweep_wait = timedelta(seconds=max(_SWEEPS_MISSED * settings.watch_interval_s, _SHORTEST_WAIT_S))
+    sweep_wait = timedelta(
+        seconds=max(_SWEEPS_MISSED * settings.watch_interval_s, _SHORTEST_WAIT_S)
+    )
 
     feeds = [feed for feed in runtime.tables.feeds.scan() if feed.scheduled]
     refreshed_at = max((feed.attempted_at for feed in feeds if feed.attempted_at), default=None)

@@ -83,6 +83,10 @@ class FeedStatus(Record):
         waited_s = (now - self.fetched_at).total_seconds()
         if waited_s > self.expires_after_s:
             return "unavailable"
-        if self.doubt or waited_s > self.stale_after_s or (self.error and waited_s > self.refresh_s):
+        if (
+            self.doubt
+            or waited_s > self.stale_after_s
+            or (self.error and waited_s > self.refresh_s)
+        ):
             return "stale"
         return "fresh"

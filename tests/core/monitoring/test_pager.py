@@ -33,7 +33,7 @@ class Desk:
     def __init__(self, runtime, twilio):
         self.runtime, self.twilio, self.at = runtime, twilio, now()
         self._ids = itertools.count()
-        for queue in QUEUES:
+        for queue in (*QUEUES, "scheduler"):
             runtime.redis.zadd(f"alive:{queue}", {"worker": self.at.timestamp() + 3600})
 
     def wait(self, minutes):
@@ -57,6 +57,7 @@ class Desk:
                 expires_after_s=86400,
                 scheduled=scheduled,
                 error=error,
+                attempted_at=self.at + timedelta(days=1),
                 fetched_at=None if age_min is None else self.at - timedelta(minutes=age_min),
             )
         )

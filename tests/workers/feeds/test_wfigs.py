@@ -1,7 +1,5 @@
 """The WFIGS client over loopback, on real recordings and on made-up faults."""
 
-from datetime import UTC, datetime
-
 import orjson
 import pytest
 import shapely
@@ -100,20 +98,6 @@ def test_the_recorded_error_inside_http_200_is_a_failure(context, mirror):
         wfigs.fetch_perimeters(context)
 
 
-def test_an_empty_nation_is_believed_only_in_winter(context, mirror, monkeypatch):
-    mirror.serve(PERIMETERS_URL, recording("perimeters_current_2024-01-23_empty.geojson"))
-    monkeypatch.setattr(wfigs, "now", lambda: datetime(2024, 1, 23, tzinfo=UTC))
-    assert wfigs.fetch_perimeters(context).empty
-    monkeypatch.setattr(wfigs, "now", lambda: datetime(2024, 8, 1, tzinfo=UTC))
-    with pytest.raises(Unavailable, match="fire season"):
-        wfigs.fetch_perimeters(context)
-
-
-def test_a_feed_with_nothing_newer_than_a_month_is_frozen(perimeters):
-    with pytest.raises(Unavailable, match="frozen"):
-        perimeters([perimeter("Old", -121, 47, started_h_ago=2000, updated_h_ago=31 * 24)])
-
-
 def test_no_null_or_small_size_costs_a_fire_its_row(context, mirror):
     blank = dict.fromkeys(
         ["IrwinID", "UniqueFireIdentifier", "IncidentName", "IncidentTypeCategory"]
@@ -174,13 +158,12 @@ def test_a_point_updates_its_perimeter_and_keeps_a_row_only_if_it_lies_apart(con
     assert fires[fires["name"] == "Birch"]["mapped"].tolist() == [True, False]
 
 
-def test_unclosed_rings_are_read_and_projected_coordinates_are_refused():
+def test_unclosed_rings_are_read_and_projected_coordinates_are_not():
     def shape(ring):
         return to_frame([{"geometry": {"type": "Polygon", "coordinates": [ring]}}], []).geometry[0]
 
     assert shape([[0, 0], [1, 0], [1, 1]]).area == 0.5
-    with pytest.raises(Unavailable, match="not longitude and latitude"):
-        shape([[0, 0], [1e6, 0], [1e6, 1e6], [0, 0]])
+    assert shape([[0, 0], [1e6, 0], [1e6, 1e6], [0, 0]]) is None
 
 
 def test_a_perimeter_with_no_area_becomes_a_point_rather_than_vanish():

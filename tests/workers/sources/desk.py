@@ -53,16 +53,22 @@ class Desk:
         place = self.patiently(lambda: resolve(self.context, location)).place
         return self.ask(CheckPlace.tool, place=place)
 
-    def fetch(self, feed):
+    def fetch(self, feed, at=None):
         """What would be stored for a feed's first reply."""
         settings = self.context.settings
-        gate = Gate(feed, settings, feed.blank_status(settings), now())
+        gate = Gate(feed, settings, feed.blank_status(settings), at or now())
         return gate.admit(feed.fetch(self.context), None).frame
 
     def refresh(self, *names):
         for name in names:
             with contextlib.suppress(Unavailable):
                 snapshots.refresh(self.context, feeds(self.context.settings)[name])
+
+    def accept(self, *names):
+        """Refresh as the operator's Accept does, so that whatever has left a feed is gone."""
+        for name in names:
+            self.tables.feeds.set(name, accepted_count=0)
+        self.refresh(*names)
 
     def age(self, hours):
         """Make every snapshot this old."""

@@ -20,8 +20,8 @@ NOAA_20, NOAA_21 = firms.USA
 KEY = "made-up-firms-key"
 
 
-def set_clock(monkeypatch, moment):
-    monkeypatch.setattr(firms, "now", lambda: datetime.fromisoformat(moment).replace(tzinfo=UTC))
+def utc(moment):
+    return datetime.fromisoformat(moment).replace(tzinfo=UTC)
 
 
 @pytest.mark.parametrize(
@@ -32,35 +32,32 @@ def set_clock(monkeypatch, moment):
         ("keyless_SUOMI_VIIRS_C2_24h_2023-07-26_west", "2023-07-27T06:02", 63, "22:01"),
     ],
 )
-def test_each_recorded_layout_is_read(desk, mirror, monkeypatch, name, clock, count, first_seen):
+def test_each_recorded_layout_is_read(desk, mirror, name, clock, count, first_seen):
     """Two of the daily text's 613 rows are one detection: the same minute, metres apart."""
-    set_clock(monkeypatch, clock)
     mirror.serve(h.FIRMS_URL, shared(f"samples/fire/firms/{name}.csv"))
-    heat = desk.fetch(NOAA_20)
+    heat = desk.fetch(NOAA_20, utc(clock))
     assert len(heat) == count
     assert f"{heat['observed_at'][0]:%H:%M}" == first_seen
     assert set(heat["confidence"]) <= {"low", "nominal", "high"}
 
 
-def test_a_recorded_week_is_cut_to_a_day_and_is_frozen_later(desk, mirror, monkeypatch):
+def test_a_recorded_week_is_cut_to_a_day_and_is_frozen_later(desk, mirror):
     week = shared("samples/fire/firms/keyless_SUOMI_VIIRS_C2_USA_7d_2025-11-05_west.csv")
     mirror.serve(h.FIRMS_URL, week)
-    set_clock(monkeypatch, "2025-11-05T00:00")
-    assert set(desk.fetch(NOAA_20)["observed_at"].dt.day) == {4, 5}
-    set_clock(monkeypatch, "2025-11-08T00:00")
+    assert set(desk.fetch(NOAA_20, utc("2025-11-05T23:00"))["observed_at"].dt.day) == {5}
     with pytest.raises(Unavailable, match=r"frozen.*2025-11-05"):
-        desk.fetch(NOAA_20)
+        desk.fetch(NOAA_20, utc("2025-11-08T00:00"))
 
 
-def test_yesterdays_heat_survives_midnight_utc(desk, mirror, monkeypatch):
-    set_clock(monkeypatch, "2026-08-14T02:41")
+def test_yesterdays_heat_survives_midnight_utc(desk, mirror):
     row = "47.5,-121.4,340,0.4,0.4,2026-08-13,2105,N20,n,2.0NRT,295,12,D\n"
     mirror.serve(
         f"{h.FIRMS_URL}/api/area/csv/{KEY}/VIIRS_NOAA20_NRT",
         lambda request: Response(f"{h.FIRMS_HEADER}\n{row * (request.path[-1] != '1')}".encode()),
     )
     desk.configure(firms_key=SecretStr(KEY))
-    assert list(desk.fetch(NOAA_20)["observed_at"]) == [datetime(2026, 8, 13, 21, 5, tzinfo=UTC)]
+    heat = desk.fetch(NOAA_20, utc("2026-08-14T02:41"))
+    assert list(heat["observed_at"]) == [datetime(2026, 8, 13, 21, 5, tzinfo=UTC)]
 
 
 def test_both_current_satellites_are_asked_and_no_position_is_sent(desk, mirror):
@@ -90,7 +87,7 @@ def test_one_satellites_bad_file_costs_only_its_own_rows(desk, mirror, body):
         (400, "Exceeding allowed transaction limit.", "used up"),
         (200, "lat,longitude,acq_date\n1,2,3\n", "fields latitude, acq_time"),
         (200, f"{h.FIRMS_HEADER}\n{h.hotspot(-121, 47)}\n{h.hotspot(-121, 48)[:-9]}", "cut-off"),
-        (200, f"{h.FIRMS_HEADER}\n{h.hotspot(47, -121)}\n", "position"),
+        (200, f"{h.FIRMS_HEADER}\n{h.hotspot(47, -121)}\n", "no shapes"),
     ],
     ids=range(6),
 )

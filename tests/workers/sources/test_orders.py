@@ -96,16 +96,6 @@ def test_a_place_that_is_partly_covered_says_which_part_is_not(desk, mirror):
     assert [gap.title["en"] for gap in layer.missing] == ["evacuations in WA"]
 
 
-def test_an_order_outlasts_one_empty_reply_from_california_but_not_two(desk, mirror):
-    h.serve_evacuations(mirror, ca=[h.ca_zone(-116.715, 33.746)])
-    counts = [desk.retrieve(EVACUATIONS, location=IDYLLWILD)[0].feature_count]
-    mirror.serve(h.CA_URL, ArcGISLayer())
-    for _ in range(2):
-        desk.refresh("evacuations-ca")
-        counts.append(desk.retrieve(EVACUATIONS, location=IDYLLWILD)[0].feature_count)
-    assert counts == [1, 1, 0]
-
-
 def test_a_renamed_field_is_named(desk, mirror):
     zone = h.ca_zone(-116.7, 33.7)
     zone["properties"]["EVAC_STATUS"] = zone["properties"].pop("STATUS")

@@ -95,7 +95,9 @@ def test_recorded_alerts_give_the_fire_weather_ones(desk, mirror):
     mirror.serve(
         f"{h.NWS_URL}/alerts/active", re.sub(r"date:now ([+-]\d+) seconds", absolute, text)
     )
-    mirror.serve(f"{h.NWS_URL}/zones/fire", {"geometry": {"type": "Point", "coordinates": [0, 0]}})
+    mirror.serve(
+        f"{h.NWS_URL}/zones/fire", {"geometry": {"type": "Point", "coordinates": [-120, 44]}}
+    )
     rows = desk.fetch(nws_alerts.FIRE_ALERTS)
     assert rows.groupby("name")["id"].nunique().to_dict() == {
         "Fire Weather Watch": 2,
@@ -148,16 +150,14 @@ def test_the_recorded_404_means_not_covered_and_other_failures_do_not(desk, mirr
         desk.ask("get_forecast", location=HERE)
 
 
-def test_recorded_smoke_is_read_until_it_is_two_days_old(desk, mirror, monkeypatch):
+def test_recorded_smoke_is_read_until_it_is_two_days_old(desk, mirror):
     plumes = orjson.loads(recording("hms/smoke_featureserver_2026-07-30.geojson").read_bytes())
     mirror.serve(h.SMOKE_URL, ArcGISLayer(plumes["features"], id_field="FID"))
-    monkeypatch.setattr(hms, "now", lambda: datetime(2026, 7, 31, tzinfo=UTC))
-    smoke = desk.fetch(hms.SMOKE)
+    smoke = desk.fetch(hms.SMOKE, datetime(2026, 7, 31, tzinfo=UTC))
     assert smoke["density"].value_counts().to_dict() == {"Light": 28, "Medium": 27, "Heavy": 24}
     assert smoke["observed_at"].max() == datetime(2026, 7, 30, 17, tzinfo=UTC)
-    monkeypatch.setattr(hms, "now", lambda: datetime(2026, 8, 2, tzinfo=UTC))
     with pytest.raises(Unavailable, match="frozen"):
-        desk.fetch(hms.SMOKE)
+        desk.fetch(hms.SMOKE, datetime(2026, 8, 2, tzinfo=UTC))
 
 
 def test_numeric_smoke_density_is_refused_as_a_change_of_schema(desk, mirror):

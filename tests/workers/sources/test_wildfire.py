@@ -106,7 +106,7 @@ def test_a_short_bc_reply_is_refused(desk, mirror):
 
 def test_bc_in_metres_is_refused(desk, mirror):
     mirror.serve(h.BC_FIRES_URL, {"features": [h.bc_fire("K60001", 1_380_000, 460_000)]})
-    with pytest.raises(Unavailable, match="not longitude and latitude"):
+    with pytest.raises(Unavailable, match="no shapes"):
         desk.fetch(bcws.POINTS)
 
 

@@ -101,6 +101,7 @@ PERIMETERS = Feed(
     words("feed.bc_perimeters"),
     fetch_perimeters,
     on_demand=True,
+    vital=True,
     carry=remember_growth,
 )
 POINTS = Feed(
@@ -108,6 +109,7 @@ POINTS = Feed(
     words("feed.bc_fires"),
     fetch_points,
     on_demand=True,
+    vital=True,
     # The layer keeps the whole year's fires, extinguished or not.
     expect=Expectations(never_empty=True),
 )

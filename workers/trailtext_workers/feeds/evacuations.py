@@ -6,13 +6,14 @@ from collections.abc import Collection
 import geopandas as gpd
 import pandas as pd
 
-from trailtext.errors import Unavailable
 from trailtext.hazards import ORDER
+from trailtext.locales import words
 from trailtext.queries.hazard import Level
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import arcgis
 from trailtext_workers.feeds.feed import Feed
 from trailtext_workers.feeds.geojson import epoch_times, labels, numbers, to_frame
+from trailtext_workers.feeds.screening import ENDED
 
 CALIFORNIA_URL = (
     "https://services.arcgis.com/BLN4oKB0N1YSgvY8/arcgis/rest/services"
@@ -87,7 +88,7 @@ def fetch_bc(context: Context) -> gpd.GeoDataFrame:
         cause=labels(raw["EVENT_TYPE"], _LONGEST_CAUSE),
         observed_at=epoch_times(raw["DATE_MODIFIED"]),
     )
-    return zones[zones["status"] != "All Clear"].reset_index(drop=True)
+    return zones.assign(**{ENDED: zones["status"] == "All Clear"})
 
 
 def level_of(status: object) -> Level:
@@ -108,21 +109,10 @@ def _oregon_cause(raw: gpd.GeoDataFrame) -> "pd.Series[str]":
     return incident.mask(hazard == "Fire", fire).fillna(hazard.mask(hazard == "Other"))
 
 
-def outlast_rebuild(new: gpd.GeoDataFrame, old: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
-    """Cal OES empties its layer to rebuild it, so a sudden drop counts only when seen twice."""
-    gone = old[~old["id"].isin(new["id"]) & ~old["held"]]
-    if gone.empty or not (new.empty or len(gone) > max(len(new), 10)):
-        return new
-    return gpd.GeoDataFrame(pd.concat([new, gone.assign(held=True)], ignore_index=True))
-
-
 def _read(
     context: Context, url: str, fields: Collection[str], optional: Collection[str]
 ) -> gpd.GeoDataFrame:
-    raw = to_frame(arcgis.query(context.http, url, order_by=None), fields, optional)
-    if len(raw) and raw.geometry.isna().all():
-        raise Unavailable("The feed's records have no shapes.")
-    return raw[raw.geometry.notna()].reset_index(drop=True)
+    return to_frame(arcgis.query(context.http, url, order_by=None), fields, optional)
 
 
 def _zones(
@@ -146,7 +136,6 @@ def _zones(
         "issuer": issuer,
         "cause": cause,
         "observed_at": observed_at,
-        "held": False,
     }
     return gpd.GeoDataFrame(columns, geometry=raw.geometry)
 
@@ -159,14 +148,7 @@ def _county(column: "pd.Series[str]") -> "pd.Series[str]":
     return labels(column, 40).str.title().str.removesuffix(" County") + " County"
 
 
-CALIFORNIA = Feed(
-    "evacuations-ca",
-    {"en": "California evacuations", "es": "evacuaciones de California"},
-    fetch_california,
-    carry=outlast_rebuild,
-)
-OREGON = Feed(
-    "evacuations-or", {"en": "Oregon evacuations", "es": "evacuaciones de Oregón"}, fetch_oregon
-)
-BC = Feed("evacuations-bc", {"en": "BC evacuations", "es": "evacuaciones de BC"}, fetch_bc)
+CALIFORNIA = Feed("evacuations-ca", words("feed.evacuations_ca"), fetch_california, vital=True)
+OREGON = Feed("evacuations-or", words("feed.evacuations_or"), fetch_oregon, vital=True)
+BC = Feed("evacuations-bc", words("feed.evacuations_bc"), fetch_bc, vital=True)
 FEEDS = (CALIFORNIA, OREGON, BC)

@@ -69,6 +69,8 @@ class Feed:
     """Given the new frame and the previous one, returns the new with what it should remember.
     It runs before the gate, so a feed that shows only its latest messages can accumulate them."""
     expect: Expectations = Expectations()
+    vital: bool = False
+    """Its refreshes have a worker slot that other feeds cannot take."""
     after_refresh: Callable[[Context, gpd.GeoDataFrame, gpd.GeoDataFrame], None] | None = None
     """Given a snapshot that has just been stored, and the one before. A failure is only logged."""
 

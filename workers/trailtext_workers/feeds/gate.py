@@ -10,6 +10,7 @@ from datetime import datetime, timedelta
 import geopandas as gpd
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from trailtext.errors import Unavailable
 from trailtext.records.feed import Doubt, DoubtKind, FeedStatus
@@ -89,7 +90,7 @@ class Gate:
             new = self.feed.carry(new, last).reset_index(drop=True)
 
         successor = successors(old, new)
-        gone = (successor < 0) & ~old["id"].isin(reply.ended_ids).to_numpy()
+        gone = (successor < 0) & ~_have_ended(old, reply.ended)
         believed = (old["unlisted_at"].isna() & ~old[_UNCONFIRMED]).to_numpy()
         confirmed = np.isin(np.arange(len(new)), successor[believed])
         # Observations are replaced by newer ones, so only the fall in their number is a loss.
@@ -111,8 +112,8 @@ class Gate:
     def _still_current(self, last: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
         """Without the rows that have ended by their own dates, which a reply may leave out."""
         old, _ = without_impossible_values(last, self.at)
-        old["unlisted_at"] = old["unlisted_at"] if "unlisted_at" in old else _no_dates(old)
-        old[_UNCONFIRMED] = old[_UNCONFIRMED] if _UNCONFIRMED in old else False
+        old["unlisted_at"] = old.get("unlisted_at", _no_dates(old))
+        old[_UNCONFIRMED] = old.get(_UNCONFIRMED, False)
         over = is_outdated(old, self.feed.expect, self.at) | old.geometry.isna()
         if "ends_at" in old:
             over |= old["ends_at"] <= self.at
@@ -182,6 +183,13 @@ class Gate:
         return gone.assign(unlisted_at=since)[since + keep > self.at]
 
 
+def _have_ended(old: gpd.GeoDataFrame, ended: gpd.GeoDataFrame) -> NDArray[np.bool_]:
+    """Named by ID, or by name and outline, since a zone's ID changes with its level."""
+    placed = ended[~ended.geometry.isna()]
+    named = old["id"].isin(ended["id"]).to_numpy()
+    return named if placed.empty else named | (successors(old, placed) >= 0)
+
+
 def _rows_lost(lost: int, had: int) -> _Loss | None:
     if lost >= FEWEST_LOST and lost > had * LARGE_LOSS:
         return _Loss("rows", f"{lost:,} of the feed's {had:,} records went at once.")
@@ -205,11 +213,18 @@ def _sharing_ids(
 
 def _with_last_shapes(reply: Screened, old: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
     """The rows that have lost their shapes, with the shapes that they last had."""
-    key = [name for name in ("id", "name") if name in old and name in reply.rows]
-    rows = reply.shapeless[~reply.shapeless["id"].isin(reply.rows["id"])].drop_duplicates(key)
+    rows = reply.shapeless[~reply.shapeless["id"].isin(reply.rows["id"])]
     if rows.empty or old.empty:
         return rows.iloc[:0]
-    return old[[*key, "geometry"]].merge(rows.drop(columns="geometry"), on=key)
+
+    def key(frame: gpd.GeoDataFrame) -> "pd.Series[str]":
+        # What follows a colon in an ID, such as a zone's level, may have changed as well.
+        names = frame.reindex(columns=["name"])["name"].astype("str").fillna("")
+        return frame["id"].astype("str").str.partition(":")[0] + ":" + names
+
+    shapes = old[["geometry"]].assign(_key=key(old))
+    rest = rows.drop(columns="geometry").assign(_key=key(rows)).drop_duplicates(["_key", "id"])
+    return shapes.merge(rest, on="_key").drop(columns="_key")
 
 
 def _stack(new: gpd.GeoDataFrame, kept: gpd.GeoDataFrame) -> gpd.GeoDataFrame:

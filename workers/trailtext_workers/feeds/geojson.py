@@ -71,8 +71,8 @@ def numbers(column: "pd.Series[Any]") -> "pd.Series[float]":
 
 def epoch_times(column: "pd.Series[Any]") -> "pd.Series[pd.Timestamp]":
     """ArcGIS dates are epoch milliseconds."""
-    times = pd.to_datetime(numbers(column).clip(-_FAR_OFF_MS, _FAR_OFF_MS).round(), unit="ms", utc=True, errors="coerce")
-    return times.dt.as_unit("ms")
+    counts = numbers(column).clip(-_FAR_OFF_MS, _FAR_OFF_MS).round()
+    return pd.to_datetime(counts, unit="ms", utc=True).dt.as_unit("ms")
 
 
 def labels(column: "pd.Series[Any]", limit: int = 80) -> "pd.Series[str]":

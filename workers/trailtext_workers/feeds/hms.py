@@ -29,9 +29,10 @@ def fetch(context: Context) -> gpd.GeoDataFrame:
     seen_at = _times(raw["End_"]).fillna(starts_at)
     if len(raw) and density.isna().all():
         raise Unavailable("The feed's Density is no longer Light, Medium or Heavy.")
+    drawn = raw.bounds.assign(density=density, starts_at=starts_at, seen_at=seen_at)
     columns = {
-        # Plumes have no lasting IDs, so the refresh names each by its position.
-        "id": pd.Series(None, raw.index, dtype="str"),
+        # A plume's only ID is a row number, which every redrawing changes.
+        "id": "smoke-" + pd.util.hash_pandas_object(drawn, index=False).astype("str"),
         "name": "Smoke",
         "kind": "smoke",
         # A plume of unknown density is still smoke.
@@ -62,6 +63,10 @@ SMOKE = Feed(
     on_demand=True,
     # The layer is empty each morning until the day's plumes are drawn, which is no clear sky.
     expect=Expectations(
-        quiet_s=2 * DAY_S, never_empty=True, observed_for_s=2 * DAY_S, unlisted_share=1 / 6, refill_s=DAY_S / 2,
+        quiet_s=2 * DAY_S,
+        never_empty=True,
+        observed_for_s=2 * DAY_S,
+        unlisted_share=1 / 6,
+        refill_s=DAY_S / 2,
     ),
 )

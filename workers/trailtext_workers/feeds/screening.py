@@ -43,7 +43,8 @@ class Screened:
     """Those that have not ended, and can be used."""
     shapeless: gpd.GeoDataFrame
     """Those that have not ended, and cannot be placed."""
-    ended_ids: "pd.Series[str]"
+    ended: gpd.GeoDataFrame
+    """Those that the source says are over."""
     received: int
     newest: datetime | None
     """The latest believable date on any row."""
@@ -74,7 +75,7 @@ def screen(reply: gpd.GeoDataFrame, expect: Expectations, at: datetime) -> Scree
     return Screened(
         rows=frame[current & usable].reset_index(drop=True),
         shapeless=frame[current & ~usable].reset_index(drop=True),
-        ended_ids=frame.loc[ended, "id"],
+        ended=frame[ended].reset_index(drop=True),
         received=len(frame),
         newest=newest,
         faults=dict(Counter(fault.dropna())),

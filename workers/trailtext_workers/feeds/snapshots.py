@@ -107,6 +107,8 @@ def refresh(context: Context, feed: Feed) -> FeedStatus:
         data = frames.encode(prepare(frame))
         blob = f"snapshots/{feed.name}/{frames.digest(data)}.parquet"
         context.runtime.blobs.put(blob, data, frames.PARQUET)
+    except Pending:
+        raise
     except Exception as error:
         known = isinstance(error, TrailtextError)
         reason = str(error) if known else f"Its reply could not be read ({type(error).__name__})."

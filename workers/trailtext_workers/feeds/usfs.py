@@ -21,6 +21,8 @@ LAYERS = {"site": 0, "route": 1, "area": 2}
 
 _FIELDS = ("ClosureOrderName", "ClosureStartDate", "ClosureEndDate")
 _OPTIONAL = ("ClosureStatus", "ClosureOrderNumber", "FireName", "RouteName", "RouteNum")
+_OVER = ("inactive", "expired", "terminated", "rescinded")
+"""A status that we have never seen does not reopen anything."""
 
 
 def fetch(extent: str, context: Context) -> gpd.GeoDataFrame:
@@ -44,7 +46,7 @@ def fetch(extent: str, context: Context) -> gpd.GeoDataFrame:
         "starts_at": starts_at.where(starts_at > now()),
         # Orders are extended without their dates being changed: active counts, a past end does not.
         "ends_at": ends_at.where(ends_at > now()),
-        ENDED: labels(raw["ClosureStatus"]).fillna("Active").str.lower() != "active",
+        ENDED: labels(raw["ClosureStatus"]).str.lower().isin(_OVER),
     }
     return gpd.GeoDataFrame(columns, geometry=raw.geometry)
 

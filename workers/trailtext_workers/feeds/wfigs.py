@@ -117,6 +117,7 @@ PERIMETERS = Feed(
     words("feed.fire_perimeters"),
     fetch_perimeters,
     patience_s=20,
+    vital=True,
     carry=remember_growth,
     # In winter it holds a few fires or none, and they may go unedited for days.
     expect=Expectations(quiet_s=14 * DAY_S),
@@ -126,5 +127,6 @@ INCIDENTS = Feed(
     words("feed.fire_reports"),
     fetch_incidents,
     patience_s=20,
+    vital=True,
     expect=Expectations(quiet_s=3 * DAY_S, never_empty=True),
 )

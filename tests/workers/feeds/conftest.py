@@ -1,0 +1,1 @@
+from tests.workers.sources.desk import desk  # noqa: F401
