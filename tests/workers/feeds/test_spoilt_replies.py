@@ -246,7 +246,7 @@ def test_every_hazard_client_has_a_case():
     def client(feed):
         return getattr(feed.fetch, "func", feed.fetch)
 
-    hazards = [f for f in BUILT_IN if not f.expect.reference and f.expect.unlisted_share]
+    hazards = [f for f in BUILT_IN if not f.expect.reference and f.name != "gnis"]
     assert set(map(client, hazards)) <= {client(case.feed) for case in CASES}
 
 

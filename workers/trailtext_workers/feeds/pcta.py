@@ -8,7 +8,7 @@ from trailtext.errors import Unavailable
 from trailtext.records.base import now
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import arcgis
-from trailtext_workers.feeds.feed import DAY_S, Feed, Pace
+from trailtext_workers.feeds.feed import DAY_S, REFERENCE, Feed, Pace
 from trailtext_workers.feeds.geojson import numbers, to_frame
 from trailtext_workers.frames import CRS
 from trailtext_workers.geometry.mileage import Floats
@@ -90,4 +90,5 @@ PCT = Feed(
     fetch,
     pace=lambda _: Pace(DAY_S, stale_after_s=30 * DAY_S, expires_after_s=730 * DAY_S),
     patience_s=20,
+    expect=REFERENCE,
 )
