@@ -81,11 +81,10 @@ def test_times_are_read_in_each_common_form(desk, mirror, file, given):
     assert (layer.feature_count, layer.observed_at.timestamp()) == (2, 1786000000)
 
 
-@pytest.mark.parametrize("fields", [{"Observed": 1}, {"Seen": "last Tuesday"}])
-def test_a_field_that_does_not_match_is_named(desk, mirror, file, fields):
+def test_a_field_that_is_absent_is_named(desk, mirror, file):
     file.write_text(SLIDES + 'time = "Seen"')
     desk.configure(sources_file=file)
-    mirror.serve(LAYER_URL, ArcGISLayer([slide(**fields)]))
+    mirror.serve(LAYER_URL, ArcGISLayer([slide(Observed=1)]))
     with pytest.raises(Unavailable, match="Seen"):
         desk.retrieve("retrieve_slides_layer", location=HERE)
 

@@ -9,19 +9,18 @@ from urllib.parse import parse_qsl
 import geopandas as gpd
 import pandas as pd
 
-from trailtext.errors import Unavailable
 from trailtext.settings import Settings
 from trailtext.sources.listed import title_of
-from trailtext.sources.listing import Listing, listings
+from trailtext.sources.listing import EVERYWHERE, Listing, listings
 from trailtext.types import Json
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import arcgis
 from trailtext_workers.feeds.feed import DAY_S, HOUR_S, Expectations, Feed, Pace
-from trailtext_workers.feeds.geojson import epoch_times, features_of, labels, numbers, to_frame
+from trailtext_workers.feeds.geojson import features_of, labels, numbers, to_frame
+from trailtext_workers.feeds.screening import FAULT
+from trailtext_workers.feeds.typed_dates import order_of, read_dates
 from trailtext_workers.http import Http
 
-_LAST_EPOCH_S = 1e11
-"""A smaller number is seconds since 1970, and a larger one milliseconds."""
 _PASSED_ON = ("token",)
 
 
@@ -52,6 +51,10 @@ def fetch(listing: Listing, context: Context) -> gpd.GeoDataFrame:
     def column(field: str | None) -> "pd.Series[Any]":
         return raw[field] if field else blank
 
+    is_in_us = not {EVERYWHERE, "BC"} & set(listing.coverage)
+    order = order_of([column(fields.time), column(fields.ends)], is_in_us=is_in_us)
+    observed = read_dates(column(fields.time), raw.geometry, order, is_end=False)
+    ends = read_dates(column(fields.ends), raw.geometry, order, is_end=True)
     given_ids = labels(pd.Series([feature.get("id") for feature in features], dtype=object))
     columns = {
         "id": labels(column(fields.id)).fillna(given_ids),
@@ -59,8 +62,9 @@ def fetch(listing: Listing, context: Context) -> gpd.GeoDataFrame:
         "kind": listing.name,
         "status": labels(column(fields.status)),
         "issuer": listing.credit,
-        "observed_at": _times(column(fields.time), fields.time),
-        "ends_at": _times(column(fields.ends), fields.ends),
+        "observed_at": observed.times,
+        "ends_at": ends.times,
+        FAULT: ends.faults.fillna(observed.faults),
     } | {field: _plain(raw[field]) for field in fields.keep}
     return gpd.GeoDataFrame(columns, geometry=raw.geometry)
 
@@ -79,17 +83,6 @@ def _features(http: Http, listing: Listing) -> list[Json]:
         order_by=None,
         extra={name: pasted[name] for name in _PASSED_ON if name in pasted},
     )
-
-
-def _times(column: "pd.Series[Any]", field: str | None) -> "pd.Series[pd.Timestamp]":
-    """Epoch seconds or milliseconds, or ISO 8601, which is UTC unless it has an offset."""
-    counts, text = numbers(column), labels(column)
-    written = pd.to_datetime(text.where(counts.isna()), format="ISO8601", utc=True, errors="coerce")
-    times = epoch_times(counts.where(counts.abs() >= _LAST_EPOCH_S, counts * 1000))
-    times = times.fillna(written.dt.as_unit("ms"))
-    if text.notna().any() and times.isna().all():
-        raise Unavailable(f"The feed's field {field} holds neither epoch times nor ISO 8601.")
-    return times
 
 
 def _plain(column: "pd.Series[Any]") -> "pd.Series[Any]":
