@@ -57,10 +57,12 @@ def test_a_healthy_service_passes_with_every_feeds_count_and_age(
         ocm_key="made-up",
         geocoder="photon",
     )
+    twilio.webhook_url = "http://127.0.0.1:8000/sms"
     result = doctor(**anthropic.env, **twilio.env, **mine)
     assert result.exit_code == 0, result.output
     others = ["Redis", "object store", "Anthropic", "Twilio", "AirNow", "Open-Meteo", "Overpass"]
     others += ["AFDC", "Open Charge Map", "photon", "topo tiles", "imagery tiles", "NWS forecast"]
+    others += ["Twilio's webhook"]
     for name in [*feeds(Settings()), *others]:
         assert re.search(rf"^ok +{name} ", result.output, re.M), name
     assert re.search(r"evacuations-ca +1 record, newest 6\d min old", result.output)
@@ -93,6 +95,7 @@ def test_each_fault_is_named_with_its_remedy_and_no_secret(
         "sources file": "source slides: description",
         "Anthropic": "no-such-model.*TRAILTEXT_MODEL",
         "Twilio": "refused.*TWILIO_AUTH_TOKEN",
+        "Twilio's webhook": "did not give.*Twilio above",
         "evacuations-ca": "no longer has the fields STATUS.*Upgrade",
         "hms-smoke": "429.*quota",
         "AirNow": "TRAILTEXT_AIRNOW_KEY.*Correct that key",

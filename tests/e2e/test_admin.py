@@ -118,7 +118,7 @@ def test_a_blocked_number_gets_nothing_until_it_is_unblocked(admin, twilio, send
     admin.post("/admin/people/block", json={"number": sender})
     assert [text(body)["state"] for body in ("fires near Bend", "START")] == ["silent"] * 2
     admin.post("/admin/people/unblock", json={"number": sender})
-    assert [text("HELP")["reply"]["body"]] == [sent.body for sent in twilio.sent(sender)]
+    assert [text("help?")["reply"]["body"]] == [sent.body for sent in twilio.sent(sender)]
 
 
 def test_the_planner_answers_once_the_model_budget_is_spent(anthropic, text, exhaust):
@@ -136,7 +136,7 @@ def test_a_limit_is_told_once_and_never_stops_an_emergency(
     else:
         earlier = dict.fromkeys(range(settings.sender_hourly_limit), time.time())
         runtime.redis.zadd(scope_key(runtime.senders.scope(sender), "answered"), earlier)
-    for body in ("fires near Bend", "fires near Bend??", "trapped by fire", "HELP"):
+    for body in ("fires near Bend", "fires near Bend??", "trapped by fire", "help?"):
         text(body)
     refusal, emergency, advice = (sent.body for sent in twilio.sent(sender))
     assert "NOT an all-clear" in refusal

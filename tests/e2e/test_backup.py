@@ -63,7 +63,7 @@ def test_a_backup_taken_while_running_restores_whole(
     anthropic.script(use(call("start_watch", location=PLACE)), say("Watching."))
     twilio.text(watcher, f"watch {PLACE}")
     twilio.wait_for(watcher)
-    twilio.text(quitter, "STOP")
+    twilio.text(quitter, "Stop.")
     twilio.wait_for(quitter)
     runtime.senders.mark(runtime.senders.scope(pest), "blocked")
     asked = len(anthropic.requests)

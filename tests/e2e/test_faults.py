@@ -139,7 +139,7 @@ def test_with_minio_down_the_words_go_and_give_no_false_comfort(stack, twilio, s
 
 
 def test_an_unreachable_handset_gets_the_words_once_more(twilio, sender):
-    twilio.text(sender, "HELP")
+    twilio.text(sender, "help?")
     (first,) = twilio.wait_for(sender)
     twilio.report(first, "undelivered", "sent", "undelivered", error_code=30003)
     assert [message.body for message in twilio.wait_for(sender, 2)] == [first.body] * 2

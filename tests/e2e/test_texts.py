@@ -32,7 +32,7 @@ def test_a_wrong_signature_is_refused(twilio, sender, runtime, signature):
 
 
 def test_the_query_is_signed_as_it_was_sent(twilio, sender):
-    assert twilio.text(sender, "HELP", url=f"{twilio.webhook_url}?b=a+b&a=1").status == 200
+    assert twilio.text(sender, "help?", url=f"{twilio.webhook_url}?b=a+b&a=1").status == 200
     assert twilio.wait_for(sender)[0].body.startswith("Emergency?")
 
 
@@ -46,7 +46,7 @@ def test_a_redelivered_webhook_is_answered_once(twilio, anthropic, sender, turns
 
 
 def test_the_reply_comes_from_the_number_that_was_texted(twilio, sender):
-    twilio.text(sender, "HELP", to="+12025550177")
+    twilio.text(sender, "help?", to="+12025550177")
     assert twilio.wait_for(sender)[0].sender == "+12025550177"
 
 
@@ -69,7 +69,7 @@ def test_stop_cancels_what_is_pending_and_start_undoes_it(twilio, anthropic, sen
     twilio.wait_for(sender)
     twilio.text(sender, "fires near bend")
     assert [turn.state for turn in turns()] == ["silent", "answered", "silent"]
-    twilio.text(sender, "yes")
+    twilio.text(sender, "yes" + SUFFIX)
     twilio.wait_for(sender, 2)
     twilio.text(sender, "fires near bend")
     stopped, started, answer = twilio.wait_for(sender, 3)
@@ -77,8 +77,11 @@ def test_stop_cancels_what_is_pending_and_start_undoes_it(twilio, anthropic, sen
     assert "Bend" in answer.body
 
 
-def test_a_keyword_that_twilio_confirmed_is_obeyed_in_silence(twilio, sender, turns, runtime):
-    twilio.text(sender, "STOP", OptOutType="STOP")
+@pytest.mark.parametrize("advanced", [{"OptOutType": "STOP"}, {}])
+def test_a_keyword_that_twilio_confirmed_is_obeyed_in_silence(
+    twilio, sender, turns, runtime, advanced
+):
+    twilio.text(sender, "STOP", **advanced)
     assert runtime.senders.standing(turns()[0].scope) == "opted_out"
     assert twilio.sent(sender) == []
 
@@ -130,7 +133,7 @@ def test_an_attachment_is_not_read_from_another_host_or_past_the_cap(twilio, mir
 
 
 def test_delivery_reports_are_followed_in_any_order(twilio, admin, sender, turns):
-    twilio.text(sender, "HELP")
+    twilio.text(sender, "help?")
     (sent,) = twilio.wait_for(sender)
     assert [reply.status for reply in twilio.report(sent, "delivered", "sent", "sending")] == [
         204

@@ -101,7 +101,7 @@ def test_a_notice_is_previewed_then_sent_once_to_those_it_concerns(admin, twilio
     preview = admin.post("/admin/notices", json=notice).json()
     assert (preview["count"], preview["sentAt"]) == (3, None)
 
-    twilio.text(leaver, "STOP")
+    twilio.text(leaver, "Stop.")
     twilio.wait_for(leaver, 2)
     send = f"/admin/notices/{preview['id']}/send"
     assert [admin.post(send).status_code for _ in range(2)] == [202, 409]

@@ -30,6 +30,8 @@ from trailtext_cli.sample.server import LoopbackServer, Response
 ACCOUNT_SID = "AC" + "0123456789abcdef" * 2
 AUTH_TOKEN = "made-up-twilio-token"
 NUMBER = "+12025550100"
+SERVICE_SID = "MG" + "0123456789abcdef" * 2
+APP_SID = "AP" + "0123456789abcdef" * 2
 
 _ACCOUNT = f"/2010-04-01/Accounts/{ACCOUNT_SID}"
 _BASIC = "Basic " + base64.b64encode(f"{ACCOUNT_SID}:{AUTH_TOKEN}".encode()).decode()
@@ -142,6 +144,8 @@ class Twilio(LoopbackServer):
     `fetch_media`: turn off when no server is behind the media URLs.
     `opted_out`: numbers for which a create fails with 21610.
     `listed`: turn off to make the list of messages lag behind.
+    `number`, `service`, `app`: the settings of the account's number, of the Messaging Service
+    that holds it (None for none) and of a TwiML App. The number's webhook is `webhook_url`.
     """
 
     def __init__(self):
@@ -160,6 +164,9 @@ class Twilio(LoopbackServer):
         self.fetch_media = True
         self.opted_out = set()
         self.listed = True
+        self.number = {"phone_number": NUMBER, "sms_method": "POST", "capabilities": {"mms": True}}
+        self.service = {"friendly_name": "Hikers", "use_inbound_webhook_on_number": True}
+        self.app = {"friendly_name": "Old app", "sms_method": "POST"}
         self._faults = []
         self._attachments = {}
         self._fetching = set()
@@ -259,12 +266,32 @@ class Twilio(LoopbackServer):
             return self._create(request) if request.method == "POST" else self._list(request)
         if route == ".json":
             return Response.json({"sid": ACCOUNT_SID, "status": "active", "type": "Full"})
+        if settings := self._settings(route, request.query):
+            return Response.json(settings)
         if name in self._attachments:
             return Response(status=307, headers={"Location": f"{self.url}/cdn/{name}"})
         for message in self.messages + self.received:
             if route == f"/Messages/{message.sid}.json":
                 return Response.json(message.resource())
         return _error(20404)
+
+    def _settings(self, route, query):
+        def page(key, items):
+            return {key: items, "meta": {"key": key, "next_page_url": None}}
+
+        if route == "/IncomingPhoneNumbers.json":
+            number = {"sms_url": self.webhook_url and f"{self.webhook_url}#rc=5&rp=all"}
+            numbers = [number | self.number] if query.get("PhoneNumber", "") in NUMBER else []
+            return {"incoming_phone_numbers": numbers, "next_page_uri": None}
+        return {
+            "/v1/Services": page(
+                "services", [self.service | {"sid": SERVICE_SID}] if self.service else []
+            ),
+            f"/v1/Services/{SERVICE_SID}/PhoneNumbers": page(
+                "phone_numbers", [{"phone_number": NUMBER}]
+            ),
+            f"/Applications/{APP_SID}.json": self.app,
+        }.get(route)
 
     def _create(self, request):
         form, urls = request.form, parse_qs(request.body.decode()).get("MediaUrl", [])

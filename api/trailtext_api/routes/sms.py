@@ -1,16 +1,25 @@
 """The SMS provider's webhooks."""
 
+import asyncio
+import contextlib
 from typing import Annotated
 
+import structlog
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi.responses import JSONResponse
+from redis import RedisError
 
 from trailtext.channels import outbox
 from trailtext.channels.provider import BadSignature
+from trailtext.monitoring import refusals
 from trailtext.reading.inbound import read_text
-from trailtext_api.services import Using
+from trailtext.records.turn import Turn
+from trailtext_api.routes.actions import Text, text_the_service
+from trailtext_api.services import Services, Using
 from trailtext_api.turns.intake import Arrival
 
 router = APIRouter(tags=["sms"])
+log = structlog.get_logger()
 
 
 class Xml(Response):
@@ -25,6 +34,11 @@ async def signed_form(request: Request, services: Using) -> dict[str, str]:
     try:
         return services.provider.verify(url, request.headers, await request.body())
     except BadSignature as error:
+        log.warning("webhook refused", path=request.scope["path"], reason=str(error))
+        # Anyone can post here, and a stranger's request must not get the operator texted.
+        if error.seems_genuine:
+            with contextlib.suppress(RedisError):
+                await asyncio.to_thread(refusals.note, services.runtime.redis)
         raise HTTPException(403, str(error)) from None
 
 
@@ -32,11 +46,20 @@ Signed = Annotated[dict[str, str], Depends(signed_form)]
 
 
 @router.post("/sms", response_class=Xml)
-async def receive(form: Signed, services: Using) -> Xml:
+async def receive(form: Signed, services: Using) -> Response:
     """Put a text in the durable inbox. The answer goes out later, through the provider's API."""
     turn = services.provider.read_text(form)
+    if turn.via is None:
+        return await _answer_trial(turn, services)
     await services.arrivals.take(Arrival(turn, read_text(turn.text)))
     return Xml("<Response/>")
+
+
+async def _answer_trial(turn: Turn, services: Services) -> Response:
+    """`trailtext doctor --text` gets the replies in the response, and no SMS is sent."""
+    await asyncio.to_thread(refusals.clear, services.runtime.redis)
+    answer = await text_the_service(Text(sender=turn.address, text=turn.text), services)
+    return JSONResponse([reply.model_dump(by_alias=True) for reply in answer.replies])
 
 
 @router.post("/sms/status", status_code=204)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Annotated
 
 import typer
 from pydantic import SecretStr
@@ -14,7 +15,7 @@ from trailtext.runtime import Runtime
 from trailtext.settings import Settings, validated
 from trailtext.settings_files import gather
 from trailtext.sources.registry import sources
-from trailtext_cli.checkup import accounts, configuration, services
+from trailtext_cli.checkup import accounts, configuration, services, trial_text, webhooks
 from trailtext_cli.checkup.verdict import Probe, Verdict
 from trailtext_cli.commands.up import DataDir
 from trailtext_workers.context import Context
@@ -27,10 +28,19 @@ _NAME_WIDTH = 22
 
 
 @app.command()
-def doctor(data_dir: DataDir = None) -> None:
+def doctor(
+    data_dir: DataDir = None,
+    text: Annotated[
+        bool,
+        typer.Option(
+            "--text",
+            help="Also post a signed text to the public address and fetch its map. Sends no SMS.",
+        ),
+    ] = False,
+) -> None:
     """Check the settings and try each outside service for real. Exits with 1 if any fails."""
     levels: Counter[str] = Counter()
-    for name, verdict in _verdicts(data_dir):
+    for name, verdict in _verdicts(data_dir, text):
         levels[verdict.level] += 1
         level = typer.style(f"{verdict.level:4}", fg=_COLORS[verdict.level])
         typer.echo(f"{level}  {name:{_NAME_WIDTH}}  {verdict.found}")
@@ -40,7 +50,7 @@ def doctor(data_dir: DataDir = None) -> None:
     raise typer.Exit(1 if levels["FAIL"] else 0)
 
 
-def _verdicts(data_dir: Path | None) -> Iterator[tuple[str, Verdict]]:
+def _verdicts(data_dir: Path | None, text: bool) -> Iterator[tuple[str, Verdict]]:
     try:
         given = gather(data_dir)
         settings = validated(given)
@@ -55,8 +65,10 @@ def _verdicts(data_dir: Path | None) -> Iterator[tuple[str, Verdict]]:
         yield "sources file", Verdict("FAIL", str(error), "Correct the file: see docs/sources.md.")
         settings = settings.model_copy(update={"sources_file": None})
     with _storeless(settings) as context, ThreadPoolExecutor(_AT_ONCE) as pool:
-        probes = [*accounts.probes(settings), *services.probes(context)]
+        probes = [*accounts.probes(settings), *webhooks.probes(settings), *services.probes(context)]
         yield from zip((probe.name for probe in probes), pool.map(Probe.run, probes), strict=True)
+    if text:
+        yield from trial_text.verdicts(settings)
 
 
 @contextlib.contextmanager

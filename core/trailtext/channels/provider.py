@@ -55,6 +55,11 @@ class Unsure(TrailtextError):
 class BadSignature(TrailtextError):
     """A webhook could not be shown to come from the provider."""
 
+    def __init__(self, reason: str, *, seems_genuine: bool) -> None:
+        super().__init__(reason)
+        self.seems_genuine = seems_genuine
+        """It is signed and names our account, so the fault is probably in our settings."""
+
 
 class Provider(Protocol):
     """Carries replies to whoever sent a text."""
@@ -79,7 +84,7 @@ class SmsProvider(Provider, Protocol):
         """A webhook's fields. Raises `BadSignature`."""
 
     def read_text(self, fields: Mapping[str, str]) -> Turn:
-        """The text that an inbound webhook carries."""
+        """The text that an inbound webhook carries. A trial by `doctor` has no `via`."""
 
     def read_report(self, fields: Mapping[str, str]) -> Report | None:
         """The report that a status webhook carries, unless it says nothing that we follow."""

@@ -32,6 +32,10 @@ from trailtext.records.place import Position
 from trailtext.records.turn import Attachment, Turn
 from trailtext.settings import Settings
 
+RETRIES = "#rc=5&rp=all"
+"""Ends a webhook's address. Without it Twilio drops a webhook that meets a restart."""
+TRIAL_FIELD = "TrailtextTrial"
+"""Marks a text from `doctor --text`, whose answer is returned rather than sent."""
 FAILURES = {
     11200: DeliveryFailure("setup", "Twilio cannot fetch maps from TRAILTEXT_PUBLIC_URL"),
     20003: DeliveryFailure("setup", "Twilio refuses the account's credentials"),
@@ -68,8 +72,8 @@ _DEADLINE_S = 15
 _MAX_MEDIA = 10
 _MAX_REDIRECTS = 3
 _CLOCK_SKEW = timedelta(seconds=30)
-_RETRIES = "#rc=5&rp=all"
-"""Without it Twilio drops a delivery report that meets a restart."""
+_KEYWORDS = "STOP STOPALL UNSUBSCRIBE CANCEL END QUIT REVOKE OPTOUT START UNSTOP YES HELP INFO"
+"""Twilio answers an SMS that is one of these and nothing else, with or without Advanced Opt-Out."""
 _TRANSPORT_FAILURES = (TwilioException, requests.RequestException, ValueError)
 
 
@@ -98,7 +102,7 @@ class Twilio:
         life_s = int((message.expires_at - now()).total_seconds())
         fields: dict[str, Any] = {
             "to": message.address,
-            "status_callback": f"{settings.public_url}/sms/status?id={message.id}{_RETRIES}",
+            "status_callback": f"{settings.public_url}/sms/status?id={message.id}{RETRIES}",
             "validity_period": min(36000, max(5, life_s)),
         }
         sender = message.via or settings.twilio_from or ""
@@ -107,7 +111,7 @@ class Twilio:
             fields["body"] = message.body
         if map_link:
             fields["media_url"] = [map_link]
-        client = self._client()
+        client = self.client()
         self._per_thread.adapter.confirm = confirm
         try:
             with self._breakers.calling(self._api_url), deadline(_DEADLINE_S):
@@ -128,7 +132,7 @@ class Twilio:
         since = message.created_at - _CLOCK_SKEW
         try:
             with self._breakers.calling(self._api_url), deadline(_DEADLINE_S):
-                recent = self._client().messages.list(to=message.address, limit=50)
+                recent = self.client().messages.list(to=message.address, limit=50)
         except _TRANSPORT_FAILURES:
             raise Unsure("Twilio did not list its messages.") from None
         return [
@@ -141,10 +145,11 @@ class Twilio:
 
     def verify(self, url: str, headers: Mapping[str, str], body: bytes) -> dict[str, str]:
         settings = self._settings
-        if not settings.has_twilio:
-            raise BadSignature("Twilio is not set up, so no webhook is accepted.")
         fields = dict(parse_qsl(body.decode(errors="replace"), keep_blank_values=True))
         signature = headers.get("X-Twilio-Signature", "")
+        if not settings.has_twilio:
+            cause = "Twilio is not set up, so no webhook is accepted."
+            raise BadSignature(cause, seems_genuine=bool(signature))
         scheme = headers.get("X-Twilio-Webhooks-Signature-Settings")
         is_shared = scheme and settings.twilio_webhook_secret
         validator = RequestValidator(
@@ -155,7 +160,11 @@ class Twilio:
                 url, fields, signature, algorithm=get_signature_algorithm(scheme)
             ):
                 return fields
-        raise BadSignature("The signature is wrong. Check TRAILTEXT_PUBLIC_URL and the token.")
+        raise BadSignature(
+            "The signature is wrong. Check TRAILTEXT_PUBLIC_URL and the token.",
+            seems_genuine=bool(signature)
+            and fields.get("AccountSid") == settings.twilio_account_sid,
+        )
 
     def read_text(self, fields: Mapping[str, str]) -> Turn:
         if absent := [name for name in ("MessageSid", "From", "To") if not fields.get(name)]:
@@ -164,14 +173,14 @@ class Twilio:
             id=job_id_for("text", fields["MessageSid"]),
             text=fields.get("Body", ""),
             address=fields["From"],
-            via=fields["To"],
+            via=None if fields.get(TRIAL_FIELD) else fields["To"],
             pin=_pin(fields),
             attachments=[
                 Attachment(url=url, content_type=fields.get(f"MediaContentType{n}", ""))
                 for n in range(_MAX_MEDIA)
                 if (url := fields.get(f"MediaUrl{n}"))
             ],
-            provider_answered=bool(fields.get("OptOutType")),
+            provider_answered=_has_answered(fields),
         )
 
     def read_report(self, fields: Mapping[str, str]) -> Report | None:
@@ -182,7 +191,7 @@ class Twilio:
     def received(self, number: str, since: datetime) -> list[Turn]:
         try:
             with deadline(4 * _DEADLINE_S):
-                log = self._client().messages.list(to=number, date_sent_after=since, page_size=1000)
+                log = self.client().messages.list(to=number, date_sent_after=since, page_size=1000)
                 inbound = [found for found in log if found.direction == "inbound" and found.from_]
                 turns = [self.read_text(self._as_webhook(found)) for found in inbound]
         except (*_TRANSPORT_FAILURES, Refused):
@@ -233,7 +242,7 @@ class Twilio:
     def _api_url(self) -> str:
         return self._settings.twilio_url or _API_URL
 
-    def _client(self) -> Client:
+    def client(self) -> Client:
         settings = self._settings
         if not settings.has_twilio:
             raise Refused("Twilio is not set up.")
@@ -252,9 +261,15 @@ class Twilio:
             if settings.twilio_url:
                 # A region or edge from the environment would rewrite even this host.
                 client.region = client.edge = None
-                client.api.base_url = settings.twilio_url
+                client.api.base_url = client.messaging.base_url = settings.twilio_url
             self._per_thread.client = client
         return self._per_thread.client
+
+
+def _has_answered(fields: Mapping[str, str]) -> bool:
+    """Only Advanced Opt-Out says so in the form. Channels such as WhatsApp get no stock reply."""
+    is_keyword = fields.get("Body", "").strip().upper() in _KEYWORDS.split()
+    return bool(fields.get("OptOutType")) or (is_keyword and ":" not in fields["From"])
 
 
 def _pin(fields: Mapping[str, str]) -> Position | None:

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from trailtext.channels.providers import explain
 from trailtext.jobs.broker import QUEUES
-from trailtext.monitoring import tallies
+from trailtext.monitoring import refusals, tallies
 from trailtext.monitoring.progress import progress
 from trailtext.records.message import Message
 from trailtext.runtime import Runtime
@@ -50,6 +50,7 @@ class Incident:
 def current(runtime: Runtime, at: datetime) -> list[Incident]:
     """Gravest first."""
     return [
+        *_webhooks(runtime, at),
         *_deliveries(runtime, at),
         *_workers(runtime),
         *_timed_work(runtime, at),
@@ -84,6 +85,19 @@ def _feeds(runtime: Runtime, at: datetime) -> Iterator[Incident]:
             f"Feed {feed.id} ({feed.title}) {age}. {feed.error or 'It is not being refreshed.'}",
             patience_s=3 * min(feed.refresh_s, 300) if blip else min(feed.refresh_s, 60),
         )
+
+
+def _webhooks(runtime: Runtime, at: datetime) -> Iterator[Incident]:
+    if not (refused := refusals.read(runtime.redis)):
+        return
+    latest = runtime.tables.turns.page(_LATEST, None).items
+    mended = any(turn.via and turn.created_at > refused.last_at for turn in latest)
+    if at - refused.last_at < _LINGER or not mended:
+        detail = (
+            f"Webhooks are being refused ({refused.webhooks:,} so far), so texts are not arriving. "
+            "Check TRAILTEXT_PUBLIC_URL and TWILIO_AUTH_TOKEN with: trailtext doctor --text"
+        )
+        yield Incident("webhooks", "refused webhooks", detail)
 
 
 def _deliveries(runtime: Runtime, at: datetime) -> Iterator[Incident]:
