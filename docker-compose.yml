@@ -55,40 +55,13 @@ services:
       <<: *health
       test: [CMD, curl, --fail, --silent, "http://127.0.0.1:8000/healthz"]
 
-  fetch:
+  # A worker for each queue, and the scheduler. Together they hold one copy of the libraries.
+  workers:
     <<: *application
-    command: [python, -m, trailtext_workers, fetch]
+    command: [python, -m, trailtext_workers]
     healthcheck:
       <<: *health
-      test: [CMD, python, -m, trailtext_workers.health, fetch]
-
-  render:
-    <<: *application
-    command: [python, -m, trailtext_workers, render]
-    healthcheck:
-      <<: *health
-      test: [CMD, python, -m, trailtext_workers.health, render]
-
-  send:
-    <<: *application
-    command: [python, -m, trailtext_workers, send]
-    healthcheck:
-      <<: *health
-      test: [CMD, python, -m, trailtext_workers.health, send]
-
-  refresh:
-    <<: *application
-    command: [python, -m, trailtext_workers, refresh]
-    healthcheck:
-      <<: *health
-      test: [CMD, python, -m, trailtext_workers.health, refresh]
-
-  scheduler:
-    <<: *application
-    command: [python, -m, trailtext_workers.scheduler]
-    healthcheck:
-      <<: *health
-      test: [CMD, python, -m, trailtext_workers.health, scheduler]
+      test: [CMD, python, -m, trailtext_workers.health, fetch, render, send, refresh, scheduler]
 
   flower:
     <<: *image

@@ -30,7 +30,6 @@ from tests.standins.twilio import Twilio
 from tests.standins.waiting import wait_for
 from trailtext.jobs.broker import QUEUES
 from trailtext.runtime import Runtime
-from trailtext.stores import heartbeats
 from trailtext_cli.stack.servers import answers
 
 PATIENCE_S = 120
@@ -87,6 +86,12 @@ class Run:
     def __init__(self, service: Service, runtime: Runtime, apis: Mapping[str, str]) -> None:
         self._service, self._runtime, self._apis = service, runtime, apis
         self._traffic = Traffic(service, self._webhooks(list(apis)), PATIENCE_S)
+        self._targets = dict(service.processes)
+        for parent in (name for name in service.processes if name.startswith("workers")):
+            for role in (*QUEUES, "scheduler"):
+                name = role + parent.removeprefix("workers")
+                self._targets[name] = service.role(role, parent)
+                wait_for(lambda name=name: self._targets[name].pid, PATIENCE_S, name)
 
     def go(self, plan: Plan, report: Callable[[Recovery], None] = lambda _: None) -> Audit:
         traffic, rng = self._traffic, random.Random(plan.seed)
@@ -95,7 +100,7 @@ class Run:
         earlier = self._unfinished()
         traffic.start(plan.texts, plan.senders, plan.per_s, rng)
         try:
-            for blows in rounds(plan, sorted(self._service.processes)):
+            for blows in rounds(plan, sorted(self._targets)):
                 time.sleep(rng.uniform(0.5, 3))
                 if not traffic.is_flowing() and len(recoveries) >= plan.least_rounds:
                     break
@@ -111,7 +116,7 @@ class Run:
 
     def _strike(self, blows: list[Blow], freeze_s: float) -> Recovery:
         """Work has resumed once the interrupted texts, and a new one, have been answered."""
-        traffic, processes = self._traffic, self._service.processes
+        traffic, processes = self._traffic, self._targets
         interrupted, struck_at = list(traffic.accepted), time.monotonic()
         old_pids = {blow: processes[blow.name].pid for blow in blows if blow.kills}
         frozen = [processes[blow.name] for blow in blows if not blow.kills]
@@ -135,17 +140,14 @@ class Run:
 
     def _is_back(self, blow: Blow, old_pid: int | None) -> bool:
         service = self._service
-        pid = service.processes[blow.name].pid
+        pid = self._targets[blow.name].pid
         if pid in (None, old_pid):
             return False
         if blow.kind == "api":
             return answers(urlsplit(self._apis[blow.name]).port, "/healthz")
         if server := {"redis": service.redis, "minio": service.minio}.get(blow.kind):
             return server.ready()
-        with contextlib.suppress(RedisError):
-            beating = heartbeats.alive(self._runtime.redis, blow.kind)
-            return any(name.startswith(f"{pid}@") for name in beating)
-        return False
+        return True
 
     def _has_ended(self, text: Text) -> bool:
         with contextlib.suppress(RedisError):
@@ -199,10 +201,8 @@ def main() -> int:
         contextlib.closing(Runtime.open(service.settings)) as runtime,
     ):
         apis = {"api": service.url, "api-2": service.add_api("api-2")}
-        for queue in QUEUES:
-            service.add_worker(f"{queue}-2", queue, slots[queue])
+        service.add_workers("workers-2")
         service.wait_ready()
-        wait_for(lambda: all(len(heartbeats.alive(runtime.redis, q)) == 2 for q in QUEUES), 180)
         result = Run(service, runtime, apis).go(plan, _print_round)
     print(result.table())
     if result.breaches:

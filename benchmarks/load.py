@@ -111,7 +111,7 @@ def report_render_workers(people: int) -> None:
         service.anthropic.delay_s = MODEL_S
         for workers in (1, 2):
             if workers == 2:
-                service.add_worker("render-2", "render", 1)
+                service.add_workers("render-2", "render")
                 time.sleep(10)
             surge(service, 50_000 + 100 * workers, 10)
             run = surge(service, workers * people, people)

@@ -61,15 +61,17 @@ def test_closing_kills_a_process_that_ignores_sigterm(supervisor):
 def test_processes_die_with_a_killed_launcher(tmp_path):
     script = f"""
 import pathlib, time
-from trailtext.cli.stack.supervisor import Program, Supervisor
+from trailtext_cli.stack.supervisor import Program, Supervisor
 supervisor = Supervisor(pathlib.Path({str(tmp_path)!r}))
 print(supervisor.start(Program("worker", ["sh", "-c", {PARENT!r}], {{}})).pid, flush=True)
 time.sleep(600)
 """
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as launcher:
-        pids = [int(launcher.stdout.readline()), child_of(tmp_path / "worker.log")]
-        assert all(map(alive, pids))
-        launcher.kill()
+        try:
+            pids = [int(launcher.stdout.readline()), child_of(tmp_path / "worker.log")]
+            assert all(map(alive, pids))
+        finally:
+            launcher.kill()
     wait_for(lambda: not any(map(alive, pids)))
 
 

@@ -105,7 +105,7 @@ def test_a_job_that_keeps_killing_its_worker_fails_and_the_words_go(stack, twili
 
     for start in range(1, MAX_STARTS + 1):
         wait_for(lambda start=start: (job := render_job()) and job.attempts == start)
-        for child in psutil.Process(stack.processes["render"].pid).children():
+        for child in psutil.Process(stack.role("render").pid).children():
             child.send_signal(signal.SIGKILL)
         runtime.redis.delete(f"jobs:lease:{render_job().id}")  # rather than wait for it to lapse
     released.set()
@@ -117,10 +117,14 @@ def test_a_job_that_keeps_killing_its_worker_fails_and_the_words_go(stack, twili
 
 def test_with_no_render_worker_the_words_go_without_waiting(stack, twilio, sender, runtime):
     stack.serve_fires([perimeter("Alder", -121.3, 47.5)])
-    with without(stack, "render"):
+    render = stack.role("render")
+    render.signal_group(signal.SIGSTOP)
+    try:
         runtime.redis.delete("alive:render")  # rather than wait for its heartbeat to age
         twilio.text(sender, ASKED)
         turn = ended_turn(runtime, sender)
+    finally:
+        render.signal_group(signal.SIGCONT)
     (drawing,) = (call for call in turn.calls if call.name == "generate_map")
     assert drawing.result["note"].startswith("No render worker is running.")
     (reply,) = twilio.sent(sender)

@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 import redis
 
-from trailtext.jobs.broker import QUEUES
 from trailtext.settings import settings_from
 from trailtext_cli.stack.binaries import find_server
 from trailtext_cli.stack.ports import free_ports
@@ -53,7 +52,7 @@ def services(configure):
 
 
 def test_every_process_restarts_and_has_a_health_check(services):
-    assert set(services) == {"api", *QUEUES, "scheduler", "flower", "redis", "minio"}
+    assert set(services) == {"api", "workers", "flower", "redis", "minio"}
     for service in services.values():
         assert service["restart"] == "unless-stopped"
         assert service["healthcheck"]["test"]
@@ -84,7 +83,7 @@ def test_commands_name_real_modules_and_hold_no_secret(services):
 
 
 def test_the_application_is_given_the_credentials_of_the_stores(services):
-    settings = settings_from(services["fetch"]["environment"])
+    settings = settings_from(services["workers"]["environment"])
     minio, password = services["minio"]["environment"], services["redis"]["environment"]
     assert settings.secret("s3_access_key") == minio["MINIO_ROOT_USER"]
     assert settings.secret("s3_secret_key") == minio["MINIO_ROOT_PASSWORD"]

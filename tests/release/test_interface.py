@@ -13,6 +13,7 @@ from tests.release import interface
 from tests.standins import hazards
 from tests.standins.arcgis import ArcGISLayer, feature
 from tests.workers.sources.desk import desk  # noqa: F401
+from trailtext.locales import LANGUAGES
 from trailtext.settings import Settings
 from trailtext_api.app import create_app
 from trailtext_cli.main import app
@@ -60,7 +61,12 @@ def api(settings):
 
 
 def test_every_route_keeps_its_parameters_and_fields(api):
-    assert lost("routes", interface.routes(api.get("/openapi.json").json())) == []
+    found = set(interface.routes(api.get("/openapi.json").json()))
+    # A field that was one of a few languages now holds any that has a catalogue.
+    found |= {
+        f"{name}={code}" for name in found if name.endswith(".language") for code in LANGUAGES
+    }
+    assert lost("routes", found) == []
 
 
 def test_every_tool_keeps_its_arguments_and_requires_no_new_one(api):
@@ -79,7 +85,11 @@ def test_every_setting_keeps_its_variable():
 
 
 def test_every_command_keeps_its_flags():
-    assert lost("commands", interface.commands(app, "trailtext")) == []
+    found = set(interface.commands(app, "trailtext"))
+    for name in ("render", "trails", "doctor", "eval"):  # each is imported only when it is run
+        module = importlib.import_module(f"trailtext_cli.commands.{name}")
+        found |= set(interface.commands(module.app, f"trailtext {name}"))
+    assert lost("commands", found) == []
 
 
 def test_every_entry_point_imports_and_can_be_run():

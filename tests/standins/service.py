@@ -1,11 +1,17 @@
 """The real stack wired to the stand-ins, for end-to-end tests and benchmarks."""
 
+import contextlib
+
+import psutil
 import requests
+from redis import RedisError
 
 from tests.standins.arcgis import perimeter, serve_fires, serve_pct
 from tests.standins.tiles import serve_tiles
 from tests.standins.waiting import wait_for
+from trailtext.runtime import open_redis
 from trailtext.settings_files import PREFIXES
+from trailtext.stores import heartbeats
 from trailtext_cli.sample.feeds import quiet_feeds
 from trailtext_cli.stack.environment import ambient, variables
 from trailtext_cli.stack.launcher import Stack
@@ -25,6 +31,38 @@ class Admin(requests.Session):
     def request(self, method, url, **options):
         options.setdefault("timeout", 90)
         return super().request(method, self.url + url if url.startswith("/") else url, **options)
+
+
+class Role:
+    """One queue's worker, or the scheduler, among the children of a `workers` process."""
+
+    def __init__(self, stack, role, parent):
+        self._stack, self._role, self._parent = stack, role, parent
+        self._process = None
+
+    @property
+    def pid(self):
+        """None from its death until the next has announced itself."""
+        with contextlib.suppress(RedisError, psutil.Error):
+            if not self._is_alive():
+                self._process = None
+                with open_redis(self._stack.settings) as redis:
+                    names = heartbeats.alive(redis, self._role)
+                pids = {int(name.partition("@")[0]) for name in names}
+                children = psutil.Process(self._stack.processes[self._parent].pid).children()
+                self._process = next((child for child in children if child.pid in pids), None)
+            return self._process.pid if self._is_alive() else None
+        return None
+
+    def signal_group(self, number):
+        head = psutil.Process(wait_for(lambda: self.pid))
+        for process in (head, *head.children(recursive=True)):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.send_signal(number)
+
+    def _is_alive(self):
+        process = self._process
+        return process and process.is_running() and process.status() != psutil.STATUS_ZOMBIE
 
 
 class Service(Stack):
@@ -65,6 +103,9 @@ class Service(Stack):
             self.stop()
             raise
         return self
+
+    def role(self, name, parent="workers"):
+        return Role(self, name, parent)
 
     def ask(self, sender, text, **fields):
         """Text through the admin API: `{"turnId", "replies", "calls"}`."""

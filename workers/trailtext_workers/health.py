@@ -1,4 +1,7 @@
-"""Heartbeats of workers and schedulers. `python -m trailtext_workers.health ROLE` checks one."""
+"""Heartbeats of workers and schedulers.
+
+`python -m trailtext_workers.health ROLE...` checks those on this machine.
+"""
 
 import contextlib
 import os
@@ -34,4 +37,5 @@ def is_alive_here(settings: Settings, role: str) -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(0 if is_alive_here(load_settings(), sys.argv[1]) else 1)
+    roles = sys.argv[1:]
+    sys.exit(0 if roles and all(is_alive_here(load_settings(), role) for role in roles) else 1)

@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
-from trailtext.jobs.broker import QUEUES
 from trailtext.settings import Settings, settings_from
 from trailtext_cli.sample.feeds import sample_feeds
 from trailtext_cli.sample.server import FeedServer
@@ -38,7 +37,7 @@ _STORES = ("redis", "minio")
 class Stack:
     """The whole service on loopback. `with Stack(data_dir) as stack:` waits until it can answer.
 
-    The processes are named redis, minio, api, fetch, render, send, refresh, scheduler and flower.
+    The processes are named redis, minio, api, workers and flower.
     Each logs to `logs/NAME.log` and is restarted, on the same port, whenever it exits. They get
     `inherit` (by default the environment and the settings files), then the addresses and secrets
     that the launcher chooses, then `env`. `concurrency` sets the slots of a queue's worker.
@@ -110,9 +109,7 @@ class Stack:
         self.wait_ready()
 
         self.add_api("api", self.port)
-        for queue in QUEUES:
-            self.add_worker(queue, queue, self._concurrency.get(queue))
-        self._run("scheduler", ["trailtext_workers.scheduler"])
+        self.add_workers("workers")
         if self.flower_url:
             self._start_flower()
         self.home.announce(self.url, {name: self.env[name] for name in chosen})
@@ -132,9 +129,10 @@ class Stack:
         self._checks[name] = partial(answers, port, "/readyz")
         return f"http://{HOST}:{port}"
 
-    def add_worker(self, name: str, queue: str, concurrency: int | None = None) -> None:
-        slots = ["--concurrency", str(concurrency)] if concurrency else []
-        self._run(name, ["trailtext_workers", queue, *slots])
+    def add_workers(self, name: str, *queue: str) -> None:
+        """Start the scheduler and a worker for each queue, or only the worker of a given queue."""
+        slots = [f"--concurrency={each}={count}" for each, count in self._concurrency.items()]
+        self._run(name, ["trailtext_workers", *queue, *slots])
 
     def remove(self, name: str, grace_s: float = GRACE_S) -> Program:
         """Stop one process and keep it stopped. `restore` takes what this returns."""

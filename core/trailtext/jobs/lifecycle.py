@@ -214,7 +214,9 @@ class Jobs:
             self._staffed_until[queue] = time.monotonic() + 1
             self._redis.delete(key)
             return False
-        since = cast(str | None, self._redis.set(key, time.time(), nx=True, get=True))
+        # It expires, so that a wait from before the service was stopped does not count.
+        life_s = int(3 * _UNSTAFFED_S[queue])
+        since = cast(str | None, self._redis.set(key, time.time(), nx=True, get=True, ex=life_s))
         return since is not None and time.time() - float(since) > _UNSTAFFED_S[queue]
 
     def _requeue(self, seen: Job, **fields: object) -> Job | None:

@@ -1,4 +1,4 @@
 """Celery's tasks. `fetch`, `render`, `send` and `refresh` each declare those of one queue.
 
-A worker imports only its own queue's module, to stay small.
+`worker` starts a queue's worker, after calling that module's `load_before_forking`.
 """

@@ -1,7 +1,5 @@
 """The tasks of the fetch queue: sources and queries."""
 
-from celery import signals
-
 from trailtext.queries.trail_upload import AddTrail
 from trailtext.records.job import Job, ToolJob
 from trailtext.records.layer import layer_key
@@ -12,8 +10,7 @@ from trailtext_workers.tasks.app import app, limited_to, run
 from trailtext_workers.tasks.capacity import context_of, take_slow_slot
 
 
-@signals.worker_init.connect
-def load_before_forking(**_: object) -> None:
+def load_before_forking() -> None:
     gazetteer.warm()
 
 

@@ -9,10 +9,15 @@ from trailtext.types import Json
 from trailtext_workers.feeds import snapshots
 from trailtext_workers.feeds.feed import Feed
 from trailtext_workers.feeds.registry import feeds
+from trailtext_workers.places import gazetteer
 from trailtext_workers.tasks.app import app, limited_to, run, runtime
 from trailtext_workers.tasks.capacity import context_of, take_slow_slot
 from trailtext_workers.watches import notices
 from trailtext_workers.watches.sweep import sweep
+
+
+def load_before_forking() -> None:
+    gazetteer.warm()
 
 
 @functools.cache

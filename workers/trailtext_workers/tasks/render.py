@@ -2,8 +2,6 @@
 
 import functools
 
-from celery import signals
-
 from trailtext.records.job import Job, RenderJob
 from trailtext.types import Json
 from trailtext_workers.context import Context
@@ -13,8 +11,7 @@ from trailtext_workers.tasks import maps
 from trailtext_workers.tasks.app import app, limited_to, run, runtime
 
 
-@signals.worker_init.connect
-def load_before_forking(**_: object) -> None:
+def load_before_forking() -> None:
     gazetteer.warm()
 
 

@@ -3,8 +3,6 @@
 import functools
 from collections import Counter
 
-from celery import signals
-
 from trailtext.channels import outbox
 from trailtext.channels.provider import Provider
 from trailtext.channels.providers import open_sms_provider, preload
@@ -13,8 +11,7 @@ from trailtext.types import Json
 from trailtext_workers.tasks.app import app, limited_to, run, runtime
 
 
-@signals.worker_init.connect
-def load_before_forking(**_: object) -> None:
+def load_before_forking() -> None:
     preload()
 
 
