@@ -116,3 +116,12 @@ def test_a_setting_that_cannot_be_read_stops_it_before_any_request(doctor, mirro
     result = doctor(TRAILTEXT_FEED_REFRESH_S="soon")
     assert (result.exit_code, mirror.count()) == (1, 0)
     assert "TRAILTEXT_FEED_REFRESH_S" in failures(result)["settings"]
+
+
+def test_bad_rows_are_counted_and_a_frozen_feed_fails(doctor, mirror):
+    old = perimeter("Old", -81.5, 27.5, started_h_ago=24 * 40, updated_h_ago=24 * 30)
+    serve_fires(mirror, [old])
+    h.serve_evacuations(mirror, oregon=[h.or_zone(-121, 44), h.or_zone(44, -121)])
+    result = doctor()
+    assert re.search(r"warn +evacuations-or +2 records, 1 with no usable shape", result.output)
+    assert "frozen" in failures(result)["wfigs-perimeters"]

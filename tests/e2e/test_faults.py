@@ -131,15 +131,15 @@ def test_with_no_render_worker_the_words_go_without_waiting(stack, twilio, sende
     assert "Alder" in reply.body
 
 
-def test_with_minio_down_the_words_go_and_give_no_false_comfort(stack, twilio, sender, runtime):
+def test_with_minio_down_the_fire_is_told_with_no_map(stack, twilio, sender, new_sender, runtime):
     stack.serve_fires([perimeter("Alder", -121.3, 47.5)])
+    stack.ask(new_sender(), "fires near 47.3, -121.2")  # so that the worker holds the snapshots
     with without(stack, "minio"):
         twilio.text(sender, ASKED)
         ended_turn(runtime, sender)
     wait_for(stack.minio.ready)
     (reply,) = twilio.sent(sender)
-    assert "not an all-clear" in reply.body.lower()
-    assert "no fires" not in reply.body.lower()
+    assert "Alder" in reply.body and not reply.media_urls
 
 
 def test_an_unreachable_handset_gets_the_words_once_more(twilio, sender):

@@ -17,7 +17,7 @@ from tests.standins.arcgis import (
     serve_fires,
     serve_pct,
 )
-from trailtext.errors import Unavailable
+from trailtext.errors import StoreDown, Unavailable
 from trailtext.monitoring import incidents
 from trailtext.records.base import now
 from trailtext_workers import frames
@@ -305,3 +305,22 @@ def test_reference_data_that_shrinks_is_set_aside_whole(desk, mirror):
     before = snapshots.refresh(desk.context, pcta.PCT)
     after = snapshots.refresh(desk.context, replace(pcta.PCT, fetch=lambda _: cut_short))
     assert (after.doubt.kind, after.blob) == ("area", before.blob)
+
+
+def test_with_the_object_store_down_a_worker_answers_from_the_snapshot_it_holds(
+    desk, fires, runtime, monkeypatch
+):
+    def down(*_):
+        raise StoreDown("The object store did not answer.")
+
+    def told():
+        desk.context.layer_ids.clear()
+        layer, _ = desk.retrieve("retrieve_wildfire_layer", location=HERE)
+        return desk.ask("measure_proximity", location=HERE).nearest[0].name, layer.stale
+
+    fires([alder(), *others(2)])
+    for method in ("get", "put"):
+        monkeypatch.setattr(runtime.blobs, method, down)
+    assert told() == ("Alder", False)
+    desk.tables.feeds.set(FIRE_FEEDS[0], blob="snapshots/newer than the one held")
+    assert told() == ("Alder", True)

@@ -6,10 +6,10 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 
 import numpy as np
-import requests
 import structlog
 from PIL import Image
 
+from trailtext.outbound import deadline, open_session
 from trailtext.settings import Settings
 from trailtext_workers.render.drawing.canvas import Canvas
 from trailtext_workers.render.drawing.view import SIZE, Box, View
@@ -50,13 +50,15 @@ class Mapbox:
 
     def _fetch(self, url: str) -> Image.Image | None:
         settings = self._settings
+        limit_s = settings.tile_deadline_s + 1
         try:
-            reply = requests.get(
-                settings.mirrored(url),
-                params={"access_token": settings.secret("mapbox_token")},
-                headers={"User-Agent": settings.user_agent},
-                timeout=settings.tile_deadline_s + 1,
-            )
+            with deadline(limit_s), open_session() as session:
+                reply = session.get(
+                    settings.mirrored(url),
+                    params={"access_token": settings.secret("mapbox_token")},
+                    headers={"User-Agent": settings.user_agent},
+                    timeout=limit_s,
+                )
             if reply.ok:
                 return Image.open(io.BytesIO(reply.content)).convert("RGB").convert("RGBA")
             _log.warning("Mapbox refused", status=reply.status_code)
