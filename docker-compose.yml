@@ -22,6 +22,7 @@ x-image: &image
     dockerfile: infra/Dockerfile
     args:
       MAPLIBRE: ${TRAILTEXT_BUILD_MAPLIBRE:-}
+      PLUGINS: ${TRAILTEXT_BUILD_PLUGINS:-}
   init: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
@@ -39,6 +40,8 @@ x-application: &application
     TRAILTEXT_DATA_DIR: /data
   volumes:
     - cache:/data
+    # Mounted in the working directory, so that config/sources.toml means the same file as outside.
+    - ./config:/data/config:ro
   depends_on:
     redis:
       condition: service_healthy

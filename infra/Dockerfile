@@ -9,6 +9,8 @@ COPY pyproject.toml uv.lock ./
 RUN uv sync --frozen --no-dev --no-install-project ${MAPLIBRE:+--extra maplibre}
 COPY . .
 RUN uv sync --frozen --no-dev --no-editable ${MAPLIBRE:+--extra maplibre}
+ARG PLUGINS=""
+RUN if [ -n "$PLUGINS" ]; then uv pip install --python /opt/trailtext $PLUGINS; fi
 
 FROM python:3.11-slim-bookworm
 ARG MAPLIBRE=""

@@ -8,7 +8,7 @@ import typer
 from typer.core import TyperGroup
 
 from trailtext.errors import TrailtextError
-from trailtext_cli.commands import ask, backup, demo, locate, up
+from trailtext_cli.commands import ask, backup, demo, locate, service, up
 
 # These load the geometry libraries or the model's SDK, which takes seconds and about 200 MB.
 # Each is imported only when it is run, so that `up` stays small and `ask` starts at once.
@@ -67,5 +67,6 @@ app.command(context_settings=ask.CONTEXT_SETTINGS)(ask.ask)
 app.command(context_settings=locate.CONTEXT_SETTINGS)(locate.locate)
 app.command()(backup.backup)
 app.command()(backup.restore)
+app.add_typer(service.app, name="service")
 for name, summary in _HEAVY.items():
     app.command(name, help=summary)(lambda: None)  # only its line in --help

@@ -42,6 +42,11 @@ def gather(data_dir: Path | None = None) -> dict[str, Given]:
     return _read(data_dir.expanduser().absolute() / "settings.env") | given
 
 
+def read_files(data_dir: Path) -> dict[str, Given]:
+    """What a process would be given if it had nothing in its environment."""
+    return _read(data_dir / "settings.env") | _read(Path(".env").absolute())
+
+
 def unknown_names(given: Mapping[str, Given], known: Collection[str]) -> Iterator[str]:
     """A sentence about each variable that seems meant for Trailtext but is not a setting."""
     for name, (_, origin) in sorted(given.items()):

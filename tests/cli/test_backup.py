@@ -19,7 +19,7 @@ from trailtext.records.message import Message
 from trailtext.records.turn import Turn
 from trailtext.runtime import Runtime
 from trailtext_cli.backup.restoring import restore
-from trailtext_cli.backup.taking import take
+from trailtext_cli.backup.taking import take, take_and_rotate
 
 HIKER, OTHER = "+12025550101", "+12025550102"
 
@@ -216,3 +216,15 @@ def test_a_text_that_arrives_during_a_restore_undoes_it(empty, archive, monkeypa
         restore(empty, archive)
     assert (empty.tables.turns.count(), empty.blobs.listing()) == (0, {})
     assert empty.senders.scope(HIKER) == before
+
+
+def test_rotation_keeps_the_newest_and_deletes_nothing_else(runtime, tmp_path):
+    folder = tmp_path / "backups"
+    folder.mkdir()
+    old = [folder / f"trailtext-2026-01-0{day}T030000Z.zip" for day in (1, 2, 3)]
+    by_hand = folder / "trailtext-before-upgrade.zip"
+    for path in (*old, by_hand):
+        path.touch()
+    taken = take_and_rotate(runtime, folder, keep=2)
+    assert set(folder.iterdir()) == {old[-1], by_hand, taken.path}
+    assert zipfile.is_zipfile(taken.path)

@@ -110,7 +110,7 @@ def test_a_wrong_path_or_no_stack_is_explained(stack, tmp_path):
         (("backup", tmp_path / "absent" / "a.zip", *here), "Cannot write"),
         (("restore", tmp_path / "absent.zip", *here), "Cannot read"),
         (("restore", __file__, *here), "not a Trailtext backup"),
-        (("backup", tmp_path / "a.zip", "--data-dir", tmp_path), "No stack is running"),
+        (("backup", tmp_path / "a.zip", "--data-dir", tmp_path), "holds no data"),
     ]:
         result = trailtext(*arguments)
         assert (result.exit_code, cause in result.output) == (1, True), result.output

@@ -91,6 +91,17 @@ def test_the_application_is_given_the_credentials_of_the_stores(services):
     assert set(services["flower"]["environment"]) == {"CELERY_BROKER_URL", "FLOWER_BASIC_AUTH"}
 
 
+def test_every_process_of_ours_gets_the_sources_file_and_the_plugins(configure):
+    chosen = re.sub(r"(?m)^#(TRAILTEXT_(SOURCES_FILE|BUILD_PLUGINS))", r"\1", FILLED)
+    services = json.loads(configure(chosen).stdout)["services"]
+    for name in services.keys() - {"flower", "redis", "minio"}:
+        service = services[name]
+        [mount] = [volume for volume in service["volumes"] if volume["type"] == "bind"]
+        file = Path("/data") / settings_from(service["environment"]).sources_file
+        assert file.parent == Path(mount["target"])
+        assert service["build"]["args"]["PLUGINS"] == "./plugins/avalanches"
+
+
 def test_the_example_as_it_stands_is_refused_since_no_secret_has_a_default(configure):
     result = configure(EXAMPLE)
     assert result.returncode != 0

@@ -1,1 +1,1 @@
-"""Copying a running stack into one archive, and back into an empty stack."""
+"""Copying a stack into one archive, and back into an empty stack."""

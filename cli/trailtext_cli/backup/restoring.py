@@ -1,4 +1,4 @@
-"""Restoring a backup into an empty stack, while that stack runs."""
+"""Restoring a backup into an empty stack, which may be running."""
 
 import itertools
 import zipfile
@@ -91,13 +91,13 @@ def _require_room(runtime: Runtime, manifest: Manifest) -> None:
     if count := runtime.tables.conversations.count():
         raise Conflict(
             f"This stack already holds conversations ({count}), so nothing was changed. "
-            "Restore into an empty one: `trailtext up --data-dir NEW`."
+            "Restore into an empty one: add --data-dir NEW."
         )
     is_marked = any(runtime.senders.marked(standing) for standing in get_args(Standing))
     if is_marked and hashkey.read(runtime.redis, runtime.settings).hex() != manifest.hash_key:
         raise Conflict(
             "This stack holds opt-outs or blocks that the backup's key would undo, so nothing was "
-            "changed. Restore into an empty one: `trailtext up --data-dir NEW`."
+            "changed. Restore into an empty one: add --data-dir NEW."
         )
 
 

@@ -20,10 +20,12 @@ from trailtext_cli.backup import archive
 from trailtext_cli.backup.archive import Manifest, object_of
 
 _PASSES = 3
+_DATED = "trailtext-????-??-??T??????Z.zip"
 
 
 @dataclass(frozen=True)
 class Taken:
+    path: Path
     manifest: Manifest
     left_out: int
     """Records whose object the stack has lost."""
@@ -64,7 +66,16 @@ def take(runtime: Runtime, path: Path) -> Taken:
             counts=counts,
         )
         out.writestr(archive.MANIFEST, manifest.model_dump_json())
-    return Taken(manifest, sum(len(state[name]) - len(whole[name]) for name in state))
+    return Taken(path, manifest, sum(len(state[name]) - len(whole[name]) for name in state))
+
+
+def take_and_rotate(runtime: Runtime, folder: Path, keep: int) -> Taken:
+    """Old archives are deleted only once the new one is whole. Other files are left alone."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    taken = take(runtime, folder / f"trailtext-{now():%Y-%m-%dT%H%M%S}Z.zip")
+    for old in sorted(set(folder.glob(_DATED)) - {taken.path}, reverse=True)[keep - 1 :]:
+        old.unlink()
+    return taken
 
 
 def _read_state(runtime: Runtime) -> dict[str, list[Record]]:

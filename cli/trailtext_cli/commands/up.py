@@ -23,13 +23,14 @@ DataDir = Annotated[
         metavar="DIR",
     ),
 ]
+Port = Annotated[int, typer.Option(min=1, max=65535, help="The API's port.")]
 Sample = Annotated[
     bool, typer.Option("--sample", help="Use made-up fires, with no network. Stamped SAMPLE.")
 ]
 
 
 def up(
-    port: Annotated[int, typer.Option(min=1, max=65535, help="The API's port.")] = 8000,
+    port: Port = 8000,
     data_dir: DataDir = None,
     sample: Sample = False,
 ) -> None:

@@ -83,12 +83,21 @@ class Home:
         elif (found := marker.read_text().strip()) != mode:
             raise Conflict(f"{self.path} holds {found} data, which a {mode} stack may not use.")
 
+    @property
+    def has_data(self) -> bool:
+        return (self.path / "redis").is_dir()
+
+    def saved_credentials(self) -> dict[str, str]:
+        pairs = (line.partition("=") for line in self._credential_lines())
+        return {name.strip(): value.strip().strip("'\"") for name, _, value in pairs}
+
+    def _credential_lines(self) -> list[str]:
+        file = self.credentials_file
+        return file.read_text().splitlines() if file.exists() else []
+
     def credentials(self, env: Mapping[str, str]) -> dict[str, str]:
         """Each secret: from `env`, else as saved, else newly made and saved."""
-        file = self.credentials_file
-        lines = file.read_text().splitlines() if file.exists() else []
-        pairs = (line.partition("=") for line in lines)
-        saved = {name.strip(): value.strip().strip("'\"") for name, _, value in pairs}
+        lines, saved = self._credential_lines(), self.saved_credentials()
         made = {
             name: secrets.token_hex(size)
             for name, size in SECRET_BYTES.items()
@@ -96,7 +105,7 @@ class Home:
         }
         if made:
             lines += [f"{name}={value}" for name, value in made.items()]
-            write_private(file, "\n".join(lines) + "\n")
+            write_private(self.credentials_file, "\n".join(lines) + "\n")
         return {name: env.get(name) or saved.get(name) or made[name] for name in SECRET_BYTES}
 
     def flower_port(self, otherwise: int) -> int:

@@ -91,7 +91,8 @@ class Stack:
         """By name. Each has its `.pid`, `.log` and count of `.exits`, and `.signal_group(n)`."""
         return self._supervisor.processes
 
-    def start(self) -> None:
+    def start_stores(self) -> list[str]:
+        """Start Redis and MinIO alone. Returns the names of the settings that were chosen."""
         lock = self.home.lock()
         self._cleanup.callback(os.close, lock)
         self._cleanup.callback(self.home.withdraw)
@@ -107,7 +108,10 @@ class Stack:
             self._supervisor.start(program)
         self._checks = {"redis": self.redis.ready, "minio": self.minio.ready}
         self.wait_ready()
+        return list(chosen)
 
+    def start(self) -> None:
+        chosen = self.start_stores()
         self.add_api("api", self.port)
         self.add_workers("workers")
         if self.flower_url:

@@ -15,6 +15,7 @@ def renderer_for(settings: Settings, tiles: Tiles) -> Renderer:
         from trailtext_workers.render.renderers.maplibre import MapLibreRenderer
     except ModuleNotFoundError:
         raise Misconfigured(
-            f"{settings.variable('renderer')}=maplibre needs: pip install '.[maplibre]'"
+            f"{settings.variable('renderer')}=maplibre needs the extra of that name. "
+            "In a checkout, run: ./run add maplibre"
         ) from None
     return MapLibreRenderer(settings, tiles)

@@ -1,0 +1,1 @@
+"""Running the stack at boot, with a daily backup, under the system's service manager."""
