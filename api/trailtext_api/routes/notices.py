@@ -3,7 +3,6 @@
 import asyncio
 import uuid
 from datetime import timedelta
-from typing import get_args
 
 from fastapi import APIRouter
 from pydantic import ConfigDict, Field
@@ -12,12 +11,13 @@ from trailtext.arguments import Location
 from trailtext.channels import gsm
 from trailtext.errors import BadInput, Conflict, Unavailable
 from trailtext.jobs import job_id_for
+from trailtext.locales import LANGUAGES
 from trailtext.queries.watches import Audience, FindAudience
 from trailtext.records.base import SYSTEM_SCOPE, Value, now
 from trailtext.records.job import NoticeJob
 from trailtext.records.notice import Notice
 from trailtext.stores.table import Page
-from trailtext.types import Device, Language
+from trailtext.types import Device
 from trailtext_api.errors import raised
 from trailtext_api.routes.lists import Paging
 from trailtext_api.services import Using
@@ -65,7 +65,7 @@ async def preview_notice(given: NewNotice, services: Using) -> Notice:
     sample, notice_id = services.settings.sample, str(uuid.uuid4())
     bodies = {
         language: (given.spanish if language == "es" and given.spanish else given).bodies(sample)
-        for language in get_args(Language)
+        for language in LANGUAGES
     }
     since = now() - timedelta(hours=given.hours)
     query = FindAudience(location=given.location, radius_miles=given.radius_miles, since=since)
