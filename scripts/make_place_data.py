@@ -20,12 +20,24 @@ from trailtext.locales import FOLDER, LANGUAGES
 
 DATA = FOLDER.parent / "geography" / "data"
 PROVINCES = {
-    **{"01": "AB", "02": "BC", "03": "MB", "04": "NB", "05": "NL", "07": "NS", "08": "ON"},
-    **{"09": "PE", "10": "QC", "11": "SK", "12": "YT", "13": "NT", "14": "NU"},
+    "01": "AB",
+    "02": "BC",
+    "03": "MB",
+    "04": "NB",
+    "05": "NL",
+    "07": "NS",
+    "08": "ON",
+    "09": "PE",
+    "10": "QC",
+    "11": "SK",
+    "12": "YT",
+    "13": "NT",
+    "14": "NU",
 }
 TERRITORIES = ("PR", "VI", "GU", "AS", "MP")
 WORLD_CITY = 700_000
 RAREST_ZIPF = 2.2
+"""Rarer words are as likely to be names as words."""
 
 
 def write(path: Path, lines: list[str]) -> None:

@@ -164,6 +164,8 @@ class Settings(BaseSettings):
     """Alternative Fuels Data Center key. Without it the small `DEMO_KEY` quota applies."""
     ocm_key: SecretStr | None = None
     """Open Charge Map key."""
+    home_trail: str = "PCT"
+    """The trail that a bare mile means and that help texts teach: a long trail, or an upload."""
     geocoder: Literal["off", "photon", "nominatim"] = "off"
     """Where to look up names that the offline gazetteer lacks. Read its usage policy first."""
     geocoder_url: str | None = None

@@ -7,7 +7,7 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from trailtext.geography.landmarks import landmarks
+from trailtext.geography.trails import profiles
 from trailtext_cli.sample.feeds import sample_feeds
 from trailtext_cli.sample.fires import sample_fires
 from trailtext_cli.sample.outline import outline
@@ -45,7 +45,7 @@ def test_washington_has_a_fire_across_the_trail_a_planned_burn_and_a_bare_point(
 
 
 def test_the_trail_passes_through_the_real_places_with_a_marker_each_half_mile():
-    stevens = next(place for place in landmarks() if place.name == "Stevens Pass")
+    stevens = next(place for place in profiles()["pct"].landmarks if place.name == "Stevens Pass")
     assert position_at(stevens.mile) == pytest.approx((stevens.lon, stevens.lat))
     miles = [row["properties"]["Mile"] for row in sample_trail()[MARKERS_URL].features]
     assert miles == [half / 2 for half in range(1, 5312)]

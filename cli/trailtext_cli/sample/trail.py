@@ -4,7 +4,7 @@ import bisect
 from collections.abc import Sequence
 from functools import cache
 
-from trailtext.geography.landmarks import landmarks
+from trailtext.geography.trails import profiles
 from trailtext_cli.sample.arcgis import ArcGISLayer, feature
 
 _ROOT = "https://services5.arcgis.com/ZldHa25efPFpMmfB/arcgis/rest/services"
@@ -17,7 +17,11 @@ Position = tuple[float, float]
 
 @cache
 def _stops() -> tuple[list[float], list[Position]]:
-    stops = {p.mile: (p.lon, p.lat) for p in landmarks() if p.on_trail and p.mile is not None}
+    stops = {
+        p.mile: (p.lon, p.lat)
+        for p in profiles()["pct"].landmarks
+        if p.on_trail and p.mile is not None
+    }
     miles = sorted(stops)
     return miles, [stops[mile] for mile in miles]
 

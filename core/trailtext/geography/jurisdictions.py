@@ -74,3 +74,8 @@ def who_to_ask(code: str | None) -> dict[Language, str]:
     """Who issues evacuation orders there, in each language. It completes "Ask ..."."""
     row = JURISDICTIONS.get(code or "")
     return words(f"jurisdiction.ask.{row.ask if row else 'local'}")
+
+
+def country_named(word: str) -> str | None:
+    """The ISO code, if this lower-case word names a country of the table."""
+    return {"usa": "US", "america": "US", "canada": "CA"}.get(word)

@@ -8,6 +8,7 @@ from trailtext.queries.fire import DescribeFire
 from trailtext.queries.forecast import GetForecast
 from trailtext.queries.logs import CountLogs, TopLogCauses
 from trailtext.queries.place_check import CheckPlace
+from trailtext.queries.places import FindPlaces
 from trailtext.queries.proximity import MeasureProximity
 from trailtext.queries.towns import NearestTowns
 from trailtext.queries.trail_upload import AddTrail
@@ -18,6 +19,7 @@ _QUERIES: list[type[Query]] = [
     NearestTowns,
     DescribeFire,
     CheckPlace,
+    FindPlaces,
     GetForecast,
     GetAirQuality,
     ShapeClosure,

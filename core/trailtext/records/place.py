@@ -72,3 +72,5 @@ class Hints(Value):
     """The place last answered about."""
     position: Position | None = None
     """The sender's position, if it is recent."""
+    trail_id: str | None = None
+    """The trail that the conversation was last about. It wins over the home trail."""

@@ -21,7 +21,7 @@ from trailtext.errors import StoreDown, Unavailable
 from trailtext.monitoring import incidents
 from trailtext.records.base import now
 from trailtext_workers import frames
-from trailtext_workers.feeds import firms, nws_alerts, pcta, snapshots, wfigs
+from trailtext_workers.feeds import firms, long_trails, nws_alerts, snapshots, wfigs
 
 LON, LAT = -121.6, 44.1
 HERE = f"{LAT}, {LON}"
@@ -300,10 +300,12 @@ def test_a_feed_can_accumulate_what_it_shows_only_briefly(desk, mirror):
 
 def test_reference_data_that_shrinks_is_set_aside_whole(desk, mirror):
     serve_pct(mirror)
-    whole = pcta.PCT.fetch(desk.context)
+    whole = long_trails.FEEDS["pct"].fetch(desk.context)
     cut_short = whole.set_geometry(whole.clip_by_rect(-180, 0, 0, 35))
-    before = snapshots.refresh(desk.context, pcta.PCT)
-    after = snapshots.refresh(desk.context, replace(pcta.PCT, fetch=lambda _: cut_short))
+    before = snapshots.refresh(desk.context, long_trails.FEEDS["pct"])
+    after = snapshots.refresh(
+        desk.context, replace(long_trails.FEEDS["pct"], fetch=lambda _: cut_short)
+    )
     assert (after.doubt.kind, after.blob) == ("area", before.blob)
 
 

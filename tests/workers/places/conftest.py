@@ -5,7 +5,7 @@ import pytest
 from tests.standins.arcgis import serve_pct
 from trailtext.errors import Unavailable
 from trailtext_workers.context import Context
-from trailtext_workers.feeds import gnis, pcta, snapshots
+from trailtext_workers.feeds import gnis, lands, long_trails, snapshots
 
 
 @pytest.fixture
@@ -18,9 +18,14 @@ def bare(runtime):
 
 @pytest.fixture
 def context(bare, mirror):
-    """The schematic PCT is there, and GNIS is down."""
+    """The schematic PCT is there, and GNIS and the outlines of public lands are down."""
     serve_pct(mirror)
-    snapshots.refresh(bare, pcta.PCT)
-    with contextlib.suppress(Unavailable):
-        snapshots.refresh(bare, gnis.GNIS)
+    snapshots.refresh(bare, long_trails.FEEDS["pct"])
+    give_up_on(bare, gnis.GNIS, *lands.FEEDS)
     return bare
+
+
+def give_up_on(context, *feeds):
+    for feed in feeds:
+        with contextlib.suppress(Unavailable):
+            snapshots.refresh(context, feed)

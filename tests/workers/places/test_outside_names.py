@@ -8,9 +8,10 @@ from dataclasses import replace
 import pytest
 
 from tests.shared import shared
+from tests.workers.places.conftest import give_up_on
 from trailtext.errors import Ambiguous, NotFound, Pending, Unavailable
 from trailtext.records.place import Hints
-from trailtext_workers.feeds import gnis, snapshots
+from trailtext_workers.feeds import gnis, lands, snapshots
 from trailtext_workers.places import geocoder
 from trailtext_workers.places.resolve import resolve
 
@@ -49,7 +50,7 @@ def test_gnis_is_fetched_on_the_first_unknown_name_and_knows_peaks_and_lakes(bar
     mirror.serve(gnis.URL, zipped(GNIS_TABLE))
     with pytest.raises(Pending):
         resolve(bare, "mt daniel")
-    snapshots.refresh(bare, gnis.GNIS)
+    give_up_on(bare, gnis.GNIS, *lands.FEEDS)
     assert resolve(bare, "mt daniel").place.lat == 47.5649
 
     with pytest.raises(Ambiguous) as question:
@@ -75,6 +76,7 @@ def test_a_broken_gnis_file_is_a_failure_and_an_unknown_name_says_so(bare, mirro
     mirror.serve(gnis.URL, body)
     with pytest.raises(Unavailable, match="GNIS sent"):
         snapshots.refresh(bare, gnis.GNIS)
+    give_up_on(bare, *lands.FEEDS)
     with pytest.raises(NotFound, match="could not be checked"):
         resolve(bare, "mt daniel")
 

@@ -12,12 +12,12 @@ from trailtext.errors import (
     TrailtextError,
     Unavailable,
 )
-from trailtext.geography.landmarks import landmarks
+from trailtext.geography.trails import profiles
 from trailtext.records.layer import Layer
 from trailtext.records.place import Hints, Place, Position
 from trailtext.sources.trail import Trail as TrailSource
 from trailtext_workers import frames
-from trailtext_workers.feeds import pcta, snapshots
+from trailtext_workers.feeds import long_trails, snapshots
 from trailtext_workers.geometry.trail import Trail
 from trailtext_workers.places.regions import regions
 from trailtext_workers.places.resolve import rebuild, resolve
@@ -61,7 +61,7 @@ NAMES = {
     "Washington": "Washington",
     "BC": "British Columbia",
     "Chelan County": "Chelan County, WA",
-    "New York, NY": "New York, NY",
+    "New York, NY": "New York City, NY",
     "etna ca": "Etna, CA",
     "Etna, California, USA": "Etna, CA",
     "west of sisters or": "Sisters, OR",
@@ -70,6 +70,7 @@ NAMES = {
     "portland me": "Portland, ME",
     "Indian Trail NC": "Indian Trail, NC",
     "Los Ángeles": "Los Angeles, CA",
+    "100 Mile House": "100 Mile House, BC",
     "98068": "Snoqualmie Pass, WA 98068",
     "Mt. Hood": "Mount Hood, OR",
     "big bear": "Big Bear Lake, CA",
@@ -84,7 +85,7 @@ NAMES = {
 UNKNOWN = [
     *("", "?", "xyzzy", "Mordor", "Narnia", "smoke", "home", "Canada", "Paris, France", "00000"),
     *("Etna, WA", "Moss Lake", "Cascades, TX", "Echo Lake, Madera County, CA", "2400", "near me"),
-    *("Hwy 20 mile 130", "100 Mile House", "OR Section J", "Section Z", "PCT near Denver"),
+    *("Hwy 20 mile 130", "OR Section J", "Section Z", "PCT near Denver"),
     *("Greshville", "Pricetown", "Inglenook", "Hogestown"),  # real, and not their lookalikes
     *("PCT mile -5", "next 20 miles", "wildfires-9"),
 ]
@@ -110,10 +111,12 @@ def test_a_name_and_a_stored_place_both_give_the_same_shape_again(context):
 
 
 def test_every_landmark_and_region_resolves_to_itself(context):
-    labels = [f"{mark.name}, {mark.state}" for mark in landmarks()]
-    labels += [region.label for region, _ in regions() if region.qualified not in (None, "Alaska")][
-        50:
-    ]
+    for mark in profiles()["pct"].landmarks:
+        name = resolve(
+            context, f"PCT near {mark.name}, {mark.state}" if mark.on_trail else "PCT"
+        ).place.name
+        assert name == "PCT" or name.startswith(f"PCT near {mark.name}, ")
+    labels = [region.label for region, _ in regions()]
     assert [outcome(context, label) for label in labels] == labels
 
 
@@ -140,7 +143,7 @@ def test_southbound_miles_count_from_canada_but_a_heading_does_not(context):
 
 def test_each_choice_of_a_question_is_one_place(context):
     choices = {}
-    for text in ("Section J", "Kennedy Meadows", "Springfield", "Vancouver"):
+    for text in ("Section J", "Kennedy Meadows", "Springfield", "Glendale"):
         with pytest.raises(Ambiguous) as question:
             resolve(context, text)
         choices[text] = question.value.choices
@@ -189,7 +192,7 @@ def test_only_trail_places_wait_for_the_pct_or_fail_without_it(bare):
         with pytest.raises(fault):
             resolve(bare, "mile 508")
         with pytest.raises(Unavailable):
-            snapshots.refresh(bare, pcta.PCT)
+            snapshots.refresh(bare, long_trails.FEEDS["pct"])
 
 
 def test_a_layer_is_its_features_or_its_stretch_of_trail(context):

@@ -9,7 +9,7 @@ from trailtext.errors import Unavailable
 from trailtext.records.layer import Layer
 from trailtext.sources.wildfire import Wildfires
 from trailtext_workers.context import Context
-from trailtext_workers.feeds import bcws, evacuations, pcta, snapshots
+from trailtext_workers.feeds import bcws, evacuations, long_trails, snapshots
 from trailtext_workers.feeds.fires import US_FEEDS
 from trailtext_workers.layers import store
 from trailtext_workers.places.resolve import resolve
@@ -39,7 +39,7 @@ class Scope:
 
     def pct(self, *, recorded=False):
         serve_pct(self.mirror, recorded=recorded)
-        snapshots.refresh(self.context, pcta.PCT)
+        snapshots.refresh(self.context, long_trails.FEEDS["pct"])
 
     def retrieve(self, location, radius_miles=30):
         source = Wildfires(location=location, radius_miles=radius_miles)

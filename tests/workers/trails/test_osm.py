@@ -25,7 +25,7 @@ def osm(mirror):
 @pytest.fixture
 def find(runtime):
     """Each call is a new worker, with nothing in memory."""
-    return lambda name, near=None: catalogue.from_osm(Context.open(runtime), name, near)
+    return lambda name, near=None: catalogue.by_name(Context.open(runtime), name, near)
 
 
 def parts(trail):

@@ -8,6 +8,7 @@ from trailtext_workers.context import Context
 from trailtext_workers.places import trail_catalogue as catalogue
 from trailtext_workers.queries.trail_upload import answer
 from trailtext_workers.routefiles.reader import read
+from trailtext_workers.trails import uploads
 from trailtext_workers.trails.assembly import assemble
 
 RIDGE = gpx(track("Ridge Trail", north(0, 10)))
@@ -145,18 +146,24 @@ def test_markers_alone_make_a_line_in_mile_order_that_bridges_no_gap():
         assembled(b"mile,lat,lon\n0,47,-121\n20,47.3,-121\n")
 
 
-def test_a_trail_is_found_by_its_longest_name_with_the_rest_of_the_text(context, upload):
-    assert catalogue.uploaded(context, "Ridge Trail") is None
+def test_a_trail_is_found_by_its_longest_name_and_where_it_stands(context, upload):
+    assert uploads.find(context, "Ridge Trail") is None
     upload(RIDGE, aliases=["RT", "Lake"])
     upload(RIDGE, name="Devil's Cañón (Ridge Trail)")
     expected = {
-        "the ridge trail": ("Ridge Trail", ""),
-        "RT, mile 2.5-4": ("Ridge Trail", "mile 2.5-4"),
-        "ridge mile 3": ("Ridge Trail", "mile 3"),
-        "devils canon (ridge trail) mile 1": ("Devil's Cañón (Ridge Trail)", "mile 1"),
-        "mile 3 of the Ridge Trail": ("Ridge Trail", "mile 3"),
-        "RT Etna to Belden": ("Ridge Trail", "Etna to Belden"),
-        "Devil’s Can\u0303o\u0301n Ridge Trail": ("Devil's Cañón (Ridge Trail)", ""),
+        "the ridge trail": ("Ridge Trail", "ridge trail"),
+        "RT, mile 2.5-4": ("Ridge Trail", "RT"),
+        "ridge mile 3": ("Ridge Trail", "ridge"),
+        "devils canon (ridge trail) mile 1": (
+            "Devil's Cañón (Ridge Trail)",
+            "devils canon (ridge trail)",
+        ),
+        "mile 3 of the Ridge Trail": ("Ridge Trail", "Ridge Trail"),
+        "RT Etna to Belden": ("Ridge Trail", "RT"),
+        "Devil’s Can\u0303o\u0301n Ridge Trail": (
+            "Devil's Cañón (Ridge Trail)",
+            "Devil’s Can\u0303o\u0301n Ridge Trail",
+        ),
         "Ridge": None,
         "Eagle Ridge Trail": None,
         "Lake Tahoe": None,
@@ -165,19 +172,19 @@ def test_a_trail_is_found_by_its_longest_name_with_the_rest_of_the_text(context,
         "Portland": None,
     }
     for text, meant in expected.items():
-        found = catalogue.uploaded(context, text)
-        assert (found and (found[0].name, found[1])) == meant, text
+        found = uploads.find(context, text)
+        assert (found and (uploads.load(context, found[0]).name, text[slice(*found[1])])) == meant
 
 
 def test_replacing_or_removing_a_trail_takes_effect_at_once_in_other_workers(context, upload):
     [first] = upload(RIDGE, aliases=["Old"]).trails
-    assert catalogue.uploaded(context, "old")[0].last_mile == pytest.approx(6.9, abs=0.05)
+    assert catalogue.by_name(context, "old", None).last_mile == pytest.approx(6.9, abs=0.05)
     [second] = upload(gpx(track("RIDGE trail", north(0, 20))), aliases=["New"]).trails
-    assert catalogue.uploaded(context, "old") is None
-    assert catalogue.uploaded(context, "new")[0].last_mile == pytest.approx(13.8, abs=0.05)
+    assert uploads.find(context, "old") is None
+    assert catalogue.by_name(context, "new", None).last_mile == pytest.approx(13.8, abs=0.05)
     assert list(context.runtime.blobs.listing("trails/")) == [second.blob]
     context.runtime.tables.trails.delete(first.id)
-    assert catalogue.uploaded(context, "new") is None
+    assert uploads.find(context, "new") is None
     with pytest.raises(NotFound):
         catalogue.by_id(context, first.id)
 
@@ -202,5 +209,5 @@ def test_a_refused_upload_changes_nothing(runtime, upload, data, options, cause)
 
 def test_the_operators_copy_of_a_long_trail_answers_to_its_initials(context, upload, mirror):
     upload(RIDGE, name="John Muir Trail")
-    assert catalogue.from_osm(context, "JMT", None).id == "own-john-muir-trail"
+    assert catalogue.by_name(context, "JMT", None).id == "own-john-muir-trail"
     assert mirror.count() == 0

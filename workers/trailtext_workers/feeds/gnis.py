@@ -14,7 +14,8 @@ from collections.abc import Iterator
 import geopandas as gpd
 
 from trailtext.errors import Unavailable
-from trailtext.geography.names import STATES, Name, key_of
+from trailtext.geography.jurisdictions import JURISDICTIONS
+from trailtext.geography.names import key_of
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import snapshots
 from trailtext_workers.feeds.feed import DAY_S, Feed, Pace
@@ -55,7 +56,8 @@ _CLASSES = frozenset(
         "Valley",
     ]
 )
-_CODES = {name: code for code, name in STATES.items()}
+_CODES = {row.name: code for code, row in JURISDICTIONS.items()}
+_WEIGHT = 200
 
 
 def fetch(context: Context) -> gpd.GeoDataFrame:
@@ -73,29 +75,24 @@ def fetch(context: Context) -> gpd.GeoDataFrame:
     )
 
 
-def is_fetched(context: Context) -> bool:
-    status = context.runtime.tables.feeds.get(GNIS.name)
-    return status is not None and status.blob is not None
-
-
-def lookup(context: Context, name: Name) -> list[Entry]:
+def lookup(context: Context, key: str) -> list[Entry]:
     """Every feature with exactly this name. The first call starts the download."""
-    bucket = snapshots.read(context, GNIS).frame["bucket"].iloc[_bucket(name.key)]
+    bucket = snapshots.read(context, GNIS).frame["bucket"].iloc[_bucket(key)]
     lines = zlib.decompress(bucket).decode().split("\n")
-    rows = [line.split("|")[1:] for line in lines if line.startswith(f"{name.key}|")]
+    rows = [line.split("|")[1:] for line in lines if line.startswith(f"{key}|")]
     # A village and the lake or pass that it is named for are one place.
     rows = list({(round(float(r[3]), 1), round(float(r[4]), 1)): r for r in rows}.values())
     in_state = Counter(row[1] for row in rows)
     in_county = Counter((row[1], row[2]) for row in rows)
     entries = []
     for title, state, county, lat, lon in rows:
-        if name.state in (None, state) and name.county in (None, key_of(county)):
-            label = None
-            if in_state[state] > 1:
-                label = f"{title}, {county} County, {state}"
-                if not county or in_county[state, county] > 1:
-                    label = pinned(f"{title}, {state}", float(lat), float(lon))
-            entries.append(Entry(title, state, float(lat), float(lon), 1, qualified=label))
+        label = None
+        if in_state[state] > 1:
+            label = f"{title}, {county} County, {state}"
+            if not county or in_county[state, county] > 1:
+                label = pinned(f"{title}, {state}", float(lat), float(lon))
+        position = float(lat), float(lon)
+        entries.append(Entry(title, state, *position, _WEIGHT, "feature", qualified=label))
     return entries
 
 

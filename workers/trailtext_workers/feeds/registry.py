@@ -7,8 +7,9 @@ from trailtext_workers.feeds import (
     firms,
     gnis,
     hms,
+    lands,
+    long_trails,
     nws_alerts,
-    pcta,
     usfs,
     wfigs,
 )
@@ -18,7 +19,7 @@ from trailtext_workers.feeds.listed import listed_feeds
 BUILT_IN = [
     wfigs.PERIMETERS,
     wfigs.INCIDENTS,
-    pcta.PCT,
+    *long_trails.FEEDS.values(),
     *bcws.FEEDS,
     *firms.FEEDS,
     *evacuations.FEEDS,
@@ -26,6 +27,7 @@ BUILT_IN = [
     hms.SMOKE,
     nws_alerts.FIRE_ALERTS,
     gnis.GNIS,
+    *lands.FEEDS,
 ]
 
 

@@ -87,6 +87,12 @@ def state_outline(code: str) -> BaseGeometry:
     return shapely.union_all(parts).simplify(0.002)
 
 
+def county_at(lon: float, lat: float) -> str | None:
+    known = boundaries()
+    found = known.tree.query(shapely.Point(lon, lat), "intersects")
+    return next(filter(None, (known.names[number] for number in found)), None)
+
+
 def _zone(name: str) -> BaseGeometry:
     collection = shapely.from_geojson(tzfpy.get_tz_polygon_geojson(name))
     polygons = shapely.get_parts(shapely.get_parts(collection))

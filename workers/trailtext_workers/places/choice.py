@@ -1,61 +1,144 @@
-"""Which of several places is meant: the one the conversation is about, else the obvious one."""
+"""Which of several places with one name is meant."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from trailtext.errors import Ambiguous
+from trailtext.locales import words
 from trailtext_workers.geometry.entry import Entry
+from trailtext_workers.places.activity import Activity, Threat
 from trailtext_workers.places.coverage import MILES_PER_DEGREE
 
-Anchors = Callable[[], Iterable[BaseGeometry]]
-"""Gives the shapes of what the conversation has been about, the most telling first."""
+MOST_CHOICES = 4
+LOCAL_MILES = 60
 
-_MOST_CHOICES = 4
+# Scores are powers of ten: a place that scores 1 more is ten times as likely to be meant.
+_THREAT_SCORES = {Threat.NONE: 0, Threat.MINOR: 0.1, Threat.SERIOUS: 1.2}
+_NEARNESS_SCORES = ((LOCAL_MILES, 2.0), (200, 1.2), (400, 0.5))
+_CLEAR_LEAD = 0.5
+_LIKELY_WITHIN = {Threat.MINOR: 0.8, Threat.SERIOUS: 1.5}
+"""How far behind a namesake may be, leaving hazards aside, and still be too likely to pass over."""
+_WORTH_SAYING = 1.5
 _REACH_MILES = 400
-_OVERRULING_MILES = 60
-"""How near a small place must be to be taken over a much better known one."""
-_DOMINANCE = 3
 
 
-def choose(entries: Sequence[Entry], anchors: Anchors) -> Entry:
-    if len(entries) == 1:
-        return entries[0]
-    ranked = sorted(entries, key=lambda entry: -entry.weight)
-    first, second = ranked[:2]
-    dominant = first.weight > _DOMINANCE and first.weight >= _DOMINANCE * second.weight
-    if dominant and first.outline:
-        return first
-    shapes = [entry.shape for entry in ranked]
-    settled = nearest_to(anchors, shapes, _OVERRULING_MILES if dominant else _REACH_MILES)
-    if settled is not None or dominant:
-        return ranked[settled or 0]
-    if (anchor := next(iter(anchors()), None)) is not None:
-        ranked = [ranked[number] for number in _miles(anchor, shapes).argsort(kind="stable")]
-    choices = [f"{e.label} ({e.detail})" if e.detail else e.label for e in ranked[:_MOST_CHOICES]]
-    advice = "Ask which is meant"
-    if len(ranked) > _MOST_CHOICES:
-        advice += ", or for its state, a nearby town or coordinates"
-    raise Ambiguous(f"{len(ranked)} places go by that name. {advice}.", choices)
+@dataclass(frozen=True)
+class Chosen:
+    entry: Entry
+    had_rivals: bool = False
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What, besides a text's own words, tells namesakes apart."""
+
+    activity: Activity
+    find_anchors: Callable[[], Iterable[BaseGeometry]]
+    answer: str | None = None
+    """The choice that the sender picked when asked."""
+
+    @cached_property
+    def anchors(self) -> list[BaseGeometry]:
+        """What the conversation has been about, the most telling first."""
+        return list(self.find_anchors())
+
+    def is_local(self, entry: Entry) -> bool:
+        """Whether it is by a serious hazard, or by something that the conversation is about."""
+        if self.activity.threat_to(entry) is Threat.SERIOUS:
+            return True
+        return any(miles_between(a, [spot(entry)])[0] <= LOCAL_MILES for a in self.anchors)
+
+    def choose(self, entries: Sequence[Entry], clues: Sequence[BaseGeometry] = ()) -> Chosen:
+        """`clues` are other places in the same text. Raises `Ambiguous`."""
+        if picked := [entry for entry in entries if entry.choice == self.answer]:
+            return Chosen(picked[0])
+        if len(entries) == 1:
+            return Chosen(entries[0])
+        if states := [entry for entry in entries if entry.kind == "state"]:
+            return Chosen(states[0])
+        sizes = np.array([math.log10(entry.weight) for entry in entries])
+        priors = sizes + _nearness([*clues, *self.anchors], entries)
+        threats = [self.activity.threat_to(entry) for entry in entries]
+        scores = priors + [_THREAT_SCORES[threat] for threat in threats]
+        order = np.argsort(-scores, kind="stable")
+        best = order[0]
+        # A town and the park or lake that it is named for get much the same answer.
+        apart = miles_between(spot(entries[best]), [spot(entry) for entry in entries]) > 12
+        rivals = [n for n in order[1:] if apart[n] and not _holds(entries[best], entries[n])]
+        threatened = [
+            n
+            for n in rivals
+            if threats[n] > threats[best]
+            and (
+                priors[best] - priors[n] < _LIKELY_WITHIN[threats[n]]
+                or (threats[n] is Threat.SERIOUS and sizes[best] - sizes[n] < _CLEAR_LEAD)
+            )
+        ]
+        if not threatened and (not rivals or scores[best] - scores[rivals[0]] >= _CLEAR_LEAD):
+            return Chosen(
+                entries[best], any(sizes[best] - sizes[n] < _WORTH_SAYING for n in rivals)
+            )
+        offered = [entries[n] for n in dict.fromkeys([best, *threatened, *rivals])][:MOST_CHOICES]
+        advice = ", or for its state, a nearby town or coordinates" * (len(entries) > MOST_CHOICES)
+        raise ask_which(
+            f"{len(entries)} places go by that name. Ask which is meant{advice}.",
+            [entry.choice for entry in offered],
+            [entry.label for entry in offered],
+        )
+
+
+def ask_which(message: str, choices: list[str], short: list[str]) -> Ambiguous:
+    """The choices are numbered, so that a digit can answer. `short` gives each in fewer words."""
+    lists = dict.fromkeys(map(tuple, (choices, short, short[:3], short[:2])))
+    numbered = ("; ".join(f"{n}) {name}" for n, name in enumerate(names, 1)) for names in lists)
+    return Ambiguous(message, choices).told_as(*(words("place.which", choices=c) for c in numbered))
 
 
 def nearest_to(
-    anchors: Anchors, shapes: Sequence[BaseGeometry], reach_miles: float = _REACH_MILES
+    anchors: Iterable[BaseGeometry],
+    shapes: Sequence[BaseGeometry],
+    reach_miles: float = _REACH_MILES,
 ) -> int | None:
     """The index of the shape that is clearly nearest to the first anchor that has one."""
-    for anchor in anchors():
-        miles = _miles(anchor, shapes)
+    for anchor in anchors:
+        miles = miles_between(anchor, shapes)
         best, runner_up = np.sort(miles)[:2]
         if best == 0 < runner_up or (best <= reach_miles and runner_up >= 2 * best + 10):
             return int(miles.argmin())
     return None
 
 
-def _miles(anchor: BaseGeometry, shapes: Sequence[BaseGeometry]) -> np.ndarray:
+def spot(entry: Entry) -> shapely.Point:
+    return shapely.Point(entry.lon, entry.lat)
+
+
+def miles_between(anchor: BaseGeometry, shapes: Sequence[BaseGeometry]) -> np.ndarray:
     """Rough, which is enough to tell near from far."""
     _, south, _, north = anchor.bounds
     scale = np.array([np.cos(np.radians((south + north) / 2)), 1]) * MILES_PER_DEGREE
     flat = shapely.transform(np.array([anchor, *shapes], dtype=object), lambda xy: xy * scale)
     return np.asarray(shapely.distance(flat[0], flat[1:]))
+
+
+def _holds(area: Entry, place: Entry) -> bool:
+    return area.outline is not None and area.shape.intersects(spot(place))
+
+
+def _nearness(anchors: Sequence[BaseGeometry], entries: Sequence[Entry]) -> np.ndarray:
+    """By the first anchor that is near any of them. The clearly nearest gains a little more."""
+    spots = [spot(entry) for entry in entries]
+    for anchor in anchors:
+        miles = miles_between(anchor, spots)
+        limits, gains = zip(*_NEARNESS_SCORES, strict=True)
+        scores = np.select([miles <= limit for limit in limits], gains)
+        if scores.any():
+            if (nearest := nearest_to([anchor], spots)) is not None:
+                scores[nearest] += _CLEAR_LEAD
+            return scores
+    return np.zeros(len(entries))

@@ -1,28 +1,37 @@
-"""Every place that is known offline: PCT landmarks, regions, and US towns."""
+"""Every place that is known offline: towns, trails' landmarks, states, counties and regions."""
 
+import csv
+import re
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import cache
+from importlib.resources import files
 
 import numpy as np
 import tzfpy
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from trailtext.geography.landmarks import Landmark, landmarks
-from trailtext.geography.names import STATES, Name, is_misspelling, key_of
+from trailtext.geography.names import is_misspelling, key_of
+from trailtext.geography.trails import Landmark, profiles
+from trailtext.reading.place_words import listed
 from trailtext.types import METRES_PER_MILE, BBox
 from trailtext_workers.geometry.entry import Entry
 from trailtext_workers.geometry.mileage import GEOD, Floats
-from trailtext_workers.places.coverage import jurisdictions_of
-from trailtext_workers.places.postal import Zip, read_postal
-from trailtext_workers.places.regions import regions
+from trailtext_workers.places import regions, towns
+from trailtext_workers.places.boundaries import county_at
 
-LANDMARK_WEIGHT = 24
-
-_PCT_STOP_RANK = 2
-_RANK_FLOORS = (40, 12, 4, 2)
-"""The least weight of each rank but the last."""
+_LANDMARK_WEIGHTS = {"town": 80_000, "spot": 5_000}
+_LANDMARK_WEIGHT = 40_000
+"""Senders name a trail's pass or resupply stop as often as a town of this size."""
+_SHORT_PASS_WEIGHT = 4_000
+"""Hikers say "Harts" for Harts Pass."""
+_SAME_PLACE_DEGREES = 0.25
+_JOINED_ARTICLE = re.compile(r"^(la|le|el|de|du|mc) ")
+_STOP_RANK = 2
+_RANK_FLOORS = (400_000, 100_000, 20_000, 3_000)
+"""The least population of each rank but the last."""
 _ON_TRAIL_MILES = 12
 _NEARBY_MILES = 40
 
@@ -33,19 +42,42 @@ class Settlement:
     state: str
     lat: float
     lon: float
-    rank: int
-    """From 0, a large city, to 4, a village. PCT stops are 2."""
+    population: int
+    """GeoNames' figure, or an estimate for a village that it lacks."""
+    is_trail_stop: bool = False
+
+    @property
+    def rank(self) -> int:
+        """From 0, a large city, to 4, a village. A trail's stops are at least 2."""
+        rank = sum(self.population < floor for floor in _RANK_FLOORS)
+        return min(rank, _STOP_RANK) if self.is_trail_stop else rank
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Index:
-    by_key: dict[str, list[Entry]]
-    keys_by_initial: dict[str, list[str]]
-    zips: dict[str, Zip]
-    settlements: list[Settlement]
-    """Most important first."""
-    positions: Floats
+    by_key: dict[str, list[Entry]] = field(default_factory=dict)
+    keys_by_initial: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    zips: dict[str, towns.Zip] = field(default_factory=dict)
+    abroad: dict[str, int] = field(default_factory=dict)
+    settlements: list[Settlement] = field(default_factory=list)
+    """Largest first."""
+    positions: Floats = field(default_factory=lambda: np.empty((2, 0)))
     """The settlements' longitudes, and their latitudes."""
+
+    def add(self, entry: Entry, names: Iterable[str]) -> None:
+        for key in {key_of(name) for name in names}:
+            # People write La Pine as Lapine.
+            for spelling in {key, _JOINED_ARTICLE.sub(r"\1", key)}:
+                self.by_key.setdefault(spelling, []).append(entry)
+
+    def twin(self, entry: Entry, degrees: float) -> Entry | None:
+        """The same place, if another source has given it already."""
+        for other in self.by_key.get(key_of(entry.name), ()):
+            apart = abs(other.lat - entry.lat) + abs(other.lon - entry.lon)
+            is_namesake = other.weight != _SHORT_PASS_WEIGHT and not other.outline
+            if other.state == entry.state and is_namesake and apart < degrees:
+                return other
+        return None
 
 
 def warm() -> None:
@@ -54,35 +86,25 @@ def warm() -> None:
     tzfpy.get_tz(0, 0)
 
 
-def lookup(name: Name) -> list[Entry]:
-    """The places with exactly this name, in the state if one is given."""
-    entries = _index().by_key.get(name.key, [])
-    if name.county:
-        counties = [c.shape for c in lookup(Name(f"{name.county} county", name.state))]
-        entries = [e for e in entries if any(county.intersects(e.shape) for county in counties)]
-    if name.state is None:
-        return entries
-    if stated := [entry for entry in entries if entry.state == name.state]:
-        return stated
-    # "Cascades, WA" means that state's share of the range, if it has a name, or else all of it.
-    for entry in entries:
-        if entry.state is None and name.state in jurisdictions_of(entry.shape):
-            return lookup(Name(key_of(f"{STATES[name.state]} {entry.name}"))) or [entry]
-    return []
+def lookup(key: str) -> list[Entry]:
+    """The places with exactly this name, each under a label that fits only itself."""
+    entries = _index().by_key.get(key, [])
+    return [_by_county(entry) if _needs_county(entry, entries) else entry for entry in entries]
 
 
-def lookalikes(name: Name) -> list[Entry]:
+def lookalikes(key: str) -> list[Entry]:
     """The places of which this is the likeliest misspelling."""
-    keys = _index().keys_by_initial.get(name.key[0], [])
-    close = process.extract(name.key, keys, scorer=OSA.distance, score_cutoff=3, limit=None)
-    found: list[Entry] = []
-    least = None
-    for key, distance, _ in close:
-        if least is not None and distance > least:
-            break
-        if is_misspelling(name.key, key) and (entries := lookup(replace(name, key=key))):
-            found, least = found + entries, distance
-    return list(dict.fromkeys(found))
+    keys = _index().keys_by_initial.get(key[0], [])
+    close = process.extract(key, keys, scorer=OSA.distance, score_cutoff=3, limit=None)
+    fitting = [
+        (d, k) for k, d, _ in close if is_misspelling(key, k, listed("features", "prefixes"))
+    ]
+    return list(dict.fromkeys(e for d, k in fitting if d == fitting[0][0] for e in lookup(k)))
+
+
+def population_abroad(key: str) -> int:
+    """Of the country or large foreign city with this name, if there is one."""
+    return _index().abroad.get(key, 0)
 
 
 def zip_code(code: str) -> Entry | None:
@@ -94,7 +116,7 @@ def zip_code(code: str) -> Entry | None:
 
 
 def towns_in(bbox: BBox) -> list[Settlement]:
-    """Most important first."""
+    """Largest first."""
     west, south, east, north = bbox
     index = _index()
     lon, lat = index.positions
@@ -104,7 +126,7 @@ def towns_in(bbox: BBox) -> list[Settlement]:
 
 
 def landmark_near(lon: float, lat: float, *, on_trail: bool) -> str | None:
-    """A name that lets a reader confirm a position. On the PCT, places along it come first."""
+    """A name that lets a reader confirm a position. On a trail, places along it come first."""
     marks, positions = _confirming()
     miles = _miles_to(lon, lat, positions)
     if on_trail and miles.min() <= _ON_TRAIL_MILES:
@@ -112,9 +134,20 @@ def landmark_near(lon: float, lat: float, *, on_trail: bool) -> str | None:
     nearby = towns_in((lon - 1, lat - 0.6, lon + 1, lat + 0.6))
     names = [mark.name for mark in marks] + [town.name for town in nearby]
     if nearby:
-        towns = np.array([(town.lon, town.lat) for town in nearby]).T
-        miles = np.concatenate([miles, _miles_to(lon, lat, towns)])
+        spots = np.array([(town.lon, town.lat) for town in nearby]).T
+        miles = np.concatenate([miles, _miles_to(lon, lat, spots)])
     return names[int(miles.argmin())] if miles.min() <= _NEARBY_MILES else None
+
+
+def _needs_county(entry: Entry, namesakes: list[Entry]) -> bool:
+    """A name and a state mean the place that is far better known."""
+    same = (other for other in namesakes if other.state == entry.state and other is not entry)
+    return any(other.label == entry.label and other.weight * 4 > entry.weight for other in same)
+
+
+def _by_county(entry: Entry) -> Entry:
+    county = county_at(entry.lon, entry.lat)
+    return replace(entry, qualified=f"{entry.name}, {county}, {entry.state}") if county else entry
 
 
 def _miles_to(lon: float, lat: float, positions: Floats) -> Floats:
@@ -127,44 +160,76 @@ def _miles_to(lon: float, lat: float, positions: Floats) -> Floats:
 @cache
 def _confirming() -> tuple[list[Landmark], Floats]:
     """Hikers know the towns and passes. A lesser lake or summit would confirm little."""
-    marks = [m for m in landmarks() if m.kind not in ("peak", "lake", "spot")]
+    every = (mark for profile in profiles().values() for mark in profile.landmarks)
+    marks = [mark for mark in every if mark.kind not in ("peak", "lake", "spot")]
     return marks, np.array([(mark.lon, mark.lat) for mark in marks]).T
 
 
 @cache
 def _index() -> _Index:
-    by_key: defaultdict[str, list[Entry]] = defaultdict(list)
-    settlements = []
-    for mark in landmarks():
-        detail = None if mark.mile is None else f"near PCT mile {mark.mile:.0f}"
-        entry = Entry(mark.name, mark.state, mark.lat, mark.lon, LANDMARK_WEIGHT, detail)
-        for key in {key_of(name) for name in (mark.name, *mark.aliases)}:
-            by_key[key].append(entry)
-        if mark.kind == "town":
-            settlements.append(
-                Settlement(mark.name, mark.state, mark.lat, mark.lon, _PCT_STOP_RANK)
+    index, known, postal = _Index(), list(towns.read_geonames()), towns.read_postal()
+    index.zips, index.abroad = postal.zips, {key_of(n): size for n, size in towns.read_abroad()}
+    stops = _add_landmarks(index, known)
+    for entry, names in (*regions.states(known), *regions.regions()):
+        index.add(entry, names)
+    for county in regions.counties():
+        index.add(county, [county.name])
+    for town in known:
+        twin = index.twin(town, _SAME_PLACE_DEGREES)
+        if twin is None:
+            # Idyllwild-Pine Cove goes by either half.
+            halves = town.name.split("-") if town.state != "QC" else []
+            index.add(town, [town.name, *(half for half in halves if len(half) > 4)])
+            index.settlements.append(_settlement(town))
+        elif twin in stops:
+            stops[twin] = max(stops[twin], town.weight)
+    for town in (*postal.towns, *postal.districts):
+        if index.twin(town, degrees=2) is None:
+            index.add(town, [town.name])
+    for town in postal.towns:
+        if town in index.by_key[key_of(town.name)]:
+            index.settlements.append(_settlement(town))
+    for stop, population in stops.items():
+        index.settlements.append(_settlement(replace(stop, weight=population)))
+    _add_nicknames(index)
+    index.settlements.sort(key=lambda town: -town.population)
+    index.positions = np.array([(town.lon, town.lat) for town in index.settlements]).T.copy()
+    for key in index.by_key:
+        index.keys_by_initial[key[0]].append(key)
+    return index
+
+
+def _add_landmarks(index: _Index, known: list[Entry]) -> dict[Entry, float]:
+    """Returns those that are towns, with the population of a village."""
+    stops: dict[Entry, float] = {}
+    cities = {(t.name, t.state): t.weight for t in known if t.weight > _LANDMARK_WEIGHTS["town"]}
+    for profile in profiles().values():
+        for mark in profile.landmarks:
+            detail = None if mark.mile is None else f"near {profile.name} mile {mark.mile:.0f}"
+            entry = Entry(
+                *(mark.name, mark.state, mark.lat, mark.lon),
+                weight=cities.get((mark.name, mark.state))
+                or _LANDMARK_WEIGHTS.get(mark.kind, _LANDMARK_WEIGHT),
+                kind="stop" if mark.kind == "town" else "landmark",
+                detail=detail,
+                trail_id=None if mark.mile is None else profile.id,
             )
-    for entry, names in regions():
-        for key in {key_of(name) for name in names}:
-            by_key[key].append(entry)
-    postal = read_postal()
-    for entries in (postal.towns, postal.districts):
-        for entry in entries:
-            namesakes = by_key[key_of(entry.name)]
-            # A name and a state mean one place, and a state's own name goes without the state.
-            twin = next((other for other in namesakes if other.state == entry.state), None)
-            if twin is None:
-                namesakes.append(entry)
-            elif twin.outline and twin.name == entry.name:
-                namesakes.insert(0, entry)
-            else:
-                continue
-            if entries is postal.towns and entry.state:
-                rank = sum(entry.weight < floor for floor in _RANK_FLOORS)
-                settlements.append(Settlement(entry.name, entry.state, entry.lat, entry.lon, rank))
-    settlements.sort(key=lambda town: town.rank)
-    keys_by_initial: defaultdict[str, list[str]] = defaultdict(list)
-    for key in by_key:
-        keys_by_initial[key[0]].append(key)
-    positions = np.array([(town.lon, town.lat) for town in settlements]).T.copy()
-    return _Index(dict(by_key), dict(keys_by_initial), postal.zips, settlements, positions)
+            if index.twin(entry, _SAME_PLACE_DEGREES / 10) is None:
+                index.add(entry, [mark.name, *mark.aliases])
+                if mark.name.endswith(" Pass") and mark.name[:-5] not in mark.aliases:
+                    index.add(replace(entry, weight=_SHORT_PASS_WEIGHT), [mark.name[:-5]])
+                if entry.kind == "stop":
+                    stops[entry] = towns.VILLAGE_POPULATION
+    return stops
+
+
+def _add_nicknames(index: _Index) -> None:
+    table = files("trailtext.geography").joinpath("data/nicknames.csv").read_text("utf-8")
+    for row in csv.DictReader(table.splitlines()):
+        named = index.by_key[key_of(row["name"])]
+        index.add(next(entry for entry in named if entry.state == row["state"]), [row["nickname"]])
+
+
+def _settlement(town: Entry) -> Settlement:
+    state, is_stop = town.state or "", town.kind == "stop"
+    return Settlement(town.name, state, town.lat, town.lon, int(town.weight), is_stop)

@@ -11,7 +11,7 @@ import shapely
 from rapidfuzz import fuzz
 
 from trailtext.errors import Unavailable
-from trailtext.geography.names import key_of, readings
+from trailtext.geography.names import STATE_WORDS, key_of
 from trailtext.stores.stacks import scope_key
 from trailtext_workers.context import Context
 from trailtext_workers.feeds.feed import DAY_S
@@ -40,22 +40,26 @@ class _Hit(NamedTuple):
 
 
 def search(context: Context, text: str) -> list[Entry]:
-    """Places in the US or BC that bear the name. A geocoder offers something for any text."""
+    """Covered places that bear the name. A geocoder offers something for any text."""
     if context.settings.geocoder == "off":
         return []
-    names = readings(text)
+    key = key_of(text)
+    names = {(key, None)} | {
+        (key.removesuffix(f" {word}"), code)
+        for word, code in STATE_WORDS.items()
+        if key.endswith(f" {word}")
+    }
     entries: dict[tuple[float, float], Entry] = {}
     for hit in _cached(context, text):
         if hit.kind not in _KINDS and hit.subkind not in _SUBKINDS:
             continue
         state = state_at(shapely.Point(hit.lon, hit.lat))
         if state and any(
-            name.state in (None, state)
-            and fuzz.ratio(name.key, key_of(hit.name)) >= _LEAST_LIKENESS
-            for name in names
+            stated in (None, state) and fuzz.ratio(name, key_of(hit.name)) >= _LEAST_LIKENESS
+            for name, stated in names
         ):
             label = pinned(f"{hit.name}, {state}", hit.lat, hit.lon)
-            entry = Entry(hit.name, state, hit.lat, hit.lon, 1, qualified=label)
+            entry = Entry(hit.name, state, hit.lat, hit.lon, 1, "feature", qualified=label)
             entries.setdefault((round(hit.lat, 1), round(hit.lon, 1)), entry)
     return list(entries.values())
 

@@ -1,135 +1,333 @@
-"""How hikers name part of a trail, read without knowing the trail."""
+"""Reads each name with the words around it: its state, a larger place, a longer name.
 
-import re
-from dataclasses import dataclass
+What comes out accounts for every word that could be a place, whether or not it is known.
+"""
 
-from anyascii import anyascii
+import itertools
+from dataclasses import dataclass, field, replace
 
-from trailtext.types import KM_PER_MILE, Heading
+from trailtext.geography.jurisdictions import JURISDICTIONS, country_named
+from trailtext.geography.names import STATE_WORDS
+from trailtext.reading.miles import SERVICE_NUMBERS
+from trailtext.reading.place_words import listed
+from trailtext_workers.geometry.entry import Entry
+from trailtext_workers.places import frequencies, gazetteer
+from trailtext_workers.places.choice import miles_between, spot
+from trailtext_workers.places.coverage import jurisdictions_of
+from trailtext_workers.places.mentions import SURE_ODDS, Mention, Scanner
+from trailtext_workers.places.sentence import Cue, Run, Sentence
 
-_NUMBER = r"(?<![\w.])\d+(?:\.\d+)?"
-_KM = r"(?:kms?|kilomet(?:er|re|ro)s?)"
-_UNIT = rf"(?:miles?|millas?|mi|{_KM})"
-_MARKER = rf"(?:(?:mile|km) ?(?:marker|post)s?|markers?|mm|mp|{_UNIT})"
-_NORTH = r"(?:nobo|north ?bound|nb)"
-_SOUTH = r"(?:sobo|south ?bound|sb)"
-_GOING = r"(?:heading|headed|going|walking|hiking|travell?ing|moving|hacia el|rumbo al)"
-
-NAMED_TRAIL = re.compile(
-    r"(?:the )?(.*\w (?:trail|loop|route)|jmt|cdt|pnt|trt|azt|(?-i:AT(?! [A-Z]{2})))\b(.*)", re.I
-)
-"""Text that is plainly a trail: its name, and the rest. In capitals, "AT MILE 5" is not one."""
-
-_PCT = re.compile(
-    r"\b(?:p\.?c\.?t\b\.?|pac[a-z]{3,6} cre?a?st(?: national scenic)?(?: trail)?\b"
-    r"|sendero (?:del macizo |de la cresta )?del pacifico\b)"
-)
-_TRAVEL = re.compile(rf"\b{_GOING} (?:(north|norte|{_NORTH})|south|sur|{_SOUTH})\b")
-_BOUND = re.compile(rf"\b(?:({_NORTH})|{_SOUTH})\b")
-_SOUTHBOUND_MILE = re.compile(rf"\b{_SOUTH} (?:{_MARKER} )?\d")
-_COUNTED_FROM = re.compile(
-    r"\b(?:count(?:ing|ed) )?from (?:the )?"
-    r"(?:(canada|canadian border|northern terminus)|mexico|mexican border|southern terminus)\b"
-)
-_AHEAD = re.compile(
-    rf"\b(?:next|nxt|proxim[oa]s|siguientes) ({_NUMBER})(?: ({_UNIT}))?\b(?! days?| dias?| h)"
-    rf"|({_NUMBER}) ({_UNIT}) (?:ahead|(north|south))\b(?! of| from)"
-)
-_OFFSET = re.compile(rf"({_NUMBER}) ({_UNIT}) (north|south|n|s) (?:of|from)\b")
-_NOT_A_MILE = re.compile(
-    rf"{_NUMBER} (?:mpd|{_UNIT} (?:a|per|al) d(?:ay|ia))\b|\bwithin {_NUMBER} {_UNIT}\b"
-)
-_RANGE = (
-    rf"({_NUMBER})(?: ?(?:-+|to|thru|through|until|and|al?|hasta) ?(?:{_MARKER} )?({_NUMBER}))?"
-)
-_MARKED = re.compile(rf"\b{_MARKER} {_RANGE}\b")
-_UNMARKED = re.compile(rf"{_RANGE}(?: {_MARKER})?\b")
-_FILLER = re.compile(
-    r"^(?:\W|\b(?:the|on|of|at|in|im|i am|we are|from|for|near|around|about|approx|by|along|"
-    r"starting|trail|whole|entire|all|full|between|del?|en|cerca|desde|and)\b)+"
-    r"|(?:\W|\b(?:the|on|of|at|in|from|for|along|trail|corridor|route|area|portion|del?|en|el|and)\b)+$"
-)
+_MOST_MENTIONS = 8
+_BESIDE_MILES = 40
+_LONGEST_LINK = 3
+_LONGEST_UNKNOWN = 3
+NOTABLE = 10_000
+_FAMILIAR_NAME = 2.9
+_EVERYDAY_WORD = 4.2
 
 
-@dataclass(frozen=True)
-class Phrase:
-    names_pct: bool
-    heading: Heading | None
-    miles: tuple[float, ...]
-    """No mile, one, or the two ends of a range, as given but converted from km."""
-    marked: bool
-    """Whether a word such as "mile" or "nobo" says that the numbers are trail miles."""
-    from_far_end: bool
-    """Whether the miles count from the northern end."""
-    count_is_clear: bool
-    """False with "sobo", since southbound hikers count from either end."""
-    ahead_miles: float | None
-    """As in "next 50 miles"."""
-    offset_miles: float
-    """As in "10 miles north of", which is towards higher miles."""
-    rest: str
-    """What is left, less the filler at its ends: a section, a state, places, or nothing."""
-
-    @property
-    def is_bare(self) -> bool:
-        return not (self.miles or self.ahead_miles or self.rest)
+@dataclass
+class Phrases:
+    places: list[Mention] = field(default_factory=list)
+    fires: list[Mention] = field(default_factory=list)
+    trails: list[Run] = field(default_factory=list)
+    """Names such as "wonderland trail", which only OpenStreetMap may know."""
+    unknown: list[Run] = field(default_factory=list)
+    streets: list[Run] = field(default_factory=list)
 
 
-def read_phrase(text: str) -> Phrase:
-    text, names_pct = _PCT.subn(" ", _spaced(text))
-    text = _NOT_A_MILE.sub(" ", " ".join(text.split()))
-    travel, text = _take(_TRAVEL, text)
-    from_far_end = _SOUTHBOUND_MILE.search(text) is not None
-    bound, text = _take(_BOUND, text)
-    heading: Heading | None = None
-    if said := travel or bound:
-        heading = "northbound" if said[1] else "southbound"
-    ahead, text = _take(_AHEAD, text)
-    if ahead and ahead[5]:
-        heading = "northbound" if ahead[5] == "north" else "southbound"
-    offset, text = _take(_OFFSET, text)
-    origin, uncounted = _take(_COUNTED_FROM, text)
-    numbers, rest = _take(_MARKED, uncounted)
-    marked = bool(numbers or bound or origin)
-    if numbers is None:
-        numbers, rest = _take(_UNMARKED, uncounted)
-        # In "Hwy 20" and "100 Mile House" the number is part of a name.
-        if numbers is None or _FILLER.sub("", rest):
-            numbers, rest, origin = None, text, None
-    given = [number for number in numbers.groups() if number] if numbers else []
-    return Phrase(
-        names_pct=bool(names_pct),
-        heading=heading,
-        miles=tuple(_in_miles(number, numbers[0]) for number in given if numbers),
-        marked=marked,
-        from_far_end=bool(origin[1]) if origin else from_far_end,
-        count_is_clear=bool(origin or not bound or bound[1]),
-        ahead_miles=_in_miles(ahead[1] or ahead[3], ahead[0]) if ahead else None,
-        offset_miles=_signed(offset) if offset else 0,
-        rest=_FILLER.sub("", rest),
-    )
+def read_phrases(scanner: Scanner) -> Phrases:
+    sentence, phrases = scanner.sentence, Phrases()
+    mentions = scanner.scan()
+    used = _take_trails(sentence, mentions, phrases)
+    starts = {mention.run.first: mention for mention in mentions}
+    doubtful: list[Run] = []
+    for mention in mentions:
+        if not used.isdisjoint(mention.run.numbers):
+            continue
+        is_aside = sentence.follows(sentence.with_article(mention.run), "aside")
+        if mention.entries:
+            mention = _with_state(scanner, _in_longer_name(scanner, mention, phrases), starts)
+        used.update(mention.run.numbers)
+        if mention.fires:
+            phrases.fires.append(mention)
+        elif mention.entries and not is_aside:
+            phrases.places.append(mention)
+        elif mention.run not in phrases.streets:
+            (doubtful if is_aside or mention.odds < 0 else phrases.unknown).append(mention.run)
+    phrases.unknown += [_whole(sentence, m.run) for m in phrases.places[_MOST_MENTIONS:]]
+    phrases.places = _qualified(sentence, phrases.places[:_MOST_MENTIONS], phrases)
+    _find_unknown(sentence, used, phrases, doubtful)
+    _join_unknown_to_its_state(sentence, phrases, doubtful)
+    reading = sentence.reading
+    is_placed = reading.positions or reading.section or any(m.sign != "bare" for m in reading.miles)
+    if is_placed or any(m.odds >= SURE_ODDS for m in (*phrases.places, *phrases.fires)):
+        phrases.places = [
+            m for m in phrases.places if not _is_chatter(scanner, m, phrases.places[0])
+        ]
+    elif not (phrases.places or phrases.fires):
+        phrases.unknown += doubtful
+    phrases.unknown.sort(key=lambda run: run.first)
+    return phrases
 
 
-def _spaced(text: str) -> str:
-    """Lower case, with "mm2,400" as "mm 2400" and "2400km" as "2400 km"."""
-    text = anyascii(text.replace("→", " to ")).lower().replace("'", "").replace("->", " to ")
-    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
-    text = re.sub(r"(?<=\d),(?=\d\b)", ".", text)
-    text = re.sub(r"[#:~()?!=@_]|(?<=[a-z]{2})\.", " ", text)
-    text = re.sub(r"(?<=[a-z])(?=\d)|(?<=\d)(?=[a-z])", " ", text)
-    return " ".join(text.split())
+def link_between(sentence: Sentence, one: Run, other: Run) -> list[str] | None:
+    """The few words between two names, or None if they are not that close."""
+    gaps = "".join(sentence.gap_before(number) for number in range(one.end, other.first + 1))
+    is_close = other.first - one.end <= _LONGEST_LINK and not gaps.strip(" ,()->&")
+    return sentence.words[one.end : other.first] if is_close else None
 
 
-def _take(pattern: re.Pattern[str], text: str) -> tuple[re.Match[str] | None, str]:
-    match = pattern.search(text)
-    if match is None:
-        return None, text
-    return match, " ".join(f"{text[: match.start()]} {text[match.end() :]}".split())
+def pair_in(sentence: Sentence, places: list[Mention]) -> list[Mention] | None:
+    """The two ends of "from Burbank to Malibu" or "between Etna and Seiad Valley"."""
+    for one, other in itertools.pairwise(places):
+        link = link_between(sentence, one.run, sentence.with_article(other.run))
+        if link is None:
+            continue
+        gap = sentence.gap_before(other.run.first)
+        is_between = sentence.follows(sentence.with_article(one.run), "between")
+        is_route = (
+            link[-1] in listed("to") and link[0] not in listed("within") - listed("to")
+            if link
+            else ("-" in gap or ">" in gap)
+        )
+        if is_route or (is_between and listed("and").issuperset(link)):
+            return [one, other]
+    return None
 
 
-def _in_miles(number: str, surroundings: str) -> float:
-    return float(number) / (KM_PER_MILE if re.search(rf"\b{_KM}\b", surroundings) else 1)
+def lies_in(entry: Entry, state: str) -> bool:
+    return entry.state == state or (entry.state is None and state in jurisdictions_of(entry.shape))
 
 
-def _signed(offset: re.Match[str]) -> float:
-    return _in_miles(offset[1], offset[2]) * (1 if offset[3].startswith("n") else -1)
+def _take_trails(sentence: Sentence, mentions: list[Mention], phrases: Phrases) -> set[int]:
+    """Returns the numbers of the words taken. Indian Trail is a town."""
+    in_names = {n for mention in mentions if mention.entries for n in mention.run.numbers}
+    for number, word in enumerate(sentence.words):
+        if word in listed("trails") and number not in in_names:
+            run = _back_from(sentence, number, longest=4)
+            is_named = any(not sentence.is_in(n, "kinds") for n in run.numbers[:-1])
+            is_owned = sentence.before(run) in listed("determiners")
+            is_unusual = any(sentence.usage(n).lower < _EVERYDAY_WORD for n in run.numbers[:-1])
+            is_marked = sentence.reading.miles or sentence.with_article(run) != run or is_unusual
+            if is_named and not is_owned and (is_marked or sentence.is_alone(run)):
+                phrases.trails.append(run)
+    return {number for run in phrases.trails for number in run.numbers}
+
+
+def _back_from(sentence: Sentence, last: int, longest: int) -> Run:
+    """The words that may make one name with this one, which ends it."""
+    first = last
+    while last - first < longest and sentence.joined[first] and not sentence.is_plain(first - 1):
+        first -= 1
+    return Run(first, last + 1)
+
+
+def _whole(sentence: Sentence, run: Run) -> Run:
+    """With the words such as "mount" and "lake" that stand beside it."""
+    first, end = run.first, run.end
+    while sentence.joined[end] and sentence.is_in(end, "features", "streets"):
+        end += 1
+    if sentence.joined[first] and sentence.is_in(first - 1, "prefixes"):
+        first -= not (sentence.is_plain(first - 1) or sentence.words[first - 1] in listed("kinds"))
+    return Run(first, end)
+
+
+def _in_longer_name(scanner: Scanner, mention: Mention, phrases: Phrases) -> Mention:
+    """Laurel Canyon is not Laurel, MD, though Topanga Canyon is by the Topanga that is burning."""
+    sentence, run, entries = scanner.sentence, mention.run, mention.entries
+    whole, is_local = _whole(sentence, run), scanner.names.evidence.is_local
+    is_street = sentence.after(run) in listed("streets") and not entries[0].is_by_a_trail
+    if is_street and sentence.after(run).upper() not in {entry.state for entry in entries}:
+        phrases.streets.append(whole)
+        return Mention(whole, mention.odds)
+    if is_street:
+        return mention
+    if whole != run:
+        entries = [
+            entry
+            for entry in entries
+            if (entry.kind in ("landmark", "region") and whole.first == run.first)
+            or (entry.kind != "state" and is_local(entry))
+        ]
+    elif sentence.after(run) in listed("fire_after") and not scanner.is_location:
+        # A fire that is no longer listed was not at some village of the same name.
+        entries = [e for e in entries if e.weight >= NOTABLE or is_local(e)]
+    return Mention(whole, mention.odds, entries)
+
+
+def _with_state(scanner: Scanner, mention: Mention, starts: dict[int, Mention]) -> Mention:
+    sentence, run, entries = scanner.sentence, mention.run, mention.entries
+    tail = run.end
+    while sentence.joined[tail] and sentence.is_in(tail, "parts") and tail not in starts:
+        tail += 1
+    run = Run(run.first, tail)
+    if tail < len(sentence.words) and not sentence.gap_before(tail).strip(" ,"):
+        abroad = sentence.words[tail] not in (*STATE_WORDS, *listed("vague")) and tail not in starts
+        if (
+            abroad
+            and sentence.usage(tail).is_name
+            and gazetteer.population_abroad(sentence.words[tail])
+        ):
+            return Mention(Run(run.first, tail + 1), mention.odds)
+        if sentence.words[tail] in listed("vague") and entries:
+            return Mention(
+                Run(run.first, tail + 1), mention.odds, _in_country(sentence, tail, entries)
+            )
+    found = scanner.state_after(run)
+    following = starts.get(tail)
+    if found is None or (following and following.run.end > found[1].end):
+        return replace(mention, run=run)
+    code, state = found
+    if entries and all(entry.kind == "state" for entry in entries):
+        return mention
+    stated = [entry for entry in entries if entry.kind != "state" and lies_in(entry, code)]
+    if scanner.is_a_word(state) and not stated:
+        return mention
+    if not stated and entries:
+        features = scanner.names.with_features(sentence.key(mention.run), [])
+        stated = [entry for entry in features if entry.state == code]
+    if len(stated) == 1 and stated[0].state is None:
+        # "Cascades, WA" means that state's share of the range, if it has a name.
+        stated = scanner.names.exact(f"{code} {stated[0].name}".lower()) or stated
+    whole = Run(run.first, state.end)
+    if sentence.after(whole) in listed("vague") or sentence.words[state.end :] in (["usa"], ["us"]):
+        whole = Run(run.first, state.end + 1)
+    return Mention(whole, max(mention.odds, SURE_ODDS), stated)
+
+
+def _in_country(sentence: Sentence, number: int, entries: list[Entry]) -> list[Entry]:
+    country = country_named(sentence.words[number])
+    return [e for e in entries if e.state is None or JURISDICTIONS[e.state].country == country]
+
+
+def _qualified(sentence: Sentence, places: list[Mention], phrases: Phrases) -> list[Mention]:
+    """In "Brentwood in Los Angeles" the second name only says which the first is."""
+    kept: list[Mention] = []
+    for mention in reversed(places):
+        larger = kept[-1] if kept else None
+        link = link_between(sentence, mention.run, larger.run) if larger else None
+        if larger is None or link is None or not listed("within").issuperset(link):
+            kept.append(mention)
+            continue
+        is_area = all(entry.outline for entry in larger.entries)
+        beside = _beside(mention.entries, larger.entries)
+        whole = Run(mention.run.first, larger.run.end)
+        size, own = (max(entry.weight for entry in m.entries) for m in (larger, mention))
+        is_route = bool(link) and link[0] in listed("to")
+        if is_route or mention.entries[0].kind == "state":
+            kept.append(mention)
+        elif beside and sentence.words[larger.run.first].isdigit():
+            kept[-1] = replace(larger, run=whole)
+        elif beside and (link or is_area or size >= 5 * own):
+            kept[-1] = Mention(whole, max(mention.odds, SURE_ODDS), beside)
+        elif not beside and (
+            (own < NOTABLE and (link or is_area))
+            or (not link and larger.entries[0].kind == "county")
+        ):
+            phrases.unknown.append(mention.run)
+        else:
+            kept.append(replace(mention, entries=beside or mention.entries))
+    return kept[::-1]
+
+
+def _beside(entries: list[Entry], larger: list[Entry]) -> list[Entry]:
+    spots = [spot(entry) for entry in entries]
+    biggest = max(entry.weight for entry in larger)
+    near: set[int] = set()
+    for other in (entry for entry in larger if entry.weight * 30 >= biggest):
+        reach = {"state": 0, "county": 0, "region": 15}.get(other.kind, _BESIDE_MILES)
+        near.update((miles_between(other.shape, spots) <= reach).nonzero()[0].tolist())
+    return [entry for number, entry in enumerate(entries) if number in near]
+
+
+def _is_chatter(scanner: Scanner, mention: Mention, first: Mention) -> bool:
+    """Beside a sure place, a doubtful one is more likely a word or a person."""
+    sentence, run = scanner.sentence, mention.run
+    usage, cue = sentence.usage(run.first), sentence.cue(run)
+    if scanner.is_location:
+        return False
+    if mention.entries[0].kind == "state":
+        # A town is not "north of Montana" unless that is a street.
+        return cue is Cue.NEAR and sentence.before(run) in listed("of") and mention is not first
+    if len(run) > 1:
+        return False
+    if not usage.is_name:
+        return mention.odds < SURE_ODDS and not (
+            cue is Cue.NEAR or (sentence.follows(run, "and", "to") and mention.odds > 0.4)
+        )
+    is_subject = cue is Cue.NONE and sentence.after(run) in listed("is")
+    is_local = any(map(scanner.names.evidence.is_local, mention.entries))
+    return is_subject and usage.capital >= _FAMILIAR_NAME and not is_local
+
+
+def _find_unknown(
+    sentence: Sentence, used: set[int], phrases: Phrases, doubtful: list[Run]
+) -> None:
+    """Words left over are unknown names if anything suggests it, or else doubtful."""
+    for number, word in enumerate(sentence.words):
+        if number in used or sentence.is_plain(number):
+            continue
+        end = number + 1
+        while end - number < _LONGEST_UNKNOWN and sentence.joined[end]:
+            if end in used or sentence.is_plain(end):
+                break
+            end += 1
+        run = Run(number, end)
+        used.update(run.numbers)
+        cue, last = sentence.cue(run), run.end - 1
+        is_owned = sentence.before(run) in listed("determiners")
+        is_shaped = any(sentence.is_in(n, "features") for n in run.numbers[1:]) or (
+            len(run) > 1
+            and sentence.is_in(number, "prefixes")
+            and not sentence.is_in(number, "kinds")
+        )
+        names = [n for n in run.numbers if _may_be_a_name(sentence, n, cue)]
+        is_fire = sentence.after(run) in listed("fire_after") and not sentence.is_in(last, "kinds")
+        is_definite = sentence.with_article(run) != run
+        if any(sentence.is_in(n, "streets") for n in run.numbers[1:]) or word in listed("roads"):
+            (phrases.streets if cue is not Cue.NONE or names or word.isdigit() else []).append(run)
+        elif names and (cue is not Cue.NONE or sentence.is_beside_a_request(run) or is_shaped):
+            phrases.unknown.append(run if is_shaped else Run(names[0], names[-1] + 1))
+        elif (is_fire and is_definite and len(run) <= 2) or (
+            not is_owned
+            and is_shaped
+            and (cue is not Cue.NONE or sentence.is_beside_a_request(run))
+        ):
+            phrases.unknown.append(run)
+        elif names:
+            doubtful.append(Run(names[0], names[-1] + 1))
+        elif not (is_owned or is_definite) and _is_cued_word(sentence, run, cue):
+            doubtful.append(run)
+
+
+def _join_unknown_to_its_state(sentence: Sentence, phrases: Phrases, doubtful: list[Run]) -> None:
+    """ "Xyzzy, WA" asks about one place that is not known, and not about all of Washington."""
+    for state in [mention for mention in phrases.places if mention.entries[0].kind == "state"]:
+        for run in [run for run in (*phrases.unknown, *doubtful) if run.end <= state.run.first]:
+            link = link_between(sentence, run, state.run)
+            if link == [] or (link and run in phrases.unknown and set(link) <= listed("within")):
+                phrases.places.remove(state)
+                phrases.unknown[:] = [other for other in phrases.unknown if other != run]
+                phrases.unknown.append(Run(run.first, state.run.end))
+                break
+
+
+def _may_be_a_name(sentence: Sentence, number: int, cue: Cue) -> bool:
+    word, run = sentence.words[number], Run(number, number + 1)
+    if not word.isalpha():
+        return sum(map(str.isdigit, word)) >= 3 and word not in SERVICE_NUMBERS
+    usage = sentence.usage(number)
+    if len(word) < 3 or sentence.is_a_person(run):
+        return False
+    if not usage.is_name:
+        return sentence.is_capitalised(run) and cue is not Cue.NONE
+    is_slip = usage.capital <= frequencies.RARE and frequencies.is_mistyped_word(word)
+    return not is_slip or cue.value >= Cue.INSIDE.value
+
+
+def _is_cued_word(sentence: Sentence, run: Run, cue: Cue) -> bool:
+    """ "Near cold foot" may name a place, as "in danger" does not."""
+    if cue is Cue.INSIDE:
+        return sentence.usage(run.first).lower < _EVERYDAY_WORD - 0.7
+    return cue is Cue.NEAR and not sentence.follows(run, "inside")

@@ -1,4 +1,7 @@
-"""Named areas: states, counties, and rough outlines of ranges, parks and forests."""
+"""Named areas that are known offline: states, counties, and rough outlines of ranges and regions.
+
+The rough outlines of well-known parks and forests stand in until their agencies' own are fetched.
+"""
 
 import csv
 from collections.abc import Iterator
@@ -8,48 +11,53 @@ from importlib.resources import files
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from trailtext.geography.names import STATE_WORDS, STATES
+from trailtext.geography.jurisdictions import JURISDICTIONS
+from trailtext.geography.names import STATE_WORDS
 from trailtext_workers.geometry.entry import Entry
 from trailtext_workers.places.boundaries import boundaries, state_outline
 
-REGION_WEIGHT = 1000
-_COUNTY_WEIGHT = 3
-_EVERYDAY_WORDS = {"hi", "in", "me", "oh", "ok", "as", "id", "la"}
-"""Alone, these are not postal codes."""
+REGION_WEIGHT = 100_000
+_STATE_WEIGHT = 30_000_000
+_COUNTY_WEIGHT = 30_000
+
+
+def states(towns: list[Entry]) -> Iterator[tuple[Entry, list[str]]]:
+    """Each with its names. A province with no outline is the ground that its towns span."""
+    outlined = set(boundaries().codes.tolist())
+    largest = {town.state: town for town in reversed(towns)}
+    for code, row in JURISDICTIONS.items():
+        outline = partial(state_outline, code)
+        if code not in outlined:
+            outline = partial(_around, [town for town in towns if town.state == code])
+        lat, lon = largest[code].lat, largest[code].lon
+        entry = Entry(row.name, code, lat, lon, _STATE_WEIGHT, "state", None, outline, row.name)
+        yield entry, [word for word, state in STATE_WORDS.items() if state == code]
+
+
+def counties() -> Iterator[Entry]:
+    known = boundaries()
+    west, south, east, north = shapely.bounds(known.shapes).T
+    lons, lats = ((west + east) / 2).tolist(), ((south + north) / 2).tolist()
+    for number, name in enumerate(known.names):
+        if name:
+            outline, state = partial(known.shapes.item, number), str(known.codes[number])
+            lat, lon = lats[number], lons[number]
+            yield Entry(name, state, lat, lon, _COUNTY_WEIGHT, "county", None, outline)
 
 
 def regions() -> Iterator[tuple[Entry, list[str]]]:
     """Each with the names that it goes by."""
-    known = boundaries()
-    west, south, east, north = shapely.bounds(known.shapes).T
-    lons, lats = (west + east) / 2, (south + north) / 2
-    for code, name in STATES.items():
-        first = int((known.codes == code).argmax())
-        words = [w for w, state in STATE_WORDS.items() if state == code]
-        outline = partial(state_outline, code)
-        entry = Entry(name, code, lats[first], lons[first], REGION_WEIGHT, None, outline, name)
-        yield entry, [word for word in words if word not in _EVERYDAY_WORDS]
-    for number, name in enumerate(known.names):
-        if name:
-            county = partial(known.shapes.item, number)
-            state = str(known.codes[number])
-            yield (
-                Entry(name, state, lats[number], lons[number], _COUNTY_WEIGHT, None, county),
-                [name],
-            )
     table = files("trailtext.geography").joinpath("data/regions.csv").read_text(encoding="utf-8")
     for row in csv.DictReader(table.splitlines()):
         name, corners = row["name"], [float(number) for number in row["outline"].split()]
-        entry = Entry(
-            name,
-            row["state"] or None,
-            corners[1],
-            corners[0],
-            REGION_WEIGHT,
-            outline=partial(_polygon, corners),
-            qualified=name,
-        )
+        lon, lat = _polygon(corners).centroid.coords[0]
+        outline, state = partial(_polygon, corners), row["state"] or None
+        entry = Entry(name, state, lat, lon, REGION_WEIGHT, "region", None, outline, name)
         yield entry, [name, *filter(None, row["aliases"].split(";"))]
+
+
+def _around(towns: list[Entry]) -> BaseGeometry:
+    return shapely.MultiPoint([(town.lon, town.lat) for town in towns]).convex_hull.buffer(0.1)
 
 
 def _polygon(corners: list[float]) -> BaseGeometry:

@@ -1,46 +1,53 @@
-"""Turns any `location` into a place."""
+"""Turns any `location` into a place, and a stored place back into a shape."""
 
 import contextlib
+import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from typing import cast
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from trailtext.errors import NotFound, Pending, TrailtextError
-from trailtext.geography.names import state_of
-from trailtext.geography.positions import Found, Unclear, find_position, write_position
+from trailtext.errors import NotFound, Pending, TrailtextError, Unavailable
+from trailtext.geography.names import key_of
+from trailtext.reading.location import LocationReading, read_location
+from trailtext.reading.place_words import listed
 from trailtext.records.layer import layer_key
 from trailtext.records.place import Hints, Place, Position
-from trailtext.types import KM_PER_MILE, METRES_PER_MILE, BBox
+from trailtext.stores.stacks import scope_key
 from trailtext_workers.context import Context
-from trailtext_workers.feeds import pcta
-from trailtext_workers.geometry.mileage import GEOD
-from trailtext_workers.geometry.trail import Trail
-from trailtext_workers.places import gazetteer, search
+from trailtext_workers.feeds.feed import DAY_S
+from trailtext_workers.geometry.entry import Entry
+from trailtext_workers.places import gazetteer, geocoder
 from trailtext_workers.places import trail_catalogue as catalogue
-from trailtext_workers.places.choice import Anchors, choose
+from trailtext_workers.places.activity import Activity, current_activity
+from trailtext_workers.places.choice import Evidence
 from trailtext_workers.places.coverage import state_at
-from trailtext_workers.places.locate import at_entry, at_point, line_of, over_area
+from trailtext_workers.places.finder import find
+from trailtext_workers.places.locate import (
+    CORRIDOR,
+    amended,
+    at_entry,
+    at_position,
+    corridor,
+    line_of,
+    over_area,
+    with_stretch,
+)
 from trailtext_workers.places.located import Located
-from trailtext_workers.places.phrases import NAMED_TRAIL, Phrase, read_phrase
-from trailtext_workers.places.stretches import Walk, ends_of, names_section, places_meant
-from trailtext_workers.trails import pct
+from trailtext_workers.places.names import Names
+from trailtext_workers.places.parsed import Asked
+from trailtext_workers.places.stretches import Walk
 
+_ADVICE = "Ask for a nearby town and its state, a ZIP code, a trail mile or coordinates."
 _LONGEST_TEXT = 300
 _MOST_HINTS = 4
-_LONG_TRAIL_MILES = 150
 _LAYER_ID = re.compile(r"[a-z][a-z0-9_-]*-\d+")
-_ASIDE = re.compile(r"(.+?) ?\(([^()]+)\)")
+_KEPT = re.compile(r"(.*) #([a-p]{12})\b(.*)")
 _DEGREES = re.compile(r"(-?[1-8]?\d\.\d+), ?(-?(?:1[0-7]\d|\d\d?)\.\d+)")
-_COMPASS = ("n", "ne", "e", "se", "s", "sw", "w", "nw")
-_AWAY = re.compile(
-    r"(\d{1,3}(?:\.\d+)?) ?(mi|miles?|km) ((?:north|south|[ns])?[ -]?(?:east|west|[ew])?) of (.+)",
-    re.I,
-)
 
 
 def resolve(context: Context, text: str) -> Located:
@@ -48,174 +55,151 @@ def resolve(context: Context, text: str) -> Located:
     if text in context.places:
         return rebuild(context, context.places[text])
     text = " ".join(text[:_LONGEST_TEXT].split())
-    if located := _to_hand(context, text):
-        return located
-    if other := NAMED_TRAIL.fullmatch(text):
-        return _on_named_trail(context, other[1], other[2])
-    return at_entry(context, choose(search.anywhere(context, text), _anchors(context, text)))
+    return _known(context, text) or search_outside(context, text, evidence_for(context, text))
 
 
 def resolve_trail(context: Context, text: str) -> Located:
     """As `resolve`, for a text that is known to mean a trail: "Wonderland", or "Oregon"."""
     text = " ".join(text[:_LONGEST_TEXT].split())
-    located = _to_hand(context, text)
-    if located is None:
-        other = NAMED_TRAIL.fullmatch(text)
-        return _on_named_trail(context, *(other.groups() if other else (text, "")))
-    if located.trail:
+    evidence, located = evidence_for(context, text), _known(context, text)
+    if located and located.trail:
         return located
-    place = located.place
-    here = replace(context, hints=Hints(position=Position(lat=place.lat, lon=place.lon)))
-    where = place.name if search.known(context, place.name) else "here"
-    try:
-        return _walk(here, pct.load(context), text).stretch(read_phrase(where))
-    except NotFound:
-        if where == "here":
-            raise NotFound("The PCT is not near there. Ask for the trail's name.") from None
-        return _on_named_trail(context, text, "")
-
-
-def _on_named_trail(context: Context, name: str, rest: str) -> Located:
-    """A trail from OpenStreetMap. A state or place after its name says where to look."""
-    phrase = read_phrase(rest)
-    near: BBox | None = None
-    if entries := search.offline(phrase.rest, exact=True):
-        near = choose(entries, _anchors(context, name)).shape.bounds
-    elif (anchor := next(iter(_anchors(context, name + rest)()), None)) is not None:
-        near = anchor.bounds
-    trail = catalogue.from_osm(context, name, near)
-    if entries and trail.last_mile < _LONG_TRAIL_MILES:
-        phrase = replace(phrase, rest="")
-    return _walk(context, trail, name + rest).stretch(phrase)
+    if located:
+        walk = Walk(context, catalogue.usual(context), evidence)
+        entry = _as_entry(located)
+        if walk.miles_of(entry) or located.place.given_as != "name" or _KEPT.fullmatch(text):
+            return walk.around(entry)
+    near = next((anchor.bounds for anchor in evidence.anchors), None)
+    return Walk(context, catalogue.by_name(context, text, near), evidence).whole()
 
 
 def rebuild(context: Context, place: Place) -> Located:
     """A stored place with its shape. A point does not need its trail, so never waits for it."""
-    stretch = place.stretch
+    stretch, ref = place.stretch, place.ref or place.name
     if place.kind == "point":
         trail = None
         if stretch:
             with contextlib.suppress(TrailtextError, Pending):
-                trail = _trail(context, stretch.trail_id)
+                trail = catalogue.by_id(context, stretch.trail_id)
         return Located(place, shapely.Point(place.lon, place.lat), trail)
     if stretch:
-        trail = _trail(context, stretch.trail_id)
+        trail = catalogue.by_id(context, stretch.trail_id)
         return Located(place, line_of(trail, stretch), trail)
     if place.kind == "layer":
-        return Located(place, _of_layer(context, place.ref or place.name).shape)
-    regions = [e for e in search.offline(place.ref or "", exact=True) if e.label == place.ref]
-    return Located(place, regions[0].shape if regions else shapely.box(*place.bbox))
+        return Located(place, _of_layer(context, ref).shape)
+    if ref.startswith(CORRIDOR):
+        return Located(place, corridor(ref))
+    area = Names(context, Evidence(Activity(), tuple)).area(ref)
+    return Located(place, area.shape if area else shapely.box(*place.bbox))
 
 
-def _to_hand(context: Context, text: str) -> Located | None:
-    """Everything that needs no search of an outside service."""
+def keep(context: Context, place: Place) -> str:
+    """A location that stands for exactly this place, with how it was chosen, for a day.
+
+    After that, or in another conversation, it is read as the place's name.
+    """
+    stored = place.model_dump_json()
+    # Letters alone, so that no reader of numbers can take it for a mile or a position.
+    tag = "".join(
+        chr(ord("a") + byte % 16) for byte in hashlib.sha256(stored.encode()).digest()[:12]
+    )
+    context.runtime.redis.set(scope_key(context.scope, f"place:{tag}"), stored, ex=DAY_S)
+    return f"{place.name} #{tag}"
+
+
+def evidence_for(context: Context, text: str, answer: str | None = None) -> Evidence:
+    return Evidence(current_activity(context), lambda: _hinted_shapes(context, text), answer)
+
+
+def search_outside(context: Context, name: str, evidence: Evidence) -> Located:
+    """For a name that nothing to hand knows. It may wait for a download or ask the geocoder."""
+    key, caveat = key_of(name), ""
+    if key in listed("vague", "common") or not re.search("[a-z]{2}", key):
+        raise NotFound(f"That does not name one place. {_ADVICE}")
+    if not Names(context, evidence).await_downloads():
+        caveat = " The national list of peaks and lakes could not be checked."
+    try:
+        if entries := geocoder.search(context, name):
+            chosen = evidence.choose(entries)
+            return amended(at_entry(context, chosen.entry), chosen=chosen.had_rivals)
+    except Unavailable:
+        caveat += " The geocoder could not be asked."
+    if guesses := gazetteer.lookalikes(key):
+        caveat += f" The closest name is {guesses[0].label}."
+    raise NotFound(f"No place of that name is known.{caveat} {_ADVICE}")
+
+
+def _known(context: Context, text: str, *, may_ask_outside: bool = True) -> Located | None:
+    """None if the text holds a name that is not known."""
     is_id = _LAYER_ID.fullmatch(text)
     if is_id and context.runtime.tables.layers.get(layer_key(context.scope, text)):
         return _of_layer(context, text)
-    if search.is_here(text):
-        if context.hints.position is None:
-            raise NotFound(f"The sender's position is not known. {search.ADVICE}")
-        return _at_position(context, context.hints.position)
-    found = find_position(text)
-    if isinstance(found, Found):
-        return _at_coordinates(context, text, found)
-    if pair := _DEGREES.fullmatch(text):
+    evidence = evidence_for(context, text)
+    if kept := _KEPT.fullmatch(text):
+        if stored := context.runtime.redis.get(scope_key(context.scope, f"place:{kept[2]}")):
+            located = rebuild(context, Place.model_validate_json(cast(str, stored)))
+            return _onward(context, located, read_location(kept[3]), evidence)
+        text = kept[1] + kept[3]
+    if (last := context.hints.place) and text.startswith(last.name):
+        rest = read_location(text.removeprefix(last.name))
+        is_whole = text[len(last.name) :][:1] in ("", " ")
+        if is_whole and not (
+            rest.words or rest.miles or rest.section or rest.positions or rest.trails
+        ):
+            # How it was chosen has been said already.
+            again = amended(rebuild(context, last), chosen=False, repair=None)
+            return _onward(context, with_stretch(again, reversed_mile=None), rest, evidence)
+    if (pair := _DEGREES.fullmatch(text)) and not read_location(text).positions:
         # Too coarse to be picked out of a message, but a location can be nothing else.
-        return _at_position(context, Position(lat=float(pair[1]), lon=float(pair[2])))
-    if chosen := catalogue.OSM_ID.search(text):
-        trail = catalogue.by_id(context, chosen[0].lower())
-        return _walk(context, trail, text).stretch(read_phrase(text[chosen.end() :]))
-    if own := catalogue.uploaded(context, text):
-        return _walk(context, own[0], text).stretch(read_phrase(own[1]))
-    if located := _by_name(context, text):
-        return located
-    if isinstance(found, Unclear):
-        raise NotFound("Those coordinates cannot be read. Ask for them like 47.4267, -121.4154.")
-    return _of_layer(context, text) if is_id else None
-
-
-def _by_name(context: Context, text: str) -> Located | None:
-    if aside := _ASIDE.fullmatch(text):
-        head, remark = aside.groups()
-        if not (state_of(remark) or read_phrase(remark).heading or read_phrase(head).is_bare):
-            clues = [remark, *context.hints.locations]
-            hints = context.hints.model_copy(update={"locations": clues})
-            return _by_name(replace(context, hints=hints), head)
-    phrase = read_phrase(text)
-    if phrase.names_pct or names_section(phrase):
-        return _walk(context, pct.load(context), text).stretch(phrase)
-    is_a_name = not phrase.is_bare and search.offline(text, exact=True)
-    if not is_a_name and (located := _on_a_trail(context, text, phrase)):
-        return located
-    if entries := search.known(context, text):
-        return at_entry(context, choose(entries, _anchors(context, text)))
-    if phrase.heading and not phrase.miles and (entries := search.known(context, phrase.rest)):
-        return _heading_from(at_entry(context, choose(entries, _anchors(context, text))), phrase)
-    if (away := _AWAY.fullmatch(text)) and (origin := _by_name(context, away[4])):
-        return _displaced(context, origin.place, away)
+        return at_position(context, Position(lat=float(pair[1]), lon=float(pair[2])))
+    asked = Asked(text, is_location=True, may_ask_outside=may_ask_outside)
+    parsed, outcome = find(context, asked, evidence)
+    reading, words = parsed.reading, parsed.sentence.words
+    is_exact = outcome.places and outcome.places[0].located.place.given_as != "name"
+    if outcome.failures and not is_exact:
+        raise outcome.failures[0][1]
+    if outcome.places and (is_exact or not (outcome.unknown or reading.unread)):
+        return _onward(context, outcome.places[0].located, reading, evidence)
+    if reading.unread:
+        raise NotFound("That position cannot be read. Ask for it like 47.4267, -121.4154.")
+    if outcome.unknown or not all(map(parsed.sentence.is_plain, range(len(words)))):
+        return _of_layer(context, text) if is_id else None
+    if reading.ahead_miles:
+        walk = Walk(context, catalogue.usual(context), evidence, reading.heading)
+        return walk.onward(walk.senders_mile(), reading.ahead_miles)
+    if reading.here or key_of(text) in listed("self"):
+        if context.hints.position is None:
+            raise NotFound(f"The sender's position is not known. {_ADVICE}")
+        return with_stretch(at_position(context, context.hints.position), heading=reading.heading)
+    if not listed("the_trail").isdisjoint(words):
+        return Walk(context, catalogue.usual(context), evidence, reading.heading).whole()
     return None
 
 
-def _on_a_trail(context: Context, text: str, phrase: Phrase) -> Located | None:
-    """Miles, or two places, with no trail named."""
-    if (named := NAMED_TRAIL.fullmatch(text)) and (phrase.rest or named[1] == "AT"):
-        return None
-    last = context.hints.place.stretch if context.hints.place else None
-    numbered = phrase.miles and (phrase.marked or last) and _is_beside_the_pct(phrase.rest)
-    if numbered or phrase.ahead_miles or (phrase.is_bare and "trail" in text.lower().split()):
-        if last and last.trail_id != pcta.ID:
-            with contextlib.suppress(NotFound):
-                return _walk(context, _trail(context, last.trail_id), text).stretch(phrase)
-        return _walk(context, pct.load(context), text).stretch(phrase)
-    for ends in ends_of(phrase.rest):
-        if all(_has_landmark(context, end) for end in ends):
-            return _walk(context, pct.load(context), text).between(*ends, phrase.heading)
-    return None
-
-
-def _is_beside_the_pct(rest: str) -> bool:
-    """Whether what follows a mile leaves it a PCT mile, as "Hwy 97" and "Alaska" do not."""
-    place = re.sub(r"^(?:to|until) | to$", "", rest)
-    if not place or state_of(place) in pct.STATE_ENDS or place in ("north", "south", "canada"):
-        return True
-    entries = search.offline(place, exact=False)
-    return any(entry.weight == gazetteer.LANDMARK_WEIGHT for entry in entries)
-
-
-def _has_landmark(context: Context, text: str) -> bool:
-    return any(e.weight == gazetteer.LANDMARK_WEIGHT for e in places_meant(context, text))
-
-
-def _heading_from(located: Located, phrase: Phrase) -> Located:
-    if located.place.stretch is None:
+def _onward(
+    context: Context, located: Located, reading: LocationReading, evidence: Evidence
+) -> Located:
+    """Applies a heading, and "the next 50 miles", to a point."""
+    place = located.place
+    if reading.heading:
+        located = with_stretch(located, heading=reading.heading)
+    if not reading.ahead_miles or place.kind != "point":
         return located
-    stretch = located.place.stretch.model_copy(update={"heading": phrase.heading})
-    return replace(located, place=located.place.model_copy(update={"stretch": stretch}))
+    heading = reading.heading or (place.stretch.heading if place.stretch else None)
+    walk = Walk(context, located.trail or catalogue.usual(context), evidence, heading)
+    miles = [place.stretch.from_mile] if place.stretch else walk.miles_of(_as_entry(located))
+    if not miles:
+        raise walk.too_far(place.name)
+    return amended(walk.onward(miles[0], reading.ahead_miles), repair=place.repair)
 
 
-def _displaced(context: Context, origin: Place, away: re.Match[str]) -> Located | None:
-    """ "10 miles north of Etna"."""
-    direction = re.sub(r"orth|outh|ast|est|\W", "", away[3].lower())
-    if direction not in _COMPASS:
-        return None
-    metres = float(away[1]) * METRES_PER_MILE / (KM_PER_MILE if away[2].lower() == "km" else 1)
-    lon, lat, _ = GEOD.fwd(origin.lon, origin.lat, 45 * _COMPASS.index(direction), metres)
-    return _at_position(context, Position(lat=lat, lon=lon))
-
-
-def _at_coordinates(context: Context, text: str, found: Found) -> Located:
-    start, end = found.span
-    phrase = read_phrase(f"{text[:start]} {text[end:]}")
-    if phrase.ahead_miles:
-        here = replace(context, hints=context.hints.model_copy(update={"position": found.position}))
-        located = _walk(here, pct.load(context), text).stretch(replace(phrase, miles=(), rest=""))
-    else:
-        located = _heading_from(_at_position(context, found.position), phrase)
-    return replace(located, place=located.place.model_copy(update={"repair": found.repair}))
-
-
-def _at_position(context: Context, position: Position) -> Located:
-    return at_point(context, write_position(position), position.lon, position.lat)
+def _as_entry(located: Located) -> Entry:
+    place = located.place
+    entry = Entry(place.name, place.state, place.lat, place.lon, 1, qualified=place.name)
+    if place.kind == "point":
+        return entry
+    is_state = any(known.kind == "state" for known in gazetteer.lookup(key_of(place.name)))
+    return replace(entry, kind="state" if is_state else "region", outline=lambda: located.shape)
 
 
 def _of_layer(context: Context, layer_id: str) -> Located:
@@ -229,25 +213,12 @@ def _of_layer(context: Context, layer_id: str) -> Located:
     return over_area(layer.id, "layer", shape, state_at(shape.envelope))
 
 
-def _trail(context: Context, trail_id: str) -> Trail:
-    return pct.load(context) if trail_id == pcta.ID else catalogue.by_id(context, trail_id)
-
-
-def _walk(context: Context, trail: Trail, text: str) -> Walk:
-    return Walk(context, trail, _anchors(context, text))
-
-
-def _anchors(context: Context, text: str) -> Anchors:
-    """Worked out only if a name turns out to need them."""
-    return cache(lambda: list(_hinted_shapes(context, text)))
-
-
 def _hinted_shapes(context: Context, text: str) -> Iterator[BaseGeometry]:
     hints, unhinted = context.hints, replace(context, hints=Hints())
     others = [other for other in hints.locations if other.casefold() != text.casefold()]
     for other in others[:_MOST_HINTS]:
         with contextlib.suppress(TrailtextError, Pending):
-            if located := _to_hand(unhinted, other):
+            if located := _known(unhinted, other[:_LONGEST_TEXT], may_ask_outside=False):
                 yield _sketch(located.shape)
     if hints.place:
         with contextlib.suppress(TrailtextError, Pending):

@@ -1,240 +1,174 @@
-"""The part of a trail that a phrase means."""
+"""The part of a trail that a mile, a section or a place on it means."""
 
-import contextlib
-import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
-from trailtext.errors import Ambiguous, NotFound
-from trailtext.geography.names import STATES, key_of, state_of
+from trailtext.errors import NotFound
 from trailtext.geography.positions import write_position
+from trailtext.geography.trails import Section, TrailProfile
+from trailtext.locales import words
+from trailtext.reading.location import SectionName
+from trailtext.reading.miles import Mile
 from trailtext.types import METRES_PER_MILE, Heading
 from trailtext_workers.context import Context
-from trailtext_workers.feeds import pcta
 from trailtext_workers.geometry.entry import Entry
 from trailtext_workers.geometry.trail import Trail
-from trailtext_workers.places import search
-from trailtext_workers.places.choice import Anchors, choose, nearest_to
-from trailtext_workers.places.locate import along, title_of
+from trailtext_workers.places.choice import Chosen, Evidence, ask_which, nearest_to
+from trailtext_workers.places.locate import along, amended, title_of, with_stretch, worded
 from trailtext_workers.places.located import Located
-from trailtext_workers.places.phrases import Phrase
-from trailtext_workers.trails import pct
+from trailtext_workers.places.trail_catalogue import profile_of
 
-_ACCESS_MILES = 45
+ACCESS_MILES = 45
 """A town this near a trail is one that its hikers use."""
 _AROUND_MILES = 30
 _OVERSHOOT_MILES = 1
 _MOST_SAMPLES = 10_000
-
-_LETTERS = r"\b(?:sections?|sect?|seccion)\.? ([a-z])\b(?: ?(?:-|to|and|&|thru|through) ?"
-_SECTION = re.compile(rf"{_LETTERS}(?:sect?(?:ion)? )?([a-z])\b)?")
-_SHORT_SECTION = re.compile(r"(?:(ca|or|wa|california|oregon|washington)[ -])([a-r])")
-_LINK = re.compile(r" (?:to|and|thru|through|until|hasta|a|y) | ?- ?")
-_SHORTHAND = {
-    "canada": "Northern Terminus",
-    "mexico": "Southern Terminus",
-    "snoqualmie": "Snoqualmie Pass",
-    "desert": "mexico to Kennedy Meadows South",
-    "desert section": "mexico to Kennedy Meadows South",
-    "sierra section": "Kennedy Meadows South to Sonora Pass",
-}
-"""What these words mean on the PCT, and nowhere else."""
-
-
-def names_section(phrase: Phrase) -> bool:
-    return bool(_SECTION.search(phrase.rest) or _SHORT_SECTION.fullmatch(phrase.rest))
-
-
-def ends_of(text: str) -> list[tuple[str, str]]:
-    """Every way to read a text as "from here to there"."""
-    return [(text[: link.start()], text[link.end() :]) for link in _LINK.finditer(text)][:3]
-
-
-def places_meant(context: Context, text: str) -> list[Entry]:
-    """On a trail, "Harts" is Harts Pass before it is a town in West Virginia."""
-    text = _SHORTHAND.get(text, text)
-    return search.offline(f"{text} pass", exact=True) + search.known(context, text)
+_MOST_NAMESAKES = 60
 
 
 @dataclass(frozen=True)
 class Walk:
-    """Reads phrases about one trail."""
+    """One trail, and the way that the text says the sender is going."""
 
     context: Context
     trail: Trail
-    anchors: Anchors
+    evidence: Evidence
+    heading: Heading | None = None
 
-    def stretch(self, phrase: Phrase) -> Located:
-        trail, heading = self.trail, phrase.heading
-        if phrase.miles:
-            return self._numbered(phrase)
-        if phrase.ahead_miles or phrase.offset_miles:
-            return self._onward(self._start(phrase.rest), phrase, heading)
-        if not phrase.rest:
-            return along(trail, trail.first_mile, trail.last_mile, heading, title_of(trail))
-        if trail.id == pcta.ID:
-            if names_section(phrase):
-                return self._sections(phrase.rest, heading)
-            if (state := state_of(phrase.rest.removesuffix(" section"))) in pct.STATE_ENDS:
-                start, end = (pct.mile_of(trail, name) for name in pct.STATE_ENDS[state])
-                return along(trail, start, end, heading, f"PCT in {STATES[state]}")
-        if search.is_here(phrase.rest):
-            mile = self._start("")
-            return along(trail, mile - _AROUND_MILES, mile + _AROUND_MILES, heading)
-        text = _SHORTHAND.get(phrase.rest, phrase.rest)
-        for ends in ends_of(text):
-            with contextlib.suppress(NotFound):
-                return self.between(*ends, heading)
-        return self._around(self._stop(text), heading)
+    @cached_property
+    def profile(self) -> TrailProfile:
+        return profile_of(self.trail)
 
-    def between(self, start: str, end: str, heading: Heading | None) -> Located:
-        first, last = self._stop(start), self._stop(end)
-        if first.outline or last.outline:
-            miles = [*self._span(first), *self._span(last)]
-            return along(self.trail, min(miles), max(miles), heading)
-        name = f"{title_of(self.trail)} {self._short(first)} to {self._short(last)}"
-        return along(self.trail, self._span(first)[0], self._span(last)[0], heading, name)
+    def whole(self) -> Located:
+        trail = self.trail
+        return along(trail, trail.first_mile, trail.last_mile, self.heading, title_of(trail))
 
-    def _numbered(self, phrase: Phrase) -> Located:
-        trail, miles, heading = self.trail, phrase.miles, phrase.heading
-        if min(miles) > trail.last_mile + _OVERSHOOT_MILES:
+    def at(self, mile: float) -> Located:
+        return along(self.trail, mile, mile, self.heading)
+
+    def holds(self, mile: Mile) -> bool:
+        first, last = self.trail.first_mile, self.trail.last_mile
+        low, high = min(mile.numbers), max(mile.numbers)
+        return low <= last + _OVERSHOOT_MILES and high >= first - _OVERSHOOT_MILES
+
+    def numbered(self, mile: Mile) -> Located:
+        trail, miles = self.trail, mile.numbers
+        is_reversed = self._counts_from_far_end(mile)
+        if is_reversed:
+            miles = [trail.last_mile - number for number in miles]
+        if not self.holds(mile.model_copy(update={"numbers": miles})):
+            first, last = max(int(trail.first_mile), 0), int(trail.last_mile)
             raise NotFound(
-                f"{trail.name} ends near mile {int(trail.last_mile)}. Ask for the mile again."
-            )
-        if self._counts_from_far_end(phrase):
-            miles = tuple(trail.last_mile - mile for mile in miles)
-        if max(miles) < trail.first_mile - _OVERSHOOT_MILES:
-            raise NotFound(
-                f"{trail.name} starts near mile {int(trail.first_mile)}. Ask for the mile again."
-            )
-        if len(miles) == 2:
-            backwards = miles[0] > miles[1]
-            return along(trail, *miles, heading or ("southbound" if backwards else None))
-        if onward := re.fullmatch(r"(?:to|until|hasta) (.+)|(.+) to", phrase.rest):
-            other = self._span(self._stop(onward[1] or onward[2]))[0]
-            return along(trail, miles[0], other, heading)
-        return self._onward(miles[0], phrase, heading)
+                f"{trail.name} starts near mile {first} and ends near mile {last}. "
+                "Ask for the mile again."
+            ).told_as(words("place.past_end", trail=trail.name, first=first, last=last))
+        heading = self.heading or ("southbound" if miles[0] > miles[-1] else None)
+        located = along(trail, miles[0], miles[-1], heading)
+        if not is_reversed:
+            return located
+        end = self.profile.end.names if self.profile.end else words("place.far_end")
+        return with_stretch(located, reversed_mile=round(mile.numbers[0], 1), counted_from=end)
 
-    def _counts_from_far_end(self, phrase: Phrase) -> bool:
-        """The wording decides, unless the sender was just near the other reading of the mile."""
-        hints = self.context.hints
-        last = hints.position or (
-            hints.place if hints.place and hints.place.kind == "point" else None
-        )
-        if phrase.count_is_clear or last is None:
-            return phrase.from_far_end
-        mile = phrase.miles[0]
-        readings = [self.trail.point_at(mile), self.trail.point_at(self.trail.last_mile - mile)]
-        settled = nearest_to(lambda: [shapely.Point(last.lon, last.lat)], readings, _ACCESS_MILES)
-        return phrase.from_far_end if settled is None else settled == 1
-
-    def _onward(self, mile: float, phrase: Phrase, heading: Heading | None) -> Located:
-        mile += phrase.offset_miles
-        if not phrase.ahead_miles:
-            return along(self.trail, mile, mile, heading)
-        last = self.context.hints.place
-        if heading is None and phrase.rest in ("north", "south"):
-            heading = "northbound" if phrase.rest == "north" else "southbound"
+    def onward(self, mile: float, ahead_miles: float) -> Located:
+        """With no direction known, either way could be ahead."""
+        heading, last = self.heading, self.context.hints.place
         if heading is None and last and last.stretch and last.stretch.trail_id == self.trail.id:
             heading = last.stretch.heading
-        # With no direction known, either way could be ahead.
-        back = 0 if heading == "northbound" else phrase.ahead_miles
-        forth = 0 if heading == "southbound" else phrase.ahead_miles
+        back = 0 if heading == "northbound" else ahead_miles
+        forth = 0 if heading == "southbound" else ahead_miles
         return along(self.trail, mile - back, mile + forth, heading)
 
-    def _start(self, text: str) -> float:
-        """The mile of a named place, or with no name, of where the sender last was."""
-        if text and not search.is_here(text):
-            return self._span(self._stop(text))[0]
+    def senders_mile(self) -> float:
         hints = self.context.hints
         last = hints.place if hints.place and hints.place.kind == "point" else None
         for position in filter(None, (hints.position, last)):
-            reach_m = _ACCESS_MILES * METRES_PER_MILE
+            reach_m = ACCESS_MILES * METRES_PER_MILE
             if (mile := self.trail.mile_within(position.lon, position.lat, reach_m)) is not None:
                 return mile
             if position is hints.position:
-                raise NotFound(f"{write_position(position)} is not near {self.trail.name}.")
+                raise self.too_far(write_position(position))
         raise NotFound("Their place on the trail is not known. Ask for a mile or coordinates.")
 
-    def _sections(self, text: str, heading: Heading | None) -> Located:
-        state: str | None
-        if short := _SHORT_SECTION.fullmatch(text):
-            state, letters, beside = state_of(short[1]), [short[2].upper()], []
-        else:
-            before, *given, after = _SECTION.split(text, maxsplit=1)
-            letters = [letter.upper() for letter in given if letter]
-            beside = [re.sub(r"^\W*(?:in|of|near|en|de) (?:the )?", "", s) for s in (before, after)]
-            state = next(filter(None, map(state_of, beside)), None)
+    def too_far(self, name: str) -> NotFound:
+        return NotFound(
+            f"{name} is not near {self.trail.name}. Ask for a trail mile, a pass or town on the "
+            "trail, or coordinates."
+        ).told_as(words("place.not_on_trail", trail=self.trail.name))
+
+    def section(self, named: SectionName, clues: Sequence[BaseGeometry]) -> Located:
+        """`clues` are other places in the text, which may show the state."""
+        letters, listed = named.letters, self.profile.section_list
         runs = [
-            [
-                s
-                for s in pct.SECTIONS
-                if s.state == code and min(letters) <= s.letter <= max(letters)
-            ]
-            for code in pct.STATE_ENDS
-            if state in (None, code)
+            [s for s in listed if s.state == code and min(letters) <= s.letter <= max(letters)]
+            for code in self.profile.sections
+            if named.state in (None, code)
         ]
         runs = [run for run in runs if set(letters) <= {section.letter for section in run}]
         if not runs:
+            known = [f"{min(s)}-{max(s)} in {code}" for code, s in self.profile.sections.items()]
             raise NotFound(
-                "The PCT has no such section. They run A-R in California, B-G in Oregon and H-L in "
-                "Washington."
-            )
-        options = [self._run(run, heading) for run in runs]
-        if len(options) == 1:
-            return options[0]
-        named = [part for side in beside for part in re.split(r" to |,", side) if part.strip()]
-        clues = [entry.shape for name in named for entry in search.offline(name, exact=True)[:1]]
-        lines = [option.shape.simplify(0.02, preserve_topology=False) for option in options]
-        settled = nearest_to(lambda: [*clues, *self.anchors()], lines)
-        if settled is not None:
-            return options[settled]
+                f"No such section of {self.trail.name} is known. "
+                + (f"They run {', '.join(known)}." if known else "Ask for a mile or a town.")
+            ).told_as(words("place.no_section", trail=self.trail.name))
+        options = [self._run(run) for run in runs]
         choices = [
             f"{option.place.name} ({run[0].start} to {run[-1].end})"
             for option, run in zip(options, runs, strict=True)
         ]
-        raise Ambiguous("Two states have a PCT section with that letter. Ask which.", choices)
+        if len(options) == 1 or self.evidence.answer in choices:
+            return options[
+                dict(zip(choices, (0, 1), strict=False)).get(self.evidence.answer or "", 0)
+            ]
+        lines = [option.shape.simplify(0.02, preserve_topology=False) for option in options]
+        if (settled := nearest_to([*clues, *self.evidence.anchors], lines)) is not None:
+            return options[settled]
+        question = f"Two states have a {self.trail.name} section with that letter. Ask which."
+        raise ask_which(question, choices, [option.place.name for option in options])
 
-    def _run(self, run: list[pct.Section], heading: Heading | None) -> Located:
-        name = f"PCT {run[0].label}" + (f"-{run[-1].letter}" if len(run) > 1 else "")
-        start, end = (pct.mile_of(self.trail, place) for place in (run[0].start, run[-1].end))
-        return along(self.trail, start, end, heading, name)
+    def part(self, ends: tuple[str, str], name: str | None = None) -> Located:
+        """The stretch between two of the profile's landmarks."""
+        start, end = (_mile_of(self.trail, landmark) for landmark in ends)
+        return along(self.trail, start, end, self.heading, name)
 
-    def _around(self, entry: Entry, heading: Heading | None) -> Located:
-        low, high = self._span(entry)
-        if low < high:
-            return along(self.trail, low, high, heading, f"{title_of(self.trail)} in {entry.label}")
-        name = f"{title_of(self.trail)} near {entry.label}"
-        return along(self.trail, low - _AROUND_MILES, high + _AROUND_MILES, heading, name)
+    def around(self, entry: Entry) -> Located:
+        """The trail's share of an area, or some days' walk each way from a point."""
+        trail, where = title_of(self.trail), entry.label
+        if entry.kind == "state" and (ends := self.profile.states.get(entry.state or "")):
+            return worded(self.part(ends), words("place.trail_in", trail=trail, place=where))
+        miles = self.miles_of(entry)
+        if not miles:
+            raise self.too_far(where)
+        if miles[0] < miles[-1]:
+            located = along(self.trail, miles[0], miles[-1], self.heading)
+            return worded(located, words("place.trail_in", trail=trail, place=where))
+        located = along(
+            self.trail, miles[0] - _AROUND_MILES, miles[0] + _AROUND_MILES, self.heading
+        )
+        return worded(located, words("place.trail_near", trail=trail, place=where))
 
-    def _stop(self, text: str) -> Entry:
-        """The place of that name that is on or near the trail."""
-        entries = self._nearby(text)
-        if not entries:
-            raise NotFound(
-                f"No place of that name is known near {self.trail.name}. Ask for a trail mile, a "
-                "pass or town on the trail, or coordinates."
-            )
-        return choose(entries, self.anchors)
+    def between(self, first: Chosen, last: Chosen) -> Located:
+        start, end = first.entry, last.entry
+        miles = [*self.miles_of(start), *self.miles_of(end)]
+        located = along(self.trail, min(miles), max(miles), self.heading)
+        if not (start.outline or end.outline):
+            names = words("place.between", start=start.name, end=end.name)
+            located = worded(located, {k: f"{title_of(self.trail)} {v}" for k, v in names.items()})
+        return amended(located, chosen=first.had_rivals or last.had_rivals)
 
-    def _nearby(self, text: str) -> list[Entry]:
-        passes = search.offline(f"{text} pass", exact=True)
-        crossed = [c.place for c in self.trail.crossings if key_of(c.name) == key_of(text)]
-        names = [place for place in crossed if place] or [text]
-        entries = dict.fromkeys(e for name in names for e in places_meant(self.context, name))
-        near = [entry for entry in entries if self._miles_of(entry)]
-        # "Tehachapi" is the town, although there is a Tehachapi Pass.
-        return [entry for entry in near if entry not in passes] or near
+    def stop(self, entries: Sequence[Entry]) -> Chosen | None:
+        """Of places with one name, the one by the trail. There, Harts is not in West Virginia."""
+        listed = [entry for entry in entries if entry.trail_id == self.trail.id]
+        listed = [
+            entry for entry in entries if entry.kind == "state" and self.miles_of(entry)
+        ] or listed
+        near = listed or [entry for entry in entries[:_MOST_NAMESAKES] if self.miles_of(entry)]
+        return self.evidence.choose(near) if near else None
 
-    def _short(self, entry: Entry) -> str:
-        return entry.name if self._nearby(entry.name.lower()) == [entry] else entry.label
-
-    def _span(self, entry: Entry) -> tuple[float, float]:
-        miles = self._miles_of(entry)
-        return min(miles), max(miles)
-
-    def _miles_of(self, entry: Entry) -> list[float]:
+    def miles_of(self, entry: Entry) -> list[float]:
         """Where the trail enters and leaves a region, or is nearest. Empty if that is far off."""
         trail, lon, lat = self.trail, entry.lon, entry.lat
         if entry.outline:
@@ -245,5 +179,31 @@ class Walk:
             if len(inside):
                 return [float(inside[0]), float(inside[-1])]
             lon, lat = shape.centroid.x, shape.centroid.y
-        mile = trail.mile_within(lon, lat, _ACCESS_MILES * METRES_PER_MILE)
+        mile = trail.mile_within(lon, lat, ACCESS_MILES * METRES_PER_MILE)
         return [] if mile is None else [mile]
+
+    def _counts_from_far_end(self, mile: Mile) -> bool:
+        """The wording decides, unless a southbound sender was just near the other reading."""
+        if mile.counted_from:
+            return mile.counted_from == "end"
+        hints, as_worded = self.context.hints, mile.bound == "southbound"
+        last = hints.place if hints.place and hints.place.kind == "point" else None
+        last_seen = hints.position or last
+        if last_seen is None or (mile.bound or self.heading) != "southbound":
+            return as_worded
+        number = mile.numbers[0]
+        readings = [self.trail.point_at(number), self.trail.point_at(self.trail.last_mile - number)]
+        settled = nearest_to([shapely.Point(last_seen.lon, last_seen.lat)], readings, ACCESS_MILES)
+        return as_worded if settled is None else settled == 1
+
+    def _run(self, run: list[Section]) -> Located:
+        letters = "-".join(dict.fromkeys((run[0].letter, run[-1].letter)))
+        names = words("place.section", trail=self.trail.name, state=run[0].state, letters=letters)
+        return worded(self.part((run[0].start, run[-1].end)), names)
+
+
+@lru_cache(maxsize=128)
+def _mile_of(trail: Trail, name: str) -> float:
+    """The mile of a landmark by this year's markers, which move as the trail is rerouted."""
+    mark = next(mark for mark in profile_of(trail).landmarks if mark.name == name)
+    return round(trail.nearest(mark.lon, mark.lat)[0], 1)

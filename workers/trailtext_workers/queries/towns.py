@@ -6,15 +6,16 @@ import re
 import numpy as np
 
 from trailtext.errors import NotCovered, NotFound, Unavailable
+from trailtext.geography.names import key_of
 from trailtext.queries.towns import NearbyTown, NearestTowns, Towns
 from trailtext_workers.analysis.course import course_of
 from trailtext_workers.analysis.towns import TownGap, towns_near
 from trailtext_workers.context import Context
 from trailtext_workers.geometry.geodesy import bounds_of, compass, tenths
+from trailtext_workers.places import gazetteer
 from trailtext_workers.places.locate import at_point
 from trailtext_workers.places.located import Located
 from trailtext_workers.places.resolve import resolve
-from trailtext_workers.places.search import offline
 from trailtext_workers.queries.fire_names import Fire, current_fire, fire_in_view
 
 COUNT = 5
@@ -33,7 +34,7 @@ def _locate(context: Context, text: str) -> Located:
     if fire := fire_in_view(context, text, exact=not says_fire):
         return _fire_as_place(context, fire)
     # Angel Fire is a town, but the town of Pioneer is no stand-in for the Pioneer Fire.
-    if says_fire and not any(_FIRE_WORD.search(e.name) for e in offline(text, exact=True)):
+    if says_fire and not gazetteer.lookup(key_of(re.sub(r",.*| [A-Za-z]{2}$", "", text))):
         return _fire_as_place(context, current_fire(context, text))
     try:
         return resolve(context, text)

@@ -18,6 +18,7 @@ from trailtext.queries.watches import (
     Watching,
 )
 from trailtext.reading.keywords import vocabulary
+from trailtext.reading.location import read_location
 from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
 from trailtext.records.place import Hints
@@ -30,7 +31,6 @@ from trailtext_workers.analysis.ruler import ruler_for
 from trailtext_workers.context import Context
 from trailtext_workers.places.coverage import jurisdictions
 from trailtext_workers.places.located import Located
-from trailtext_workers.places.phrases import read_phrase
 from trailtext_workers.places.resolve import rebuild, resolve
 from trailtext_workers.watches.board import TOPICS, Outlook, feeds_of, subscribe, topic_of
 from trailtext_workers.watches.ending import end_of
@@ -127,7 +127,7 @@ def _owner(context: Context) -> Conversation:
 def _ground(query: StartWatch, context: Context) -> tuple[Located, float | None]:
     """What to watch, and for a watch that moves, how far ahead."""
     hints, text = context.hints, query.location
-    if text and (said_miles := read_phrase(text).ahead_miles):
+    if text and (said_miles := read_location(text).ahead_miles):
         way = f" heading {query.heading.removesuffix('bound')}" if query.heading else ""
         return resolve(context, text + way), min(said_miles, MOST_AHEAD_MILES)
     if text or (hints.position and (query.ahead_miles or hints.place is None)):

@@ -7,13 +7,13 @@ import orjson
 from shapely import LineString
 
 from trailtext.errors import BadInput, NotFound, Unavailable
+from trailtext.geography.trails import profiles
 from trailtext.types import Json
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import overpass
 from trailtext_workers.geometry.trail import Trail
 from trailtext_workers.routefiles.feature import label, line
 from trailtext_workers.trails import osm_store
-from trailtext_workers.trails.known import LONG_TRAILS
 from trailtext_workers.trails.merge import merged
 from trailtext_workers.trails.osm_search import MAX_AGE_S, Candidate
 from trailtext_workers.trails.packing import pack, unpack
@@ -67,7 +67,7 @@ def _route(context: Context, root: int) -> tuple[str, list[Json]]:
         relations |= fetched
         children = {int(m["ref"]) for r in fetched.values() for m in _main(r, "relation")}
         wanted = sorted(children - relations.keys())
-    usual = next((known.name for known in LONG_TRAILS if known.relation == root), None)
+    usual = next((p.name for p in profiles().values() if p.osm_relation == root), None)
     ways = [way for relation in relations.values() for way in _main(relation, "way")]
     return usual or _name(relations[root]), ways
 

@@ -8,8 +8,10 @@ from datetime import timedelta
 import shapely
 
 from trailtext.errors import BadInput, NotFound, Unavailable
+from trailtext.reading.place_words import listed
 from trailtext.records.base import now
 from trailtext.records.trail import UploadedTrail
+from trailtext.types import Span
 from trailtext_workers.context import Context
 from trailtext_workers.geometry.trail import Trail
 from trailtext_workers.trails.merge import length_miles
@@ -18,13 +20,9 @@ from trailtext_workers.trails.packing import pack, unpack
 
 ID_PREFIX = "own-"
 _MILE = re.compile(r"(?<![a-z])(miles?|millas?|mi|mm|mp|km|nobo|sobo)\W*\d", re.IGNORECASE)
-_LINKS = frozenset(
-    re.findall(
-        r"\w+",
-        "the on of along near around at in from to between and by next past trail "
-        "mile miles mi mm mp km nobo sobo northbound southbound nb sb "
-        "el la del de en por cerca desde entre sendero milla millas",
-    )
+_LINKS = listed(
+    *("common", "inside", "toward", "near", "within", "going", "articles", "kinds", "sections"),
+    *("mile_markers", "northbound", "southbound"),
 )
 """The words that may stand beside a trail's name without being part of a longer name."""
 
@@ -39,7 +37,7 @@ def save(context: Context, trails: Sequence[Trail], aliases: Sequence[str]) -> l
     """Every line is stored before any record points to it, so a failure changes nothing."""
     table, blobs = context.runtime.tables.trails, context.runtime.blobs
     others = list(table.scan())
-    # `_names` notices a change by the newest record, even if two machines' clocks disagree.
+    # `_index` notices a change by the newest record, even if two machines' clocks disagree.
     moment = max([now(), *(other.created_at + timedelta(milliseconds=1) for other in others)])
     records = [
         _record(trail, aliases).model_copy(update={"created_at": moment}) for trail in trails
@@ -67,9 +65,9 @@ def load(context: Context, trail_id: str) -> Trail:
         raise Unavailable(f"The line of {record.name} is gone. Upload it again.") from None
 
 
-def find(context: Context, text: str) -> tuple[str, str] | None:
-    """The ID of the trail with the longest name in the text, and the rest of the text."""
-    full, short = _names(context)
+def find(context: Context, text: str) -> tuple[str, Span] | None:
+    """The ID of the trail with the longest name in the text, and where that name stands."""
+    full, short, _ = _index(context)
     if not full:
         return None
     # "Bend mile 3" is on the Bend Trail, but "Bend" is a town.
@@ -78,15 +76,25 @@ def find(context: Context, text: str) -> tuple[str, str] | None:
     plain = tuple(word for word, _, _ in found)
     for size in range(min(len(plain), max(map(len, names))), 0, -1):
         for first in range(len(plain) - size + 1):
-            if trail_id := names.get(plain[first : first + size]):
-                before, after = text[: found[first][1]], text[found[first + size - 1][2] :]
-                name = plain[first : first + size]
-                if _stands_alone(before, name, after):
-                    # A name's own closing bracket lies past its last word.
-                    after = re.sub(r"^\)?(\s+trail\b)?", "", after, flags=re.IGNORECASE)
-                    before = re.sub(r"(\b(on|of|along|the)\s+)+$", "", before, flags=re.IGNORECASE)
-                    return trail_id, " ".join(f"{before} {after}".split()).strip(" ,;:")
+            name, start, end = (
+                plain[first : first + size],
+                found[first][1],
+                found[first + size - 1][2],
+            )
+            if name in names and _stands_alone(text[:start], name, text[end:]):
+                # A name's own closing bracket lies past its last word.
+                tail = re.match(r"\)?(\s+trail\b)?", text[end:], re.IGNORECASE)
+                return names[name], (start, end + (tail.end() if tail else 0))
     return None
+
+
+def named(context: Context, name: str) -> str | None:
+    """The ID of the trail that has exactly this name or alias."""
+    return _index(context)[0].get(words(name))
+
+
+def records(context: Context) -> list[UploadedTrail]:
+    return _index(context)[2]
 
 
 def _stands_alone(before: str, name: tuple[str, ...], after: str) -> bool:
@@ -98,15 +106,16 @@ def _stands_alone(before: str, name: tuple[str, ...], after: str) -> bool:
     return is_closed or not following or following[1].lower() in _LINKS
 
 
-def _names(context: Context) -> tuple[Names, Names]:
-    """IDs by each full name, and by each name less its closing "Trail"."""
+def _index(context: Context) -> tuple[Names, Names, list[UploadedTrail]]:
+    """IDs by each full name, and by each name less its closing "Trail"; and the records."""
     table = context.runtime.tables.trails
     keys = table.keys()
     newest = table.get(keys[-1]) if keys else None
 
-    def index() -> tuple[Names, Names]:
-        full = {words(name): r.id for r in table.many(keys) for name in (r.name, *r.aliases)}
-        return full, {n[:-1]: i for n, i in full.items() if len(n) > 1 and n[-1] == "trail"}
+    def index() -> tuple[Names, Names, list[UploadedTrail]]:
+        trails = table.many(keys)
+        full = {words(name): r.id for r in trails for name in (r.name, *r.aliases)}
+        return full, {n[:-1]: i for n, i in full.items() if len(n) > 1 and n[-1] == "trail"}, trails
 
     return context.cached("uploaded-names", (*keys, newest and newest.blob), index)
 

@@ -6,7 +6,8 @@ hundreds of miles apart, and do not decide whether a place has fire data.
 
 from itertools import pairwise
 
-from trailtext.geography.positions.readings import Found, Reading, Repair, Span, Unclear, exactly
+from trailtext.geography.positions.readings import Found, Reading, Repair, Unclear, exactly
+from trailtext.types import Span
 
 # fmt: off
 _OUTLINES = (  # (lon, lat)

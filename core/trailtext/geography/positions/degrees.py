@@ -100,7 +100,9 @@ def _read_pair(text: str, first: Angle, second: Angle) -> Reading | None:
 def _alike(first: Angle, second: Angle) -> bool:
     """Whether two angles are written as the halves of one position would be."""
     if len(first.parts) != len(second.parts) and not (first.marked and second.marked):
-        return False
+        # "47 38.500 N 121.4137 W" mixes notations. "Day 47 38.5000 N 121.4137 W" does not.
+        is_lettered = bool(first.hemisphere and second.hemisphere)
+        return is_lettered and first.decimals != second.decimals and not (first.odd or second.odd)
     if first.odd or second.odd:
         return bool(first.hemisphere and second.hemisphere)
     # In "lat/long 47.4, -121.4" the second label is not the first number's.

@@ -6,8 +6,9 @@ from trailtext.geography.positions.degrees import read_degrees
 from trailtext.geography.positions.grids import read_mgrs, read_utm
 from trailtext.geography.positions.links import LINK, VCARD, read_links, read_vcards
 from trailtext.geography.positions.plus_codes import read_plus_codes
-from trailtext.geography.positions.readings import Found, Reading, Span, Unclear
+from trailtext.geography.positions.readings import Found, Reading, Unclear
 from trailtext.records.place import Position
+from trailtext.types import Span
 
 # WhatsApp's limit. An SMS holds at most 1,600.
 _LONGEST_TEXT = 4096

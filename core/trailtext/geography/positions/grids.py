@@ -8,7 +8,8 @@ import pygeodesy
 from pyproj import Transformer
 
 from trailtext.geography.positions.coverage import in_coverage
-from trailtext.geography.positions.readings import Reading, Span, Unclear, exactly
+from trailtext.geography.positions.readings import Reading, Unclear, exactly
+from trailtext.types import Span
 
 _BANDS = "CDEFGHJKLMNPQRSTUVWX"
 _BAND_SLACK_DEG = 0.5
@@ -33,6 +34,11 @@ _UTM = (
         re.I | re.A,
     ),
 )
+_NORTHING_FIRST = re.compile(
+    rf"{_ZONE}{_BAND}[\s,;:/]{{1,4}}(?:n ?)?(?P<north>[1-9]\d{{6}})(?: ?m)?(?: ?n)?[\s,;/]{{1,4}}"
+    r"(?:e ?)?(?P<east>0?[1-8]\d{5})(?: ?m)?(?: ?e)?(?![a-z0-9])",
+    re.I | re.A,
+)
 _NO_ZONE = re.compile(rf"(?<![a-z0-9.$]){_METRES}", re.I | re.A)
 _CUT_OFF = re.compile(rf"{_ZONE}[c-hj-np-x] 0?[1-8]\d{{5}}\b", re.I | re.A)
 _NAD27 = re.compile(r"\bnad[ -]?(?:19)?27\b", re.I)
@@ -48,7 +54,7 @@ _MGRS_NO_ZONE = re.compile(rf"{_GRID_LABEL}(?:[a-z]{{2}} ?)?\d{{3,5}} ?\d{{3,5}}
 
 def read_utm(text: str) -> Iterator[Reading]:
     nad27 = bool(_NAD27.search(text))
-    for pattern in _UTM:
+    for pattern in (*_UTM, _NORTHING_FIRST):
         for match in pattern.finditer(text):
             yield _utm(match, nad27=nad27)
     for pattern in (_NO_ZONE, _CUT_OFF):

@@ -7,7 +7,8 @@ from urllib.parse import unquote
 
 from trailtext.geography.positions.degrees import read_degrees
 from trailtext.geography.positions.plus_codes import read_plus_codes
-from trailtext.geography.positions.readings import Found, Reading, Span, Unclear, exactly
+from trailtext.geography.positions.readings import Found, Reading, Unclear, exactly
+from trailtext.types import Span
 
 LINK = re.compile(
     r"(?:\bhttps?://|\bgeo:(?=[-+\d])|(?<![\w.-])(?:[a-z0-9-]{1,40}\.){1,4}[a-z]{2,10}(?=/|\?\w+=))"
@@ -18,7 +19,7 @@ LINK = re.compile(
 VCARD = re.compile(r"BEGIN:VCARD.*?(?:END:VCARD|\Z)", re.I | re.S)
 _MAP_LINK = re.compile(
     r"geo:|(?:https?://)?(?:[\w-]+\.){0,3}(?:maps\.(?:apple|google|app\.goo)\b|goo\.gl/maps"
-    r"|(?:google|bing)\.[a-z.]{2,6}/maps|g\.co/kgs|(?:caltopo|sartopo|gaiagps|onxmaps|what3words"
+    r"|(?:google|bing)\.[a-z.]{2,6}/maps|g\.co/kgs|share\.google|(?:caltopo|sartopo|gaiagps|onxmaps|what3words"
     r"|waze|inreachlink|sms2zoleo|findmespot)\.com|(?:share|explore)\.garmin\.com"
     r"|(?:openstreetmap|osm)\.org|w3w\.co|plus\.codes|fms\.ws|omaps\.app|osmand\.net)",
     re.I,
@@ -35,6 +36,7 @@ def _patterns(*patterns: str) -> list[re.Pattern[str]]:
 
 
 _PINS = _patterns(
+    rf".*/maps/dir/.*!1d{_LON}!2d{_LAT}",  # The last stop of a route.
     rf".*!3d{_LAT}!4d{_LON}",  # Google lists the places looked at earlier first.
     rf".*?[?&]popupLoc={_LON}/{_LAT}",
     rf".*?[?&#](?:coordinate|q|query|daddr|destination|pin)=(?:loc:)?[ +]?{_PAIR}",
@@ -50,6 +52,8 @@ _VIEWS = _patterns(
     rf".*?[#&]map=[\d.]{{1,8}}/{_LAT}/{_LON}",
     rf".*?[?&#](?:center|cp|sll)={_PAIR}",
 )
+# The view of a route is centred between its stops, where nobody is.
+_DIRECTIONS = re.compile(r"/maps/dir/|/directions\b|[?&](?:daddr|destination)=", re.I)
 # Where a link spells its pin in another notation, such as degrees and minutes or a plus code.
 _SPELT_PIN = re.compile(
     r"(?:/maps/(?:place|search)/|[?&](?:q|query)=|plus\.codes/)([^/&?]{6,80})", re.I
@@ -67,7 +71,10 @@ def read_vcards(text: str) -> Iterator[Reading]:
 def read_links(text: str) -> Iterator[Reading]:
     for link in LINK.finditer(text):
         url, span = unquote(link[0]).replace("\\", "").replace("&amp;", "&"), link.span()
-        if reading := _first(_PINS, url, span) or _spelt(url, span) or _first(_VIEWS, url, span):
+        reading = _first(_PINS, url, span) or _spelt(url, span)
+        if not reading and not _DIRECTIONS.search(url):
+            reading = _first(_VIEWS, url, span)
+        if reading:
             yield reading
         elif _MAP_LINK.match(url):
             yield Unclear("link", span)

@@ -7,7 +7,8 @@ import zipcodes
 from anyascii import anyascii
 from openlocationcode import openlocationcode as olc
 
-from trailtext.geography.positions.readings import Reading, Span, Unclear, exactly
+from trailtext.geography.positions.readings import Reading, Unclear, exactly
+from trailtext.types import Span
 
 _DIGIT = "[2-9CFGHJMPQRVWX]"
 _CODE = re.compile(rf"(?<![\w+])(?:{_DIGIT}{{2}}){{2,4}}\+{_DIGIT}{{2,5}}(?![\w+])", re.I | re.A)

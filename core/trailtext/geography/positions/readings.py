@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from trailtext.records.place import Position
+from trailtext.types import Span
 
-Span = tuple[int, int]
 Repair = Literal["sign", "swap"]
 Reason = Literal["link", "incomplete", "impossible"]
 

@@ -6,15 +6,16 @@ import pytest
 from tests.shared import shared
 from tests.standins.arcgis import serve_pct
 from trailtext.errors import Unavailable
-from trailtext.geography.landmarks import landmarks
+from trailtext.geography.trails import profiles
 from trailtext_cli.sample.arcgis import ArcGISLayer, feature
-from trailtext_workers.feeds import pcta, snapshots
+from trailtext_workers.feeds import long_trails, snapshots
 from trailtext_workers.geometry.mileage import GEOD
+from trailtext_workers.places import trail_catalogue as catalogue
 from trailtext_workers.places.gazetteer import towns_in
 from trailtext_workers.places.resolve import resolve
-from trailtext_workers.trails import pct
 
-OLD_NAMING = f"{pcta.ROOT}/PCTA_Mile_Markers_2024/FeatureServer/0"
+PCT = profiles()["pct"]
+OLD_NAMING = PCT.markers.urls[1].format(year=2024)
 
 
 def serve_made_up(mirror, miles, lon=-121):
@@ -24,19 +25,19 @@ def serve_made_up(mirror, miles, lon=-121):
         feature("MultiLineString", pieces, {}),
         feature("LineString", [[-121, 45.5], [-121, 45.2]], {}),
     ]
-    mirror.serve(pcta.CENTERLINE_URL, ArcGISLayer(lines))
+    mirror.serve(PCT.line.url, ArcGISLayer(lines))
     points = [feature("Point", [lon, 45 + mile / 200], {"Mile": mile}) for mile in miles]
     mirror.serve(OLD_NAMING, ArcGISLayer(points))
 
 
 def test_miles_come_from_the_newest_markers_that_exist(bare, mirror):
     serve_made_up(mirror, range(200, -1, -1))
-    snapshots.refresh(bare, pcta.PCT)
-    trail = pct.load(bare)
+    snapshots.refresh(bare, long_trails.FEEDS["pct"])
+    trail = catalogue.by_id(bare, "pct")
     assert (len(trail.starts), trail.first_mile, round(trail.last_mile)) == (1, 0, 200)
     assert trail.point_at(150).y == pytest.approx(45.75, abs=0.001)
     assert trail.crossings == ()
-    assert pct.load(bare) is trail
+    assert catalogue.by_id(bare, "pct") is trail
 
 
 @pytest.mark.parametrize(
@@ -50,13 +51,13 @@ def test_miles_come_from_the_newest_markers_that_exist(bare, mirror):
 def test_the_line_is_never_measured_in_place_of_markers(bare, mirror, miles, lon, reason):
     serve_made_up(mirror, miles, lon)
     with pytest.raises(Unavailable, match=reason):
-        snapshots.refresh(bare, pcta.PCT)
+        snapshots.refresh(bare, long_trails.FEEDS["pct"])
 
 
 def test_the_recorded_trail_agrees_with_its_sections_and_the_landmarks(bare, mirror):
     serve_pct(mirror, recorded=True)
-    snapshots.refresh(bare, pcta.PCT)
-    trail = pct.load(bare)
+    snapshots.refresh(bare, long_trails.FEEDS["pct"])
+    trail = catalogue.by_id(bare, "pct")
     assert len(trail.markers) == 5311
     assert (np.diff(trail.miles) >= 0).all()
 
@@ -73,7 +74,7 @@ def test_the_recorded_trail_agrees_with_its_sections_and_the_landmarks(bare, mir
         stretch = resolve(bare, f"{row['state']} Section {row['letter']}").place.stretch
         ends = float(row["start_mile"]), float(row["end_mile"])
         assert (stretch.from_mile, stretch.to_mile) == pytest.approx(ends, abs=0.25)
-    for mark in landmarks():
+    for mark in profiles()["pct"].landmarks:
         mile, off_m = trail.nearest(mark.lon, mark.lat)
         assert mark.mile is None or mile == pytest.approx(mark.mile, abs=0.5), mark.name
         assert off_m < mark.precision_m or not mark.on_trail, mark.name

@@ -1,0 +1,188 @@
+"""Senders' whole texts. They are model-written and model-labelled, and the hazards are made up."""
+
+import random
+from dataclasses import replace
+
+import pytest
+import shapely
+
+from tests.workers.places.scene import found_in, set_scene, summary
+from trailtext.reading.location import read_location
+from trailtext.records.place import Hints
+from trailtext_cli.sample.arcgis import ArcGISLayer, feature
+from trailtext_workers.feeds import lands, snapshots
+from trailtext_workers.geometry.trail import Trail
+from trailtext_workers.places.resolve import rebuild, resolve, resolve_trail
+from trailtext_workers.trails import uploads
+
+TEXTS = {
+    "is altadena under mandatory evac": "Altadena, CA",
+    "malibu fire near me?": "Malibu, CA",
+    "north rim grand canyon fires??": "North Rim, AZ; Grand Canyon, AZ",
+    "we got out safe, no one hurt. is altadena still under order": "Altadena, CA",
+    "do i need to evacuate hollywood": "Hollywood, CA*",
+    "im in brentwood, do i need to evacuate": "Brentwood, Los Angeles County, CA*",
+    "how close is the fire to pasadena": "Pasadena, CA*",
+    "is santa monica under evac order north of montana": "Santa Monica, CA",
+    "whos the IC / agency on shelly": "Shelly Fire",
+    "how many miles is the closure": "",
+    "fires near Pt. Reyes Station, CA": "Point Reyes Station, CA",
+    "fires near N. Bend, WA": "North Bend, WA",
+    "fires near Ste. Genevieve, MO": "Sainte Genevieve, MO",
+    "im driving from burbank to malibu is there fire on the way": "Burbank, CA to Malibu, CA*",
+    "im sobo at nobo mile 1630, anything ahead": "PCT mile 1630",
+    "fires near 47 38.500 N 121.4137 W": "47.6417, -121.4137",
+    "day 47 38.5000 N 121.4137 W": "38.5000, -121.4137",
+    "fires near 10T 5289866 0643480": "47.7462, -121.0859",
+    "send alerts for miles 2300-2500 to my son at 202-555-0178": "PCT mile 2300-2500",
+    "which is bigger, eaton or palisades": "Eaton Fire; Palisades Fire",
+    "is the park fire near chico": "Chico, CA; Park Fire",
+    "we're at the park, any smoke": "",
+    "show me wildfires near the PCT in Washington": "PCT in Washington",
+    "my daughter Madison is on the PCT near blue lake": "not_found",
+    "rainy pass to canada": "PCT Rainy Pass to Northern Terminus",
+    "fires between bend and sisters": "Bend, OR to Sisters, OR",
+    "mile 12 of the wonderland": "not_found",
+    "tenemos que evacuar? estamos en idyllwild": "Idyllwild, CA",
+    "incendio eaton cuanto esta contenido": "Eaton Fire",
+    "fires near Jasper, AB": "Jasper, AB",
+    "fires near Winthrop WA": "Winthrop, WA",
+    "any fires near xyzzy, wa": "xyzzy?",
+    "mandeville canyon evac?": "mandeville canyon?",
+    "will the wind shift overnight": "",
+}
+PLACES = ["altadena", "Etna, CA", "stehekin", "mile 1630", "Bend OR", "98068", "snoqualmie pass"]
+CHATTER = [
+    *("hi there", "we got out safe", "no one hurt", "good morning", "my phone is about to die"),
+    *("the power is out", "i can see a big plume", "hope you can help", "kids are fine", "thanks"),
+    *(
+        "not sure what to do",
+        "it is very dry and windy",
+        "long day",
+        "we have two dogs",
+        "be honest",
+    ),
+    *(
+        "my friend said it looks bad",
+        "low on water",
+        "just woke up",
+        "what is the plan",
+        "buenos dias",
+    ),
+]
+
+
+@pytest.fixture
+def scene(context, mirror):
+    set_scene(context, mirror)
+    return replace(context, scope="sender")
+
+
+def test_texts_are_read_as_their_senders_meant_them(scene):
+    assert {text: summary(scene, text) for text in TEXTS} == TEXTS
+
+
+def test_ordinary_words_around_a_place_never_change_it_to_another(scene):
+    dice = random.Random(14)
+    for place in PLACES:
+        alone = summary(scene, f"fires near {place}")
+        for _ in range(30):
+            before, after = (dice.sample(CHATTER, dice.randint(0, 2)) for _ in range(2))
+            text = dice.choice([" ", ", ", ". "]).join([*before, f"fires near {place}", *after])
+            assert [named.place.name for named in found_in(scene, text).places] == [alone], text
+
+
+def test_an_unknown_name_is_never_left_to_the_remembered_place(scene):
+    dice, last = random.Random(14), resolve(scene, "Bend").place
+    forms = ["fires near {}", "is {} under evac", "{} fire near me?", "what about {}", "humo en {}"]
+    for _ in range(60):
+        name = "".join(dice.choice("bdgklmrstvz") + dice.choice("aeiou") for _ in range(4))
+        name += dice.choice(["", " ridge", " creek", "ville"])
+        text = f"{dice.choice(CHATTER)}. {dice.choice(forms).format(name)}"
+        assert not found_in(scene, text, place=last).names_nothing, text
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "https://share.google/Ab12Cd34",
+        "https://www.google.com/maps/dir/Bend,+OR/Sisters,+OR/@44.17,-121.57,11z/data=!3m1",
+    ],
+)
+def test_a_link_with_no_pin_is_unread_and_names_no_place(link):
+    reading = read_location(f"fires near {link}")
+    assert (len(reading.unread), reading.positions) == (1, [])
+    assert [word.text for word in reading.words] == ["fires", "near"]
+
+
+def test_a_location_stands_for_the_place_as_it_was_found(scene):
+    for text in ("evacuate hollywood", "sobo 188", "driving from burbank to malibu"):
+        [named] = found_in(scene, text).places
+        assert resolve(scene, named.location).place == named.place
+        hinted = replace(scene, hints=Hints(place=named.place))
+        assert resolve(hinted, named.place.name).shape == rebuild(scene, named.place).shape
+    assert named.between
+    assert rebuild(scene, named.place).shape.contains(shapely.Point(-118.55, 34.1))
+
+    [named] = found_in(scene, "sobo 188").places
+    stretch = named.place.stretch
+    assert (stretch.reversed_mile, stretch.counted_from["en"]) == (188, "Canada")
+    assert resolve(scene, f"{named.location} next 10 miles").place.name == "PCT mile 2457.8-2467.8"
+    # Once it is forgotten, or in another conversation, its name is read.
+    assert resolve(replace(scene, scope="other"), named.location).place.name == named.place.name
+    assert resolve_trail(scene, "trail near Stehekin, WA").place.name == "PCT near Stehekin, WA"
+
+
+def test_each_choice_settles_the_question_alone_or_with_its_text(scene):
+    for text in ("fires on section j?", "anything near kennedy meadows", "smoke in springfield"):
+        [question] = found_in(scene, text).unsettled
+        picked = [summary(scene, text, choice=choice) for choice in question.choices]
+        assert [summary(scene, choice) for choice in question.choices] == picked
+        assert all(map(str.startswith, question.choices, picked))
+        assert len(set(picked)) == len(picked) > 1
+
+
+def test_a_namesake_with_a_hazard_is_not_passed_over_for_one_near_the_last_place(scene):
+    houston = resolve(scene, "Houston").place
+    assert summary(scene, "is pasadena under evac", place=houston) == "ambiguous"
+    assert summary(scene, "is pasadena tx under evac") == "Pasadena, TX"
+
+
+def test_lands_are_known_by_their_agencies_outlines(scene, mirror):
+    rows = {
+        "Holy Cross Wilderness": (-106.7, 39.3, -106.4, 39.5),
+        "Frank Church-River of No Return Wilderness": (-115.5, 44.6, -114.4, 45.7),
+        "Desolation Wilderness": (-120.25, 38.82, -120.08, 39.02),
+    }
+    assert summary(scene, "anything burning in the holy cross wilderness").endswith("wilderness?")
+    made_up = [
+        feature("Polygon", [list(shapely.box(*box).exterior.coords)], {"wildernessname": name})
+        for name, box in rows.items()
+    ]
+    mirror.serve(lands.LAYERS[1].url, ArcGISLayer(made_up))
+    snapshots.refresh(scene, lands.FEEDS[1])
+    texts = ["anything burning in the holy cross wilderness", "frank church fires", "desolation"]
+    found = [found_in(scene, text).places[0].place for text in texts]
+    assert {place.name: place.bbox for place in found} == rows
+    assert [rebuild(scene, place).shape.bounds for place in found] == list(rows.values())
+
+
+def test_a_bare_mile_is_on_the_conversations_trail_or_else_the_home_trail(scene):
+    line = shapely.LineString([(-105.5, 40), (-105.5, 41)])
+    uploads.save(scene, [Trail.build("own-juniper", "Juniper Trail", "Made up", [line])], [])
+    settings = scene.settings.model_copy(update={"home_trail": "juniper trail"})
+    club = replace(scene, runtime=replace(scene.runtime, settings=settings))
+    text, on_pct = "mile 38 northbound, any fires ahead?", resolve(scene, "PCT mile 1180").place
+    assert summary(club, text) == "Juniper Trail mile 38"
+    assert summary(club, text, place=on_pct) == summary(scene, text) == "PCT mile 38"
+    assert summary(scene, text, trail_id="own-juniper") == "Juniper Trail mile 38"
+    assert summary(scene, "now at 1195 move my alert", place=on_pct) == "PCT mile 1195"
+    [named] = found_in(scene, "im at 40.5001, -105.5001 heading north").places
+    stretch = named.place.stretch
+    assert (stretch.trail_id, stretch.from_mile, stretch.heading) == (
+        "own-juniper",
+        34.5,
+        "northbound",
+    )
+    # Another trail is never answered for by the home trail, even when it cannot be fetched.
+    assert summary(scene, "Arizona Trail section C") == "unavailable"

@@ -1,0 +1,100 @@
+"""The current fires and evacuation orders, as evidence of which place a sender means."""
+
+import math
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from trailtext.geography.names import key_of
+from trailtext.records.place import Position
+from trailtext_workers.context import Context
+from trailtext_workers.feeds import evacuations, fires
+from trailtext_workers.feeds.snapshots import Snapshot
+from trailtext_workers.geometry.entry import Entry
+from trailtext_workers.places.coverage import MILES_PER_DEGREE
+from trailtext_workers.places.fetched import already_fetched
+
+_SERIOUS_ACRES = 300
+_SERIOUS_MILES = 25
+_MINOR_MILES = 15
+_MOSTLY_CONTAINED = 95
+
+
+class Threat(IntEnum):
+    NONE = 0
+    MINOR = 1
+    """A small or contained wildfire is close."""
+    SERIOUS = 2
+    """An evacuation order or warning, or a large fire that is not contained, is close."""
+
+
+@dataclass(frozen=True)
+class CurrentFire:
+    id: str
+    name: str
+    acres: float
+    position: Position
+
+    @property
+    def prominence(self) -> float:
+        """How often its name may be expected in texts, on the Zipf scale."""
+        return 0.5 + 0.8 * math.log10(1 + self.acres)
+
+    @property
+    def is_large(self) -> bool:
+        return self.acres >= _SERIOUS_ACRES
+
+
+@dataclass
+class Activity:
+    fires_by_key: dict[str, list[CurrentFire]] = field(default_factory=dict)
+    serious: shapely.STRtree = field(default_factory=lambda: shapely.STRtree([]))
+    minor: shapely.STRtree = field(default_factory=lambda: shapely.STRtree([]))
+
+    def threat_to(self, entry: Entry) -> Threat:
+        shape = entry.shape.envelope if entry.kind in ("county", "region") else None
+        shape = shape or shapely.Point(entry.lon, entry.lat)
+        # Measured in degrees of longitude, so it errs towards a threat to the north and south.
+        degrees = 1 / (MILES_PER_DEGREE * max(math.cos(math.radians(entry.lat)), 0.3))
+        if self.serious.query(shape, "dwithin", _SERIOUS_MILES * degrees).size:
+            return Threat.SERIOUS
+        return Threat(bool(self.minor.query(shape, "dwithin", _MINOR_MILES * degrees).size))
+
+
+def current_activity(context: Context) -> Activity:
+    """From the snapshots that are already there."""
+    burning = already_fetched(context, fires.ALL_FEEDS)
+    orders = already_fetched(context, evacuations.FEEDS)
+    version = tuple(snapshot.version for snapshot in (*burning, *orders))
+    return context.cached("activity", version, lambda: _build(burning, orders))
+
+
+def _build(burning: list[Snapshot], orders: list[Snapshot]) -> Activity:
+    serious = [
+        box
+        for frame in (snapshot.frame for snapshot in orders if len(snapshot.frame))
+        for box in shapely.envelope(
+            frame.geometry[~frame["level"].isin(("lifted", "normal"))].array
+        )
+    ]
+    if not any(len(snapshot.frame) for snapshot in burning):
+        return Activity(serious=shapely.STRtree(serious))
+    frame = fires.merge([snapshot.frame for snapshot in burning]).dropna(subset="geometry")
+    shapes, acres = frame.geometry.to_numpy(), frame["acres"].fillna(0).to_numpy(float)
+    is_wild = (frame["kind"] != "planned_burn").to_numpy()
+    is_open = frame["contained"].fillna(0).to_numpy(float) < _MOSTLY_CONTAINED
+    serious.extend(shapely.envelope(shapes[is_wild & is_open & (acres >= _SERIOUS_ACRES)]))
+    by_key: dict[str, list[CurrentFire]] = {}
+    for row in np.flatnonzero(~frame["id"].duplicated() & pd.notna(frame["name"])):
+        name, point = str(frame["name"].iloc[row]), shapely.point_on_surface(shapes[row])
+        position = Position(lat=point.y, lon=point.x)
+        fire = CurrentFire(str(frame["id"].iloc[row]), name, acres[row], position)
+        # Darlene 3 also goes by Darlene, and the Eaton Fire's own record may end in "Fire".
+        key = key_of(name).removesuffix(" fire")
+        for spelling in {key, key.rstrip("0123456789 "), key.removesuffix(" complex")} - {""}:
+            by_key.setdefault(spelling, []).append(fire)
+    minor = shapely.envelope(shapes[is_wild])
+    return Activity(by_key, shapely.STRtree(serious), shapely.STRtree(minor))

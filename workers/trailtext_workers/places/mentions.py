@@ -1,0 +1,294 @@
+"""Finds the names in a text by looking its spans up, and weighs each against ordinary speech.
+
+A span's odds of being a place are a power of ten: how often a place of its size would be named,
+less how often its words mean something else, plus what the words around it suggest.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from trailtext.geography.names import STATE_WORDS, is_misspelling, key_of
+from trailtext.reading.place_words import listed
+from trailtext_workers.geometry.entry import Entry
+from trailtext_workers.places import frequencies, gazetteer
+from trailtext_workers.places.activity import CurrentFire
+from trailtext_workers.places.names import Names
+from trailtext_workers.places.sentence import Cue, Run, Sentence
+
+SURE_ODDS = 1.5
+
+_LONGEST_NAME = 8
+_LONGEST_GUESS = 4
+_MOST_GUESSES = 16
+"""Looking in GNIS or for a misspelling costs a hundred times an exact lookup."""
+_ZIPF_PER_HEAD = -1.7
+"""Seattle has 10^5.9 people and a Zipf frequency near 4.2."""
+_RARE_WORD = 2.8
+_EVERYDAY_WORD = 4.0
+_BESIDE_DEGREES = 0.5
+_DOUBTFUL_ODDS = -1.0
+_ODDS = {
+    "state": 3.5,
+    "alone": 2.5,
+    "fire": 2.5,
+    "told": 2.0,
+    "capital": 1.2,
+    "beside": 1.0,
+    "local": 1.0,
+    "bare word": -0.8,
+    "misspelt": -0.5,
+    "article": -2.0,
+}
+
+
+@dataclass(frozen=True)
+class Mention:
+    run: Run
+    odds: float
+    entries: list[Entry] = field(default_factory=list)
+    fires: list[CurrentFire] = field(default_factory=list)
+    """With neither entries nor fires, it may be a name that is not known."""
+
+
+@dataclass
+class Scanner:
+    sentence: Sentence
+    names: Names
+    told: Sequence[str]
+    """The fires that the sender was last told of."""
+    is_location: bool
+    """The text is a tool's location, so it is surely a place and never a fire."""
+    guesses: int = 0
+
+    def scan(self) -> list[Mention]:
+        """In the order written. A longer name wins over those inside it."""
+        candidates = [
+            mention
+            for first in range(len(self.sentence.words))
+            for run in self.sentence.runs_from(first, _LONGEST_NAME)
+            if (mention := self._weigh(run)) and mention.odds >= _DOUBTFUL_ODDS
+        ]
+        candidates.sort(key=lambda m: (m.odds < 0, -len(m.run), -m.odds))
+        used: set[int] = set()
+        found = []
+        for mention in candidates:
+            if used.isdisjoint(mention.run.numbers):
+                used.update(mention.run.numbers)
+                found.append(mention if mention.odds >= 0 else Mention(mention.run, mention.odds))
+        return sorted(found, key=lambda mention: mention.run.first)
+
+    def state_after(self, run: Run) -> tuple[str, Run] | None:
+        """The state that follows, unless its code is a word, as in "Portland in danger"."""
+        sentence, first = self.sentence, run.end
+        if first == len(sentence.words) or sentence.gap_before(first).strip(" ,.(-"):
+            return None
+        for state in reversed(sentence.runs_from(first, 3)):
+            if (code := STATE_WORDS.get(" ".join(sentence.words[first : state.end]))) is None:
+                continue
+            if not self.is_a_word(state):
+                return code, state
+            is_last = not sentence.joined[state.end]
+            is_open = (
+                sentence.words[first] in listed("inside", "toward", "articles") and not is_last
+            )
+            is_or = sentence.words[first] in listed("and") and not is_last
+            if not is_open or (is_or and sentence.is_plain(state.end)):
+                return None if sentence.before(run) in listed("is") else (code, state)
+        return None
+
+    def is_a_word(self, state: Run) -> bool:
+        """Whether a state's code is also an everyday word, as typed."""
+        sentence = self.sentence
+        typed = sentence.typed(state)
+        if len(state) > 1 or (typed.isupper() and not sentence.text.isupper()):
+            return False
+        is_short_form = sentence.key(state) != typed.lower() and sentence.joined[state.end]
+        return (
+            sentence.is_plain(state.first) or is_short_form or typed.lower() in ("wash", "ma", "co")
+        )
+
+    def _weigh(self, run: Run) -> Mention | None:
+        sentence, key = self.sentence, self.sentence.key(run)
+        if key in listed("vague"):
+            return Mention(run, 0)
+        if all(map(sentence.is_plain, run.numbers)) or (len(run) == 1 and len(key) <= 2):
+            return self._short(run, key)
+        place, fire = self._place(run, key), None if self.is_location else self._fire(run, key)
+        if not (place and fire) or fire.odds < 0:
+            return place or fire
+        # "The Shelly fire" is the fire, but "Pasadena fire" is not a small one far from Pasadena.
+        says_fire = self._says_fire(run)
+        is_known = any(f.is_large or f.name in self.told for f in fire.fires)
+        is_notable = (
+            max(entry.weight for entry in place.entries) >= 5_000 if place.entries else False
+        )
+        if says_fire:
+            return fire if is_known or not is_notable else place
+        if self.state_after(run):
+            return place
+        if any(map(self.names.evidence.is_local, place.entries)):
+            is_compared = is_known and sentence.cue(run).value < Cue.INSIDE.value
+            return fire if is_compared and self._names_another_fire(run) else place
+        return (
+            fire if is_known and not (is_notable and sentence.cue(run) is not Cue.NONE) else place
+        )
+
+    def _short(self, run: Run, key: str) -> Mention | None:
+        """A code or plain words are a place only with good reason: "in WA", "Show Low, AZ"."""
+        sentence = self.sentence
+        entries = self.names.exact(key if len(run) > 1 else sentence.words[run.first])
+        if not entries:
+            return None
+        if (state := self.state_after(run)) and not self.is_a_word(state[1]) and len(key) > 2:
+            return (
+                Mention(run, SURE_ODDS, entries) if state[0] in {e.state for e in entries} else None
+            )
+        is_cued = sentence.cue(run).value >= Cue.INSIDE.value
+        if len(run) > 1:
+            is_meant = is_cued or len(run) == len(sentence.words)
+            return (
+                Mention(run, 0, entries)
+                if is_meant and sentence.words[run.first] != "the"
+                else None
+            )
+        if len(sentence.words[run.first]) > 2:
+            return None
+        # LA is the city far more often than it is Louisiana.
+        entries = [entry for entry in entries if entry.kind != "state"] or entries
+        is_last = not sentence.joined[run.end] or sentence.is_plain(run.end)
+        if not self.is_a_word(run):
+            is_meant = is_cued or sentence.is_alone(run) or sentence.is_beside_a_request(run)
+            return Mention(run, 0, entries) if is_meant and is_last else None
+        if entries[0].kind != "state":
+            is_meant = sentence.language == "en" and is_last
+        else:
+            is_meant = sentence.before(run) == "in" and not sentence.joined[run.end]
+            is_meant = is_meant and sentence.words[run.first] in listed("and")
+        return Mention(run, 0, entries) if is_meant else None
+
+    def _place(self, run: Run, key: str) -> Mention | None:
+        sentence, names = self.sentence, self.names
+        entries, penalty = names.exact(key), 0.0
+        if key.isdigit():
+            return Mention(run, SURE_ODDS, entries) if entries else None
+        if self._is_worth_guessing(run):
+            self.guesses += 1
+            entries = names.with_features(key, entries)
+            if not entries and len(key) > 3:
+                state = self.state_after(run)
+                entries, penalty = names.misspelt(key, state[0] if state else ""), _ODDS["misspelt"]
+                entries = [e for e in entries if self._changes_only_rare_words(run, e)]
+                if len(run) == 1 and frequencies.is_mistyped_word(key):
+                    penalty -= Cue.NEAR.value
+        if not entries:
+            return None
+        largest = max(entry.weight for entry in entries)
+        odds = math.log10(largest) + _ZIPF_PER_HEAD + penalty + self._context(run)
+        if len(run) > 1 and odds < SURE_ODDS and self._is_qualified(run, entries):
+            odds += _ODDS["state"]
+        state = self.state_after(run)
+        if state and state[0] in {entry.state for entry in entries}:
+            odds += _ODDS["beside" if self.is_a_word(state[1]) else "state"]
+        elif gazetteer.population_abroad(key) > 150 * largest:
+            entries = [entry for entry in entries if names.evidence.is_local(entry)]
+        if _DOUBTFUL_ODDS - 1 < odds < SURE_ODDS and any(map(names.evidence.is_local, entries[:8])):
+            odds += _ODDS["local"]
+        has_article = sentence.with_article(run) != run and not self.is_location
+        if has_article and all(e.kind in ("town", "stop", "feature") for e in entries):
+            is_ordinary = len(run) == 1 and not sentence.usage(run.first).is_name
+            odds += _ODDS["article"] * is_ordinary
+        return Mention(run, odds, entries)
+
+    def _is_qualified(self, run: Run, entries: list[Entry]) -> bool:
+        """Whether a nearby place's name follows, as in "North Rim, Grand Canyon"."""
+        sentence = self.sentence
+        following = sentence.runs_from(run.end, 3) if run.end < len(sentence.words) else []
+        return any(
+            abs(entry.lat - other.lat) + abs(entry.lon - other.lon) < _BESIDE_DEGREES
+            for after in following
+            for other in self.names.exact(sentence.key(after))
+            for entry in entries
+        )
+
+    def _changes_only_rare_words(self, run: Run, entry: Entry) -> bool:
+        """Moss is a word, so Moss Lake is no slip for Moses Lake."""
+        sentence, proper = self.sentence, key_of(entry.name)
+        return all(
+            sentence.key(Run(number, number + 1)) in proper
+            or sentence.is_in(number, "features")
+            or max(sentence.usage(number)) < _RARE_WORD + 0.3
+            for number in run.numbers
+        )
+
+    def _names_another_fire(self, run: Run) -> bool:
+        by_key, sentence = self.names.evidence.activity.fires_by_key, self.sentence
+        return any(
+            number not in run.numbers and fire.is_large and sentence.usage(number).is_name
+            for number, word in enumerate(sentence.words)
+            for fire in by_key.get(word, ())
+        )
+
+    def _fire(self, run: Run, key: str) -> Mention | None:
+        by_key, says_fire = self.names.evidence.activity.fires_by_key, self._says_fire(run)
+        fires = by_key.get(key)
+        if not fires and says_fire and len(run) == 1 and self.sentence.usage(run.first).is_name:
+            slips = (k for k in by_key if k[0] == key[0] and is_misspelling(key, k, frozenset()))
+            fires = None if self.names.exact(key) else by_key.get(next(slips, ""))
+        if not fires or key in listed("kinds"):
+            return None
+        odds = max(fire.prominence for fire in fires) + self._context(run)
+        is_told = key in map(key_of, self.told)
+        odds += _ODDS["told"] * is_told
+        if says_fire:
+            return Mention(run, odds + _ODDS["fire"], fires=fires)
+        # Fires are named for any word, so a bare ordinary one needs much more to be a fire.
+        is_ordinary = len(run) == 1 and not self.sentence.usage(run.first).is_name
+        is_everyday = self.sentence.usage(run.first).lower >= _EVERYDAY_WORD
+        is_somewhere = self.sentence.cue(run).value >= Cue.INSIDE.value
+        if is_ordinary and is_everyday and (is_somewhere or not is_told):
+            return None
+        return (
+            Mention(run, odds - 2 * is_ordinary, fires=fires) if odds >= 2 * is_ordinary else None
+        )
+
+    def _says_fire(self, run: Run) -> bool:
+        sentence = self.sentence
+        return sentence.after(run) in listed("fire_after") or sentence.follows(run, "fire_before")
+
+    def _context(self, run: Run) -> float:
+        """All of a span's odds but the size of what it names."""
+        sentence = self.sentence
+        words = sentence.words[run.first : run.end]
+        is_ordinary = not any(sentence.usage(number).is_name for number in run.numbers)
+        odds = -frequencies.commonness(words, sentence.language)
+        is_owned = sentence.before(run) in listed("determiners") and is_ordinary and len(run) == 1
+        if not self.is_location and (is_owned or (len(run) == 1 and sentence.is_a_person(run))):
+            # "My mom Altadena" gives a place, and "my daughter Madison" a person.
+            return odds - 4 if is_owned or sentence.usage(run.first).capital > 2.5 else odds
+        signs = [
+            sentence.cue(run).value,
+            _ODDS["beside"] * sentence.is_beside_a_request(run),
+            _ODDS["alone"] * (1 + self.is_location) * sentence.is_alone(run),
+        ]
+        odds += max(signs) + _ODDS["capital"] * sentence.is_capitalised(run)
+        return odds + _ODDS["bare word"] * (is_ordinary and not any(signs)) + self.is_location
+
+    def _is_worth_guessing(self, run: Run) -> bool:
+        """Whether it looks like a name: it has a rare word, or one such as "lake"."""
+        sentence, last = self.sentence, run.end - 1
+        if self.guesses >= _MOST_GUESSES or len(run) > _LONGEST_GUESS or sentence.is_plain(last):
+            return False
+        if sentence.is_plain(run.first) and sentence.words[run.first] not in listed(
+            "articles", "north", "south", "east", "west", "prefixes"
+        ):
+            return False
+        if (
+            sentence.words[run.first] == "the"
+            or not "".join(sentence.words[run.first : run.end]).isalpha()
+        ):
+            return False
+        is_rare = any(max(sentence.usage(number)) < _RARE_WORD for number in run.numbers)
+        is_shaped = sentence.is_in(last, "features") or sentence.is_in(run.first, "prefixes")
+        is_cued = sentence.cue(run) is Cue.NEAR or sentence.is_alone(run)
+        return is_rare or (len(run) > 1 and (is_shaped or is_cued))

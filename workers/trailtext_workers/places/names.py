@@ -1,0 +1,106 @@
+"""The places that a name could mean, from each source that is to hand."""
+
+import contextlib
+from dataclasses import dataclass
+from functools import cached_property
+
+from rapidfuzz.distance import OSA
+
+from trailtext.errors import Pending, Unavailable
+from trailtext.geography.names import key_of
+from trailtext_workers.context import Context
+from trailtext_workers.feeds import gnis, lands, snapshots
+from trailtext_workers.geometry.entry import Entry
+from trailtext_workers.places import gazetteer
+from trailtext_workers.places.choice import Evidence
+from trailtext_workers.places.fetched import already_fetched
+from trailtext_workers.places.lands import lands_by_key
+
+_SMALL_TOWN = 2_000
+_CITY = 10_000
+_SAME_PLACE_DEGREES = 0.15
+_TURNED = {"lake": ("lake",), "mount": ("mountain", "peak")}
+"""People say both Lake Shasta and Shasta Lake."""
+
+
+@dataclass(frozen=True)
+class Names:
+    context: Context
+    evidence: Evidence
+
+    def exact(self, key: str) -> list[Entry]:
+        """From the gazetteer, and from the lands whose outlines have been fetched."""
+        if len(key) == 5 and key.isdigit():
+            return list(filter(None, [gazetteer.zip_code(key)]))
+        entries = gazetteer.lookup(key)
+        if not self._lands:
+            return entries
+        # An agency's outline takes the place of a rough one, under all of that one's names.
+        known = [self._official(entry) for entry in entries]
+        labels = {entry.label for entry in known}
+        return known + [e for e in self._lands.get(key, ()) if e.label not in labels]
+
+    def with_features(self, key: str, entries: list[Entry]) -> list[Entry]:
+        """Adds GNIS's peaks, lakes and hamlets, unless a notable place has the name."""
+        if any(entry.weight > _SMALL_TOWN for entry in entries) and " " not in key:
+            return entries
+        found = [e for e in self._features(key) if not any(_is_same(e, other) for other in entries)]
+        first, _, rest = key.partition(" ")
+        for ending in _TURNED.get(first, ()) if rest and not (entries or found) else ():
+            found += self.exact(f"{rest} {ending}") or self._features(f"{rest} {ending}")
+        return entries + found
+
+    def misspelt(self, key: str, state: str | None) -> list[Entry]:
+        """Among thousands of villages, some name is a letter away from almost any word."""
+
+        def is_likely(entry: Entry) -> bool:
+            if entry.is_by_a_trail or entry.kind in ("region", "state") or entry.state == state:
+                return True
+            slips = OSA.distance(key.replace(" ", ""), key_of(entry.name).replace(" ", ""))
+            is_close = slips == 0 or (len(key) >= 6 and slips <= 1 + (" " in key))
+            is_local = entry.weight > _SMALL_TOWN and self.evidence.is_local(entry)
+            return (is_close and entry.weight >= _CITY) or (len(key) >= 5 and is_local)
+
+        return [self._official(entry) for entry in gazetteer.lookalikes(key) if is_likely(entry)]
+
+    def await_downloads(self) -> bool:
+        """Start the lists that are fetched on first need. Returns whether GNIS could be read.
+
+        Raises `Pending` while they are fetched.
+        """
+        with contextlib.suppress(Unavailable):
+            return (
+                gnis.GNIS.name
+                in snapshots.gather(self.context, [gnis.GNIS, *lands.FEEDS]).snapshots
+            )
+        return False
+
+    def area(self, label: str) -> Entry | None:
+        """The state, county or region that a stored place refers to."""
+        name = label.rpartition(", ")[0] or label
+        keys = (key_of(label), key_of(name), key_of(label.rpartition(" ")[0]))
+        found = (entry for key in keys for entry in self.exact(key))
+        return next((entry for entry in found if entry.outline and entry.label == label), None)
+
+    def _official(self, entry: Entry) -> Entry:
+        listed = self._lands.get(key_of(entry.name), ()) if entry.kind == "region" else ()
+        return next((land for land in listed if key_of(land.label) == key_of(entry.name)), entry)
+
+    def _features(self, key: str) -> list[Entry]:
+        with contextlib.suppress(Pending, Unavailable):
+            return gnis.lookup(self.context, key) if self._has_gnis else []
+        return []
+
+    @cached_property
+    def _has_gnis(self) -> bool:
+        return bool(already_fetched(self.context, [gnis.GNIS]))
+
+    @cached_property
+    def _lands(self) -> dict[str, list[Entry]]:
+        return lands_by_key(self.context)
+
+
+def _is_same(one: Entry, other: Entry) -> bool:
+    """A name and a state mean the place that is better known."""
+    apart = abs(one.lat - other.lat) + abs(one.lon - other.lon)
+    return apart < _SAME_PLACE_DEGREES or (one.state == other.state and other.weight > _SMALL_TOWN)

@@ -1,0 +1,151 @@
+"""A text as a row of words, and what the words around a span say about its being a place."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+
+from trailtext.geography.names import SHORT_FORMS, key_of_words
+from trailtext.reading.location import LocationReading
+from trailtext.reading.place_words import fold, listed, words_in
+from trailtext.types import Language, Span
+from trailtext_workers.places import frequencies
+
+_BREAK = re.compile(r"[,;:?!\n()/]|\.\s|\.$|\s-|-\s")
+_LONGEST_CUE = 3
+
+
+class Cue(Enum):
+    """What stands before a name. The value is added to its odds, as a power of ten."""
+
+    NEAR = 3.0
+    INSIDE = 2.2
+    TOWARD = 1.2
+    NONE = 0.0
+
+
+@dataclass(frozen=True)
+class Run:
+    """Words `first` up to but not including `end`."""
+
+    first: int
+    end: int
+
+    def __len__(self) -> int:
+        return self.end - self.first
+
+    @property
+    def numbers(self) -> range:
+        return range(self.first, self.end)
+
+
+class Sentence:
+    def __init__(self, text: str, reading: LocationReading, understood: Sequence[Span]) -> None:
+        """`understood` words are a request's."""
+        self.text, self.reading = text, reading
+        self.tokens = reading.words
+        self.words = [token.text for token in self.tokens]
+        self.is_request = [_within(token.start, understood) for token in self.tokens]
+        self._folded = fold(text)
+        self._offset_ends = {offset.span[1] for offset in reading.offsets}
+
+    @cached_property
+    def language(self) -> Language:
+        return frequencies.language_of(self.words)
+
+    @cached_property
+    def joined(self) -> list[bool]:
+        """For each word, whether it follows the one before with nothing to part them."""
+        joined = [False]
+        for number in range(1, len(self.tokens)):
+            gap, last = self.gap_before(number), self.words[number - 1]
+            if last in SHORT_FORMS or len(last) == 1:
+                gap = gap.removeprefix(".")
+            joined.append(not _BREAK.search(gap) and not words_in(gap))
+        return [*joined, False]
+
+    def gap_before(self, number: int) -> str:
+        start = self.tokens[number - 1].end if number else 0
+        return self._folded[start : self.tokens[number].start]
+
+    def span(self, run: Run) -> Span:
+        return self.tokens[run.first].start, self.tokens[run.end - 1].end
+
+    def typed(self, run: Run) -> str:
+        return self.text[slice(*self.span(run))]
+
+    def key(self, run: Run) -> str:
+        return key_of_words(self.words[run.first : run.end])
+
+    def runs_from(self, first: int, longest: int) -> list[Run]:
+        end = first + 1
+        while end - first < longest and self.joined[end]:
+            end += 1
+        return [Run(first, stop) for stop in range(first + 1, end + 1)]
+
+    def before(self, run: Run) -> str:
+        return self.words[run.first - 1] if self.joined[run.first] else ""
+
+    def after(self, run: Run) -> str:
+        return self.words[run.end] if self.joined[run.end] else ""
+
+    def is_in(self, number: int, *names: str) -> bool:
+        word = self.words[number]
+        return word in listed(*names) or SHORT_FORMS.get(word, "").split(" ")[-1] in listed(*names)
+
+    def is_plain(self, number: int) -> bool:
+        """Whether it is a word that makes a sentence or a request, and no name by itself."""
+        is_small = self.words[number] in listed("common", "determiners", "inside", "toward", "near")
+        return is_small or self.is_request[number]
+
+    def usage(self, number: int) -> frequencies.Usage:
+        return frequencies.usage(self.words[number], self.language)
+
+    def follows(self, run: Run, *names: str) -> bool:
+        """Whether an entry of these lists stands right before it."""
+        first = run.first
+        while self.joined[first] and run.first - first < _LONGEST_CUE:
+            first -= 1
+            if " ".join(self.words[first : run.first]) in listed(*names):
+                return True
+        return False
+
+    def with_article(self, run: Run) -> Run:
+        return Run(run.first - 1, run.end) if self.before(run) in listed("articles") else run
+
+    def cue(self, run: Run) -> Cue:
+        run = self.with_article(run)
+        if self.follows(run, "near") or self.tokens[run.first].start - 1 in self._offset_ends:
+            return Cue.NEAR
+        if self.follows(run, "inside"):
+            return Cue.INSIDE
+        return Cue.TOWARD if self.follows(run, "toward") else Cue.NONE
+
+    def is_beside_a_request(self, run: Run) -> bool:
+        """As in "malibu fire" and "weather bend"."""
+        beside = [run.first - 1] * self.joined[run.first] + [run.end] * self.joined[run.end]
+        return any(self.is_request[n] or self.is_in(n, "fire_after") for n in beside)
+
+    def is_alone(self, run: Run) -> bool:
+        """Whether the text holds nothing else but a request and small words such as "the"."""
+        others = (n for n in range(len(self.words)) if n not in run.numbers)
+        return all(
+            self.is_request[n] or self.is_in(n, "articles", "inside", "near") for n in others
+        )
+
+    def is_capitalised(self, run: Run) -> bool:
+        """In the middle of a sentence, by a sender who does not capitalise everything."""
+        typed = self.typed(run)
+        return self.joined[run.first] and typed[0].isupper() and self._has_lower_case
+
+    def is_a_person(self, run: Run) -> bool:
+        return self.follows(run, "people")
+
+    @cached_property
+    def _has_lower_case(self) -> bool:
+        return any(self.text[token.start].islower() for token in self.tokens)
+
+
+def _within(position: int, spans: Sequence[Span]) -> bool:
+    return any(start <= position < end for start, end in spans)
