@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from trailtext import erasure, retention
+from trailtext import erasure, orphans, retention
 from trailtext.erasure import erase
 from trailtext.errors import StoreDown
 from trailtext.records.base import now
@@ -100,3 +100,16 @@ def test_an_erasure_with_nothing_under_way_keeps_no_note_of_the_sender(runtime):
     runtime.tables.turns.set("hikera", state="answered")
     erase(runtime, "hiker")
     assert runtime.redis.keys() == ["aof:rewrite-wanted"]
+
+
+def test_objects_that_no_record_names_go_once_they_are_old_enough(runtime, monkeypatch):
+    converse(runtime, "busy", "a", now())
+    kept = {*runtime.blobs.listing(), "fire-history/a.parquet"}
+    lost = {"scopes/busy/maps/lost.jpg", "scopes/gone/layers/a", "snapshots/dropped-feed/a"}
+    for key in (*lost, "fire-history/a.parquet"):
+        runtime.blobs.put(key, b"data")
+    assert orphans.sweep_if_due(runtime) == 0
+    monkeypatch.setattr(orphans, "now", lambda: now() + timedelta(hours=2))
+    runtime.redis.delete("orphans:swept")
+    assert orphans.sweep_if_due(runtime) == len(lost)
+    assert set(runtime.blobs.listing()) == kept

@@ -11,6 +11,7 @@ from typing import Self
 from trailtext.settings import Settings, settings_from
 from trailtext_cli.sample.feeds import sample_feeds
 from trailtext_cli.sample.server import FeedServer
+from trailtext_cli.stack.aof_repair import repair
 from trailtext_cli.stack.environment import configured, for_children, variables
 from trailtext_cli.stack.home import FLOWER_PASSWORD, REDIS_PASSWORD, Home
 from trailtext_cli.stack.ports import HOST, claim_port, free_ports
@@ -99,6 +100,8 @@ class Stack:
         claim_port(self.port)
         chosen = self._configure()
         self.env |= chosen | self._overrides
+        if (cut := repair(self.redis.directory)) and self._report:
+            self._report(cut)
         stores = [self.redis.program(), self.minio.program()]
 
         self._supervisor = Supervisor(self.home.log_dir, self._report, hold=lock)

@@ -2,7 +2,7 @@
 
 import functools
 
-from trailtext import retention
+from trailtext import orphans, retention
 from trailtext.errors import NotFound
 from trailtext.records.job import Job, RefreshJob
 from trailtext.types import Json
@@ -45,9 +45,10 @@ def enrol(job_id: str) -> Json:
 
 @app.task(name="trailtext.expire", **limited_to(600))
 def expire(job_id: str) -> Json:
-    def delete_old(job: Job) -> None:
+    def delete_old(job: Job) -> Json:
         take_slow_slot(job)
         retention.sweep(runtime())
+        return {"orphans": orphans.sweep_if_due(runtime())}
 
     return run(job_id, delete_old)
 
