@@ -99,6 +99,12 @@ class Settings(BaseSettings):
     """Price of a million input tokens."""
     model_output_usd: float = Field(10, ge=0)
     """Price of a million output tokens."""
+    model_cache_read_usd: float = Field(0.1, ge=0)
+    """Price of a million input tokens that are read from the prompt cache."""
+    own_words: bool = True
+    """Let the model add [words of its own](answers.md#the-models-own-words), away from hazards."""
+    phrasebook_file: Path | None = None
+    """A TOML file of [your own fixed sentences](answers.md#your-own-phrases)."""
 
     # SMS
     twilio_account_sid: str | None = Field(None, validation_alias=_bare("TWILIO_ACCOUNT_SID"))

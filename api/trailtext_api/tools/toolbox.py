@@ -140,9 +140,11 @@ class Toolbox:
         try:
             result = await work
         except JobFailure as job:
-            result = results.failed(job.failure)
+            call.failure = job.failure
+            result = results.failed(call.failure)
         except TrailtextError as error:
-            result = results.failed(Failure.of(error))
+            call.failure = Failure.of(error)
+            result = results.failed(call.failure)
         call.result, call.is_error = results.fit(result), result.get("status") == "error"
         call.seconds = round(time.monotonic() - started, 3)
 
@@ -161,14 +163,15 @@ class Toolbox:
 
     async def _retrieve(self, caller: Caller, call: Call, layer: Layer, task: ToolJob) -> Json:
         job = await self._job(caller, call, layer.task_id, "retrieve", task)
+        call.failure = job.failure if job else None
         return results.receipt(await asyncio.to_thread(self._settled, layer, job))
 
     async def _query(
         self, caller: Caller, call: Call, job_id: str, query: Query, task: ToolJob
     ) -> Json:
         job = _succeeded(await self._job(caller, call, job_id, "query", task))
-        call.finding = job.result
-        return query.finding.model_validate(job.result).brief()
+        call.finding = query.finding.model_validate(job.result)
+        return call.finding.brief()
 
     async def _draw(
         self, caller: Caller, call: Call, job_id: str, arguments: GenerateMap, view: View
@@ -178,6 +181,8 @@ class Toolbox:
         if arguments.layer_ids:
             named = await asyncio.to_thread(runtime.stacks.named, caller.scope, arguments.layer_ids)
         payload = RenderJob(request=arguments.request(view, named))
+        payload.request.told = list(caller.told)
+        payload.request.position_is_own = caller.position_is_own
         job = _succeeded(await self._job(caller, call, job_id, "render", payload))
 
         def keep() -> Json:

@@ -1,61 +1,54 @@
-"""Deciding what to say to an ordinary text."""
+"""Deciding what to say to an ordinary text. The model or the planner chooses; code writes."""
 
 import asyncio
-import re
-from dataclasses import replace
+from collections.abc import Sequence
 
 from trailtext.channels import gsm
 from trailtext.records.base import now
 from trailtext.records.conversation import Question
-from trailtext.records.turn import Reply, Transcript, Verdict
-from trailtext.wording import fixed
-from trailtext.wording.lines import Line, Rank
+from trailtext.records.turn import Reply, Traced, Transcript, Verdict
+from trailtext.statements import fixed
+from trailtext.statements.phrasebook import own_phrases, phrase
+from trailtext.statements.statement import Need, Statement
 from trailtext_api.planner.intents import plan
 from trailtext_api.planner.locating import is_garbled
-from trailtext_api.planner.outcome import Outcome, saying
+from trailtext_api.planner.outcome import Outcome
 from trailtext_api.planner.request import read
+from trailtext_api.replies.facts import Facts
+from trailtext_api.replies.references import REPORT, Assembled, Cite, assemble, is_own, parse
 from trailtext_api.tools.view import look
-from trailtext_api.turns import loop, prompt, urgent, watching
-from trailtext_api.turns.assurance import assure, check_early
-from trailtext_api.turns.check.verdict import judge
-from trailtext_api.turns.facts import Facts
+from trailtext_api.turns import loop, own_words, prompt, reply_map, urgent, watching
 from trailtext_api.turns.memory import remember
 from trailtext_api.turns.preferences import wishes
+from trailtext_api.turns.required_checks import run_required_checks
 from trailtext_api.turns.session import Session
-from trailtext_api.turns.templates.compose import completed, has_template, template
 
 MODEL_ATTEMPTS = 3
 """A turn that has been started more often may be dying in the model loop."""
 OPERATOR_LIMIT = 1500
-
-_TOO_LONG = Verdict(passed=False, reasons=["It is too long, with what it must not lack."])
-_BLIND = Verdict(passed=False, reasons=["It answers about a place without looking it up."])
-_ASKS_BACK = re.compile(r"(?i)\?\s*$|\b(?:send|reply|env[ií]\w+|responda)\b")
 
 
 async def answer(session: Session) -> Reply:
     for wish in wishes(session.inbound.text):
         await session.remember(wish.apply)
     if outcome := _unreadable(session):
-        return await _templated(session, outcome)
+        return await _planned(session, outcome)
     run = None if watching.is_command(session.inbound.text) else await _ask_model(session)
     if run and run.emergency:
         return urgent.emergency(session)
-    if watching.settles(session.turn.calls):
-        return await _templated(session, Outcome())
     if run and run.draft:
-        return await _checked(session, run.draft)
-    return await _templated(session, await plan(session))
+        return await _drafted(session, parse(run.draft))
+    return await _planned(session, await plan(session))
 
 
 def _unreadable(session: Session) -> Outcome | None:
     """A fixed reply for a text that leaves nothing to look up."""
-    inbound, reader = session.inbound, session.conversation
+    inbound = session.inbound
     if is_garbled(inbound) and not any(p.marked for p in read(inbound.text, now().date()).places):
-        return saying("unclear", reader, Question(text=inbound.text))
+        return Outcome(["unclear"], question=Question(text=inbound.text))
     if inbound.position or any(character.isalnum() for character in inbound.text):
         return None
-    return saying("wordless" if session.turn.attachments else "abilities", reader)
+    return Outcome(["wordless" if session.turn.attachments else "abilities"])
 
 
 async def _ask_model(session: Session) -> Transcript | None:
@@ -63,66 +56,78 @@ async def _ask_model(session: Session) -> Transcript | None:
     if session.services.anthropic is None or session.economy or turn.attempts > MODEL_ATTEMPTS:
         return None
     view = await asyncio.to_thread(look, session.runtime, turn.scope)
+    system = await asyncio.to_thread(prompt.system, session.runtime)
     opening = prompt.opening(
         turn, session.conversation, session.inbound, view.layers, _limit(session), now()
     )
-    checks: list[asyncio.Task[None]] = []
-
-    def check() -> None:
-        checks.append(asyncio.create_task(check_early(session)))
-
-    try:
-        return await loop.run_model(session, prompt.SYSTEM, opening, check)
-    finally:
-        # One that failed is made again, and fails where that can be handled.
-        await asyncio.gather(*checks, return_exceptions=True)
+    return await loop.run_model(session, system, opening)
 
 
-async def _checked(session: Session, draft: str) -> Reply:
-    """The draft if the results bear it out, and otherwise the template for the same results."""
-    facts = await assure(session)
-    verdict = judge(draft, facts)
-    if verdict.passed and _answers_blind(session, draft):
+async def _drafted(session: Session, cites: list[Cite]) -> Reply:
+    """The model's choice of statements, with its own words if they are allowed."""
+    words = [cite.forms[0] for cite in cites if isinstance(cite, Statement)]
+    references = [cite for cite in cites if not is_own(cite)]
+    facts, outcome = await run_required_checks(session), None
+    if not any(call.finding or call.layer_id or call.image_blob for call in facts.calls):
+        # Whatever the draft says, a question about a place must be looked up.
         outcome = await plan(session)
-        if any(call.finding for call in session.turn.calls):
-            return await _templated(session, outcome, _BLIND)
-    if verdict.passed and (body := completed(draft, facts, _limit(session))):
-        await remember(session, body, facts, None)
-        return Reply(body=body, map_id=facts.map_id, author="model", verdict=verdict)
-    verdict = _TOO_LONG if verdict.passed else verdict
-    if has_template(facts):
-        return await _reply(session, facts, Outcome(), verdict)
-    return await _templated(session, await plan(session), verdict)
+        facts = await run_required_checks(session)
+        if facts.sites or facts.described or _assemble(session, [], facts).says_something:
+            reason = "The model answered without looking anything up."
+            phrases = [cite for cite in references if cite != REPORT]
+            return await _planned(session, outcome, phrases, words, reason)
+    rest = _assemble(session, references, facts)
+    objection = await own_words.objection(session, words, rest, facts) if words else None
+    kept = references if objection else cites
+    if not _assemble(session, kept, facts).says_something:
+        return await _planned(session, outcome or await plan(session), [], words, objection)
+    reply = await _send(session, kept, facts, Outcome(question=outcome and outcome.question))
+    reply.author = "model"
+    return _with_verdict(reply, words, objection)
 
 
-def _answers_blind(session: Session, draft: str) -> bool:
-    """Whatever its words, an answer about a place is worthless if nothing was looked up."""
-    if session.turn.calls or _ASKS_BACK.search(draft):
-        return False
-    request = read(session.inbound.text, now().date())
-    return bool(
-        request.topics and (session.inbound.position or any(p.marked for p in request.places))
-    )
-
-
-async def _templated(session: Session, outcome: Outcome, verdict: Verdict | None = None) -> Reply:
-    reader = session.conversation
-    is_drawn = any(call.map_id for call in session.turn.calls)
-    is_wanted = reader.device == "phone" and not reader.text_only and not is_drawn
-    facts = await assure(session, outcome.drawing if is_wanted else None)
-    if outcome.drawing is not None and reader.text_only and reader.device == "phone":
-        hint = Line(Rank.ADVICE, [fixed.say("maps_off", reader)])
-        outcome = replace(outcome, lines=[*outcome.lines, hint])
-    return await _reply(session, facts, outcome, verdict)
-
-
-async def _reply(
-    session: Session, facts: Facts, outcome: Outcome, verdict: Verdict | None
+async def _planned(
+    session: Session,
+    outcome: Outcome,
+    phrases: Sequence[Cite] = (),
+    dropped_words: Sequence[str] = (),
+    objection: str | None = None,
 ) -> Reply:
-    limit = _limit(session)
-    body = watching.confirmation(facts, limit) or template(facts, limit, outcome.lines)
-    await remember(session, body, facts, outcome.question)
-    return Reply(body=body, map_id=facts.map_id, author="template", verdict=verdict)
+    facts, text = await run_required_checks(session), session.inbound.text
+    cued = [name for name, own in own_phrases(session.settings).items() if own.is_cued_by(text)]
+    cites = [*cued, *(outcome.cites or [REPORT]), *phrases]
+    if cued and not facts.sites:
+        cites = [cite for cite in cites if cite not in ("abilities", "where")]
+    if not _assemble(session, cites, facts).says_something:
+        return Reply(body=fixed.say("apology", session.conversation), author="fixed")
+    reply = await _send(session, cites, facts, outcome)
+    return _with_verdict(reply, dropped_words, objection) if dropped_words else reply
+
+
+async def _send(session: Session, cites: Sequence[Cite], facts: Facts, outcome: Outcome) -> Reply:
+    if getattr(session.inbound, "urgency", None) == "possible":
+        cites = [*cites, phrase("danger_line", facts.voice, Need.MUST)]
+    assembled = _assemble(session, cites, facts)
+    map_id, notes = await reply_map.draw(session, outcome.drawing, assembled, facts)
+    if notes:
+        assembled = _assemble(session, [*cites, *notes], facts)
+    await remember(session, assembled, facts, outcome.question)
+    body = assembled.composed.body
+    return Reply(body=body, map_id=map_id, author="template", statements=assembled.trace())
+
+
+def _assemble(session: Session, cites: Sequence[Cite], facts: Facts) -> Assembled:
+    shown = session.turn.transcript.references if session.turn.transcript else []
+    return assemble(cites, facts, session.settings, _limit(session), shown)
+
+
+def _with_verdict(reply: Reply, words: Sequence[str], objection: str | None) -> Reply:
+    reply.verdict = Verdict(passed=objection is None, reasons=[objection] if objection else [])
+    reply.statements += [
+        Traced(kind="own_words", key="own", text=each, fate="dropped", why=objection)
+        for each in (words if objection else ())
+    ]
+    return reply
 
 
 def _limit(session: Session) -> int:

@@ -66,11 +66,20 @@ class Session:
             raise Superseded
         self.conversation = changed
 
+    def note(self, calls: Sequence[Call]) -> None:
+        """Add calls to the turn as one batch, without running them."""
+        known = {call.id for call in self.turn.calls}
+        number = max((call.batch for call in self.turn.calls), default=0) + 1
+        for call in calls:
+            if call.id not in known:
+                call.batch = number
+                self.turn.calls.append(call)
+
     async def run(self, calls: Sequence[Call]) -> list[Call]:
         """Run calls as one batch. A result is kept in its job, which the call finds again."""
         known = {call.id: call for call in self.turn.calls}
         batch = [known.get(call.id, call) for call in calls]
-        self.turn.calls += [call for call in calls if call.id not in known]
+        self.note(calls)
         if any(call.result is None for call in batch):
             await self.save()
             await self.services.toolbox.run(self.caller, batch)

@@ -6,6 +6,7 @@ from pydantic import AwareDatetime, Field
 
 from trailtext.records.base import Record, Value, now
 from trailtext.records.place import Fix, Place
+from trailtext.records.told import Told
 from trailtext.types import Device, Language, Units
 
 
@@ -29,6 +30,8 @@ class Exchange(Value):
     question: Question | None = None
     fires: list[str] = []
     """The fires that the reply names, in its order."""
+    told: list[Told] = []
+    """Every hazard that the reply tells of, in its order."""
     tools: list[str] = []
     """Those that were called, so that "what about Belden" can ask the same of another place."""
 

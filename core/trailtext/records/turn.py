@@ -1,12 +1,21 @@
 """One inbound text and all that was done to answer it."""
 
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, SerializeAsAny, ValidationInfo, field_validator
 
+from trailtext.queries.base import Finding
+from trailtext.queries.registry import QUERIES
+from trailtext.records.job import Failure
+from trailtext.records.told import Told
 from trailtext.records.base import Record, Value
 from trailtext.records.place import Position
 from trailtext.types import Json
+
+FindingT = TypeVar("FindingT", bound=Finding)
+
+UNRESOLVED = ("ambiguous", "not_found")
+"""The statuses of a call whose name led to several places, or to none."""
 
 
 class Attachment(Value):
@@ -24,14 +33,35 @@ class Call(Value):
     result: Json | None = None
     """Exactly what the model sees."""
     is_error: bool = False
-    finding: Json | None = None
-    """The typed result behind it, which templates and the reply check read."""
+    finding: SerializeAsAny[Finding] | None = None
+    """A query's whole result, from which statements are written."""
+    failure: Failure | None = None
+    batch: int = 0
+    """Calls that were made together share a number, and later batches have higher ones."""
     image_blob: str | None = None
     """A picture that goes with the result."""
     layer_id: str | None = None
     map_id: str | None = None
     job_id: str | None = None
     seconds: float | None = None
+
+    @field_validator("finding", mode="before")
+    @classmethod
+    def _of_its_tool(cls, given: Any, info: ValidationInfo) -> Any:
+        query = QUERIES.get(info.data.get("name", ""))
+        if isinstance(given, dict):
+            return query.finding.model_validate(given) if query else None
+        return given
+
+    def found(self, kind: type[FindingT]) -> FindingT | None:
+        return self.finding if isinstance(self.finding, kind) else None
+
+    @property
+    def status(self) -> str | None:
+        """A receipt's status or a failure's. None for a finding or a map."""
+        if self.finding or self.map_id:
+            return None
+        return "unavailable" if self.result is None else self.result.get("status")
 
 
 class Usage(Value):
@@ -55,7 +85,9 @@ class Transcript(Value):
     emergency: bool = False
     """The model found an emergency that the keywords missed."""
     draft: str | None = None
-    """The model's reply, before it is checked."""
+    """The model's reply as it wrote it, with its references in braces."""
+    references: list[str] = []
+    """The keys of the statements that the model was shown. The first is `s1`."""
     failure: str | None = None
     """Why the model gave no reply."""
     http_status: int | None = None
@@ -63,10 +95,26 @@ class Transcript(Value):
 
 
 class Verdict(Value):
-    """What the reply check made of the model's draft."""
+    """Whether the model's own words, if it wrote any, were sent, and why not."""
 
     passed: bool
     reasons: list[str] = []
+
+
+class Traced(Value):
+    """What became of one statement, or of the model's own words."""
+
+    kind: str
+    key: str
+    text: str
+    fate: Literal["cited", "added", "dropped"]
+    why: str | None = None
+    must: bool = False
+    """Whether it had to be told."""
+    answers: list[str] = []
+    """The names by which it can be cited."""
+    place: str | None = None
+    hazard: Told | None = None
 
 
 class Reply(Value):
@@ -76,6 +124,8 @@ class Reply(Value):
     map_id: str | None = None
     author: Literal["model", "template", "fixed"]
     verdict: Verdict | None = None
+    statements: list[Traced] = []
+    """Those that were sent, in order, then those that were dropped."""
 
 
 class Turn(Record):

@@ -1,0 +1,121 @@
+"""Saying that nothing was found. This is comfort, so it needs a check that succeeded."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from trailtext.hazards import ALERT, CLOSURE, HEAT, ORDER, SMOKE, WILDFIRE, HazardKind
+from trailtext.queries.hazard import ENDED_LEVELS
+from trailtext.queries.proximity import Proximity
+from trailtext.statements.hazards import short_name, tell
+from trailtext.statements.statement import Need, Rank, Statement
+from trailtext_api.replies.facts import Facts, Site
+
+CLOSE_FIRES = "none:close"
+_NEXT_DOOR_MILES = 3
+
+
+def absences(site: Site, facts: Facts, *, names_place: bool) -> list[Statement]:
+    """With `names_place`, the first that must be told names the place."""
+    said: list[Statement] = []
+
+    def is_unnamed() -> bool:
+        is_named = any(statement.need == Need.MUST for statement in said)
+        return len(facts.sites) > 1 or (names_place and not is_named)
+
+    for kind in facts.kinds.values():
+        if kind.source not in (WILDFIRE.source, SMOKE.source) and facts.asks_about(kind):
+            said += _none_of(kind, site, facts, is_unnamed())
+    if site.proximity and site.proximity.fire_count == 0 and not site.fires:
+        said += _no_fires(site, site.proximity, facts, is_unnamed())
+    elif not site.fires and not site.counts_fires and _is_believed(WILDFIRE, site, facts):
+        said += _no_fires_close(site, facts)
+    return said
+
+
+def _no_fires_close(site: Site, facts: Facts) -> Iterator[Statement]:
+    """What the place check found, where the question was about something else."""
+    voice, check = facts.voice.at(site.place), site.checks.get(WILDFIRE.name)
+    if check and check.checked_at and check.within_miles and len(facts.sites) == 1:
+        area = voice.say("none.within", distance=voice.distance(check.within_miles))
+        forms = [voice.say("none.fires", area=area, time=voice.time(check.checked_at))]
+        yield Statement("none", CLOSE_FIRES, forms, Rank.MORE, Need.EXTRA, site.place)
+
+
+def _no_fires(site: Site, found: Proximity, facts: Facts, names_place: bool) -> Iterator[Statement]:
+    place, voice = site.place, facts.voice.at(site.place)
+    within = voice.distance(found.within_miles or found.range_miles or 0)
+    is_doubted = facts.is_stale(found) or found.checked_at is None
+    key = "none.fires_then" if is_doubted else "none.fires_yet" if site.of_kind(HEAT) else "none.fires"
+    values = {"time": found.checked_at and voice.time(found.checked_at)}
+
+    def area(name: str) -> str:
+        key = "none.within_of" if names_place else "none.within"
+        return voice.say(key, distance=within, place=name) + _searched_ahead(site, facts)
+
+    names = [voice.place(place, landmark=True), voice.place(place)]
+    forms = [voice.say(key, area=area(name), **values) for name in names]
+    squeezed = [voice.say(f"{key}.squeezed", area=area(short_name(place, voice)), **values)]
+    rank = Rank.ANSWER if site is facts.sites[0] else Rank.MORE
+    yield Statement(
+        "none",
+        f"none:{WILDFIRE.name}:{place.name}",
+        forms,
+        rank,
+        Need.MUST,
+        place,
+        observed_at=found.checked_at,
+        squeezed=squeezed,
+    )
+    if beyond := found.nearest_beyond:
+        telling = facts.telling(beyond, place, names_place=len(facts.sites) > 1)
+        nearest = tell(telling, Rank.NEARBY, Need.EXTRA, ranked="nearest")
+        yield replace(nearest, answers=frozenset({"nearest", "biggest"}))
+    if not is_doubted:
+        yield Statement("caution", "lag", [voice.say("none.lag")], Rank.NOTE, Need.SPARE)
+    yield Statement("caution", "eyes", [voice.say("none.eyes")], Rank.ADVICE, Need.SPARE)
+
+
+def _searched_ahead(site: Site, facts: Facts) -> str:
+    """Only the layer's own count speaks for the whole stretch that it was fetched for."""
+    stretch, voice = site.place.stretch, facts.voice
+    if site.place.kind != "point" or stretch is None or stretch.heading is None:
+        return ""
+    for layer in facts.layers_of(WILDFIRE):
+        fetched = layer.place and layer.place.stretch
+        if fetched and layer.feature_count == 0 and fetched.to_mile - fetched.from_mile >= 1:
+            far = voice.distance(fetched.to_mile - fetched.from_mile)
+            return f" {voice.say(f'none.{stretch.heading}', distance=far)}"
+    return ""
+
+
+def _none_of(kind: HazardKind, site: Site, facts: Facts, names_place: bool) -> Iterator[Statement]:
+    found, voice, place = site.of_kind(kind), facts.voice.at(site.place), site.place
+    if kind is ORDER:
+        reach_miles = _NEXT_DOOR_MILES if place.kind == "point" else 0
+        found = [o for o in found if o.level not in ENDED_LEVELS]
+        found = [o for o in found if not o.miles or (o.miles <= reach_miles and o.level != "other")]
+    elif kind is CLOSURE and place.stretch:
+        found = [closure for closure in found if not closure.miles or closure.crosses_miles]
+    if found or not _is_believed(kind, site, facts):
+        return
+    key = f"none.{kind.name}" if kind in (ORDER, CLOSURE) else "none.other"
+    need = Need.SPARE if kind in (ALERT, HEAT) else Need.MUST
+    if kind is ALERT and all(call.name == kind.tool or call.by == "code" for call in facts.calls):
+        need = Need.MUST
+    forms = voice.forms(key, things=voice.pick(kind.many))
+    if names_place and (need == Need.MUST or len(facts.sites) > 1):
+        forms = [voice.say("place.before", place=voice.place(place), words=each) for each in forms]
+    rank = Rank.PREFACE if need == Need.MUST else Rank.MORE
+    yield Statement("none", f"none:{kind.name}:{place.name}", forms, rank, need, place)
+
+
+def _is_believed(kind: HazardKind, site: Site, facts: Facts) -> bool:
+    """Whether its feeds were read for this place, and all are fresh."""
+    if check := site.checks.get(kind.name):
+        is_whole = all(gap.reason == "not_covered" for gap in check.missing)
+        return check.outcome in ("found", "none") and is_whole and not check.stale
+    layers = [la for la in facts.layers_of(kind) if la.place and la.place.name == site.place.name]
+    return bool(layers) and all(
+        la.status == "queued" and la.feature_count == 0 and not (la.stale or la.missing)
+        for la in layers
+    )

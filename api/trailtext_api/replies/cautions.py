@@ -1,0 +1,193 @@
+"""How far an answer can be trusted: its age, what could not be checked, and the place assumed."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from trailtext.geography.jurisdictions import coverage, who_to_ask
+from trailtext.hazards import CLOSURE, ORDER, WILDFIRE, HazardKind
+from trailtext.queries.place_check import Check
+from trailtext.records.gap import Gap
+from trailtext.records.place import Place
+from trailtext.sources.join import Join
+from trailtext.sources.summary import Summary
+from trailtext.statements.statement import Need, Rank, Statement
+from trailtext.statements.voice import Voice
+from trailtext.style import Words
+from trailtext_api.replies.facts import Facts, Site, is_at
+from trailtext_api.replies.situation import NEAR_MILES
+
+_FAILED = Check(outcome="unavailable")
+
+
+def cautions(facts: Facts) -> list[Statement]:
+    voice = facts.voice
+    said = list(_fire_data(facts))
+    if not any(layer.status == "not_covered" for layer in facts.layers_of(WILDFIRE)):
+        said += _gaps(facts)
+        said += [each for site in facts.sites for each in _who_to_ask(site, facts)]
+    said += [each for site in facts.sites for each in _assumptions(site.place, facts)]
+    if facts.sample:
+        forms = voice.forms("caution.sample")[voice.terse :]
+        said.append(Statement("caution", "sample", forms, Rank.SAMPLE, Need.MUST))
+    return said
+
+
+def outage(voice: Voice, place: Place | None = None) -> Statement:
+    key = "gap.fires_for" if place else "gap.fires"
+    return _gap("fires", [voice.say(key, place=place and voice.place(place))], voice, Rank.OUTAGE)
+
+
+def last_known(checked_at: datetime, voice: Voice) -> Statement:
+    values = {"age": voice.age(checked_at), "time": voice.time(checked_at)}
+    squeezed = [voice.say("gap.last_known.squeezed", **values)]
+    forms = voice.forms("gap.last_known", **values)
+    return Statement(
+        "gap", "last_known", forms, Rank.OUTAGE, Need.MUST, observed_at=checked_at, squeezed=squeezed
+    )
+
+
+def checked(checked_at: datetime, voice: Voice, need: Need) -> Statement:
+    forms = voice.forms("caution.checked", time=voice.time(checked_at))
+    return Statement("caution", "checked", forms, Rank.AGE, need, observed_at=checked_at)
+
+
+def _gap(key: str, forms: list[str], voice: Voice, rank: Rank = Rank.NOTE) -> Statement:
+    """In a crowded message, gaps shrink to one sentence between them."""
+    squeezed = [voice.say("gap.fires.squeezed" if rank == Rank.OUTAGE else "gap.squeezed")]
+    return Statement("gap", f"gap:{key}", forms, rank, Need.MUST, squeezed=squeezed)
+
+
+def _fire_data(facts: Facts) -> Iterator[Statement]:
+    voice, layers = facts.voice, facts.layers_of(WILDFIRE)
+    counted = [site.proximity for site in facts.sites if site.proximity and site.counts_fires]
+    is_unmeasured = facts.inbound is not None and not counted
+    failed = [layer for layer in layers if layer.status != "queued" or is_unmeasured]
+    for layer in failed[:1]:
+        if layer.status == "not_covered":
+            name = voice.place(layer.place) if layer.place and len(facts.sites) > 1 else voice.say("gap.that_place")
+            forms = voice.forms("gap.outside", place=name, coverage=voice.pick(coverage()))
+            yield _gap("outside", forms, voice, Rank.OUTAGE)
+        else:
+            yield outage(voice, layer.place if len(facts.sites) > 1 else None)
+            for key in ("gap.try_again", "none.eyes"):
+                yield Statement("caution", key, [voice.say(key)], Rank.ADVICE, Need.SPARE)
+    read = [layer for layer in layers if layer not in failed] or counted
+    if not (times := [each.checked_at for each in read if each.checked_at]):
+        return
+    fires = [fire for site in facts.sites for fire in site.fires]
+    if any(facts.is_stale(each) for each in read):
+        yield last_known(min(times), voice)
+        if fires:
+            yield Statement("caution", "closer", [voice.say("gap.closer")], Rank.NOTE, Need.SPARE)
+    elif fires:
+        is_dated = all(fire.observed_at for fire in fires)
+        yield checked(min(times), voice, Need.SPARE if is_dated else Need.MUST)
+
+
+def _checks(site: Site, facts: Facts) -> Iterator[tuple[HazardKind, Check]]:
+    """Each check that a place must have. One that is absent has failed."""
+    for kind in facts.kinds.checked if facts.inbound else ():
+        if kind.source != WILDFIRE.source or not facts.layers_of(WILDFIRE):
+            yield kind, site.checks.get(kind.name, _FAILED)
+
+
+def _gaps(facts: Facts) -> Iterator[Statement]:
+    """Everything but a layer of fires that could not be checked, or is old."""
+    voice = facts.voice
+    gaps: list[Gap] = []
+    old: list[tuple[datetime, Words]] = []
+    told_apart = {WILDFIRE.source, *(kind.source for kind in facts.kinds.checked if facts.inbound)}
+    for layer in facts.layers:
+        gaps += layer.missing
+        # A join or a summary is a step, not a source: what it failed for is named by its input.
+        if layer.source in (*told_apart, Join.name, Summary.name):
+            continue
+        title = {language: words.lower() for language, words in layer.title.items()}
+        if layer.status != "queued":
+            reason = "not_covered" if layer.status == "not_covered" else "unavailable"
+            gaps.append(Gap(title=title, reason=reason))
+        elif layer.stale and layer.checked_at and layer.role != "trail":
+            old.append((layer.checked_at, title))
+    for site in facts.sites:
+        gaps += site.proximity.missing if site.proximity and not facts.layers else []
+        for kind, check in _checks(site, facts):
+            gaps += check.missing
+            if check.outcome == "unavailable":
+                gaps.append(Gap(title=kind.many, reason="unavailable"))
+            elif check.outcome == "not_covered" and kind not in (ORDER, CLOSURE):
+                gaps += [Gap(title=kind.many, reason="not_covered")] * facts.asks_about(kind)
+            elif check.stale and check.checked_at:
+                old.append((check.checked_at, kind.many))
+    gaps += [gap for found in facts.described.values() for gap in found.missing]
+
+    def listed(reason: str) -> str:
+        return voice.listed([voice.pick(gap.title) for gap in gaps if gap.reason == reason])
+
+    if things := listed("unavailable"):
+        yield _gap("unavailable", [voice.say("gap.unavailable", things=things)], voice)
+    if things := listed("not_covered"):
+        asked = [kind for kind in facts.kinds.values() if facts.asks_about(kind)]
+        parts = [gap for kind in asked for layer in facts.layers_of(kind) for gap in layer.missing]
+        is_needed = len(asked) > 1 or any(gap.reason == "not_covered" for gap in parts)
+        yield Statement(
+            "caution",
+            "not_covered",
+            [voice.say("gap.not_covered", things=things)],
+            Rank.NOTE,
+            Need.MUST if is_needed or not facts.layers_of(WILDFIRE) else Need.WANTED,
+            squeezed=[voice.say("gap.squeezed")],
+        )
+    if old:
+        age = voice.age(min(at for at, _ in old))
+        things = voice.listed([voice.pick(title) for _, title in old])
+        yield _gap("old", voice.forms("gap.old", things=things, age=age), voice)
+
+
+def _who_to_ask(site: Site, facts: Facts) -> Iterator[Statement]:
+    """Where no source covers the place."""
+    voice, place = facts.voice, site.place
+    close = [f for f in site.fires if f.miles <= NEAR_MILES and f.is_active_wildfire(facts.now)]
+    is_relevant = {
+        ORDER: bool(close) and not (place.stretch and place.given_as != "name"),
+        CLOSURE: place.stretch is not None and site.proximity is not None,
+    }
+    for kind, check in _checks(site, facts):
+        is_asked = facts.asks_about(kind)
+        if check.outcome == "not_covered" and kind in is_relevant and (is_asked or is_relevant[kind]):
+            key = f"unseen.{kind.name}"
+            unasked = Need.WANTED if kind is ORDER else Need.SPARE
+            yield Statement(
+                "caution",
+                key,
+                voice.forms(key, who=voice.pick(who_to_ask(place.state))),
+                Rank.NEARBY if is_asked else Rank.ADVICE,
+                Need.MUST if is_asked else unasked,
+                squeezed=[voice.say(f"{key}.squeezed")],
+            )
+
+
+def _assumptions(place: Place, facts: Facts) -> Iterator[Statement]:
+    """Each way in which the place is not simply what the sender wrote."""
+    voice, inbound, reader, stretch = facts.voice, facts.inbound, facts.reader, place.stretch
+
+    def assumed(name: str, **values: object) -> Statement:
+        forms = voice.forms(f"assumed.{name}", **values)
+        squeezed = [voice.say("assumed.squeezed")]
+        return Statement("caution", forms[0], forms, Rank.NOTE, Need.MUST, squeezed=squeezed)
+
+    if place.chosen:
+        yield assumed("namesake", place=voice.place(place))
+    if stretch and stretch.reversed_mile is not None:
+        end = voice.pick(stretch.counted_from)
+        yield assumed("reversed", mile=f"{stretch.reversed_mile:g}", end=end)
+    typed_repair = inbound.repair if inbound and is_at(place, inbound.typed) else None
+    if repair := place.repair or typed_repair:
+        yield assumed(repair)
+    if inbound is None or inbound.position:
+        return
+    if reader.position and is_at(place, reader.position):
+        yield assumed("position", age=voice.age(reader.position.at))
+    elif place.given_as == "mile" and reader.place_at and is_at(place, reader.place):
+        is_old = facts.now - reader.place_at > timedelta(hours=1)
+        if is_old and not any(character.isdigit() for character in inbound.text):
+            yield assumed("position", age=voice.age(reader.place_at))

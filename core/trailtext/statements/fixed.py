@@ -1,0 +1,30 @@
+"""Whole replies that never vary. Each fits one satellite message."""
+
+from datetime import datetime, timedelta
+from typing import Literal, TypeAlias
+
+from trailtext.channels import gsm
+from trailtext.records.base import now
+from trailtext.records.conversation import Conversation
+from trailtext.records.place import Fix
+from trailtext.statements.voice import Voice
+
+Fixed: TypeAlias = Literal[
+    "emergency", "help", "stopped", "started", "forgotten", "apology", "too_many", "over_budget"
+]
+
+
+def say(text: Fixed, reader: Conversation) -> str:
+    voice = Voice.of(reader, now())
+    return gsm.plain(voice.say(f"fixed.{text}"), satellite=voice.terse)
+
+
+def emergency(reader: Conversation, fix: Fix | None, asked_at: datetime) -> str:
+    """A position from an earlier text goes with its age."""
+    if fix is None:
+        return say("emergency", reader)
+    voice = Voice(asked_at, reader.language, terse=True)
+    is_old = asked_at - fix.at > timedelta(seconds=30)
+    key = "fixed.old_position" if is_old else "fixed.position"
+    position = voice.say(key, position=fix, age=voice.age(fix.at))
+    return f"{say('emergency', reader)} {gsm.plain(position, satellite=True)}"

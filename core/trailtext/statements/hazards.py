@@ -1,0 +1,230 @@
+"""One hazard as a statement."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from trailtext import locales
+from trailtext.hazards import ALERT, CLOSURE, HEAT, ORDER, PLANNED_BURN, WILDFIRE, HazardKind
+from trailtext.queries.hazard import CROSSING_MILES, ENDED_LEVELS, Hazard
+from trailtext.records.place import Place
+from trailtext.statements.names import harmless
+from trailtext.statements.statement import Need, Rank, Statement
+from trailtext.statements.telling import Telling
+from trailtext.statements.voice import Voice, aside, capitalised, sentence
+
+_SHORT_NAME = 24
+
+Wordings = tuple[list[str], list[str]]
+"""A statement's forms and its squeezed forms."""
+
+
+def tell(told: Telling, rank: Rank, need: Need, ranked: str | None = None) -> Statement:
+    """`ranked` tells a fire as the "biggest", the "next" or the "nearest"."""
+    hazard, voice = told.hazard, told.voice
+    forms, squeezed = _WORDINGS.get(hazard.kind, _other)(told)
+    if ranked:
+        forms = _ranked_fire(told, ranked)
+    if told.names_place:
+        name = short_name(told.place, voice)
+        squeezed = [voice.say("place.before", place=name, words=each) for each in squeezed]
+        if not told.can_name_place:
+            names = [voice.place(told.place, landmark=n == 0) for n in range(len(forms))]
+            pairs = zip(names, forms, strict=True)
+            forms = [voice.say("place.before", place=name, words=each) for name, each in pairs]
+    return Statement(
+        "hazard",
+        key_of(hazard, told.place),
+        list(dict.fromkeys(forms)),
+        rank,
+        need,
+        told.place,
+        hazard,
+        hazard.observed_at,
+        squeezed,
+        frozenset({"side"} if hazard.miles_ahead and need == Need.MUST else ()),
+    )
+
+
+def key_of(hazard: Hazard, place: Place) -> str:
+    return f"{hazard.kind}:{hazard.id}:{place.name}"
+
+
+def short_name(place: Place, voice: Voice) -> str:
+    """The place in a few characters. A long name keeps its first words."""
+    name = voice.place(place)
+    if len(name) > _SHORT_NAME and (stretch := place.stretch):
+        miles = voice.mile(stretch.from_mile, stretch.to_mile)
+        return f"{stretch.trail_name[: _SHORT_NAME - len(miles) - 1].strip()} {miles}"
+    words = name.split()
+    while len(words) > 1 and len(" ".join(words)) > _SHORT_NAME:
+        words.pop()
+    return " ".join(words)[:_SHORT_NAME].rstrip(",")
+
+
+def title(fire: Hazard, voice: Voice) -> str:
+    """As in "Alder Fire", "planned burn Fern Bench" or "an unnamed fire"."""
+    key = "burn" if fire.kind == PLANNED_BURN.name else "fire"
+    if not (name := fire.named and harmless(fire.name)):
+        return voice.say(f"{key}.unnamed")
+    is_complex = key == "fire" and name.endswith(" Complex")
+    return voice.say("fire.complex" if is_complex else f"{key}.named", name=name)
+
+
+def only_crosses(closure: Hazard) -> bool:
+    covered = closure.crosses_miles
+    return covered is not None and covered[1] - covered[0] < CROSSING_MILES
+
+
+def fire_figures(fire: Hazard, voice: Voice) -> list[str]:
+    """Its size, then its containment."""
+    figures = [voice.size(fire.acres)] if fire.acres else []
+    if fire.contained is not None and fire.kind == WILDFIRE.name:
+        # Rounded down, so that 99.6 is never told as 100.
+        key = "fire.fully_contained" if fire.contained >= 100 else "fire.contained"
+        figures.append(voice.say(key, percent=int(fire.contained)))
+    elif status := harmless(fire.status):
+        figures.append(translated("fire.status", status, voice))
+    return figures
+
+
+def fire_seen(fire: Hazard, voice: Voice) -> list[str]:
+    """What is known of when it was seen. No form of its sentence goes without this."""
+    if fire.is_old_report(voice.now) and fire.discovered_at:
+        parts = [voice.say("fire.old_report", date=voice.date(fire.discovered_at))]
+    else:
+        parts = [voice.say("fire.long_contained")] if fire.is_long_contained(voice.now) else []
+        parts += [voice.say("fire.unmapped")] if fire.unmapped else []
+        if fire.observed_at:
+            key = "fire.reported" if fire.unmapped else "fire.mapped"
+            parts.append(voice.say(key, time=voice.time(fire.observed_at)))
+    return parts + ([voice.say("fire.unlisted")] if fire.unlisted_at else [])
+
+
+def translated(group: str, words: str, voice: Voice) -> str:
+    """A feed's stock phrase in the reader's language, if the catalogue has it."""
+    key = f"{group}.{re.sub('[^a-z]+', '_', words.lower())}"
+    return voice.say(key) if locales.has(key) else words
+
+
+def _fire(told: Telling) -> Wordings:
+    fire, voice = told.hazard, told.voice
+    name, seen = title(fire, voice), fire_seen(fire, voice)
+    figures = fire_figures(fire, voice)[: 1 if fire.is_long_contained(voice.now) else 2]
+    if fire.new and fire.kind == WILDFIRE.name:
+        is_named = fire.named and harmless(fire.name)
+        name = voice.say("fire.new", fire=name if is_named else voice.pick(told.kind.one))
+
+    def form(count: int, landmark: bool = False) -> str:
+        head = voice.say("fire.lies", fire=name, where=told.where(landmark=landmark))
+        facts = ", ".join([*figures[:count], *seen])
+        return sentence(f"{head}{':' if figures[:count] else ','} {facts}" if facts else head)
+
+    noun = voice.say("burn.noun" if fire.kind == PLANNED_BURN.name else "fire.noun")
+    squeezed = [sentence(f"{each} {told.briefly()}") for each in (title(fire, voice), noun)]
+    return [form(2, landmark=True), form(2), form(1), form(0)], squeezed
+
+
+def _ranked_fire(told: Telling, ranked: str) -> list[str]:
+    fire, voice = told.hazard, told.voice
+    figures, seen = fire_figures(fire, voice), fire_seen(fire, voice)
+    is_inside = not fire.miles and told.place.kind == "region" and not told.names_place
+    where = [] if is_inside else [told.where()]
+    head = voice.say(f"fire.{ranked}", fire=title(fire, voice))
+    kept = (figures, figures[:1], figures[: ranked != "nearest"])
+    return [sentence(", ".join([head, *where, *each, *seen])) for each in kept]
+
+
+def _heat(told: Telling) -> Wordings:
+    when = f", {told.when()}" if told.when() else ""
+    forms = told.voice.forms("heat.seen", where=told.where() + when)
+    return forms, [told.voice.say("heat.squeezed", where=told.briefly())]
+
+
+def _order(told: Telling) -> Wordings:
+    order, voice, level = told.hazard, told.voice, told.hazard.level or "other"
+    plain = voice.say(f"order.level.{level}")
+    status = harmless(order.status, 32) if level != "shelter" else None
+    if status and status.lower() != locales.say(f"order.level.{level}", locales.ENGLISH).lower():
+        key = "order.status" if "evac" in status.lower() else "order.status_alone"
+        status = voice.say(key, level=plain, status=status)
+        status = plain if level in ENDED_LEVELS else status
+    else:
+        status = plain
+    cause = (cause := harmless(order.cause)) and translated("cause", cause, voice).lower()
+    asides = [aside(cause, harmless(order.issuer), told.when()), aside(cause, told.when())]
+    label = voice.say(f"order.squeezed.{level}")
+    end = voice.say("order.unlisted") if order.unlisted_at else ""
+    if order.miles > 0:
+        forms = [sentence(f"{status} {told.where()}{each}{end}") for each in asides]
+        return forms, [sentence(f"{label} {voice.away(order.miles, order.direction)}")]
+    name = voice.place(told.place)
+    if told.place.kind != "point":
+        name = voice.say("order.part_of", place=name)
+        name += f", {told.covered()}" if order.crosses_miles else ""
+    elif not end and level in ("order", "shelter"):
+        end = voice.say(f"order.advice.{level}")
+    head = voice.say("order.for", status=status.upper() if order.is_in_force else status, place=name)
+    is_here = told.place.kind == "point"
+    squeezed = sentence(label.upper() if is_here else f"{label} {voice.say('where.in_the_area')}")
+    return [sentence(f"{head}{each}{end}") for each in asides], [squeezed]
+
+
+def _closure(told: Telling) -> Wordings:
+    closure, voice, stretch = told.hazard, told.voice, told.place.stretch
+    issuer, dates = harmless(closure.issuer), None
+    if closure.ends_at:
+        dates = voice.say("hazard.until", time=voice.time(closure.ends_at))
+    elif closure.observed_at:
+        dates = voice.say("closure.dated", time=told.when())
+    if not (closure.crosses_miles and stretch):
+        head = voice.say("closure.at", where=told.where())
+        asides = [(harmless(closure.name), issuer, dates), (issuer,)]
+        lies = voice.away(closure.miles, None) if closure.miles else voice.say("where.here")
+        squeezed = sentence(voice.say("closure.at", where=lies))
+        return [sentence(head + aside(*each, told.unlisted())) for each in asides], [squeezed]
+    key = "closure.crosses" if only_crosses(closure) else "closure.closed"
+    miles = voice.mile(closure.crosses_miles[0]) if only_crosses(closure) else told.covered()
+    head = voice.say(key, trail=stretch.trail_name, miles=miles)
+    forms = [
+        sentence(head + aside(*each, told.unlisted()) + told.along())
+        for each in ((issuer, dates), (issuer,))
+    ]
+    return forms, [voice.say(f"{key}.squeezed", miles=voice.mile(*closure.crosses_miles))]
+
+
+def _alert(told: Telling) -> Wordings:
+    alert, voice = told.hazard, told.voice
+    name = harmless(alert.name, 32)
+    parts = [translated("alert", name, voice) if name else voice.pick(told.kind.one)]
+    parts += [told.where()] if alert.miles > 0 else []
+    squeezed = [sentence(" ".join(parts))]
+    if alert.starts_at and alert.starts_at > voice.now:
+        parts.append(voice.say("hazard.from", time=voice.time(alert.starts_at)))
+    if alert.ends_at:
+        parts.append(voice.say("hazard.until", time=voice.time(alert.ends_at)))
+    return [sentence(" ".join(parts) + aside(told.unlisted()))], squeezed
+
+
+def _other(told: Telling) -> Wordings:
+    hazard, voice = told.hazard, told.voice
+    noun, name = capitalised(voice.pick(told.kind.one)), harmless(hazard.name, 40)
+    until = hazard.ends_at and voice.say("hazard.until", time=voice.time(hazard.ends_at))
+    status = harmless(hazard.status)
+    head = f"{noun}: {name}," if name and hazard.named and name != noun else f"{noun}:"
+    forms = [
+        sentence(f"{head} {told.where()}{aside(*each, told.when(), told.unlisted())}")
+        for each in ((status, harmless(hazard.issuer), until), (status,))
+    ]
+    return forms, [sentence(f"{noun} {told.briefly()}")]
+
+
+_WORDINGS: dict[str, Callable[[Telling], Wordings]] = {
+    WILDFIRE.name: _fire,
+    PLANNED_BURN.name: _fire,
+    HEAT.name: _heat,
+    ORDER.name: _order,
+    CLOSURE.name: _closure,
+    ALERT.name: _alert,
+}
+"""A kind that is not here is told by its noun, name, status and distance."""

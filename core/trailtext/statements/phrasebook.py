@@ -1,0 +1,110 @@
+"""Fixed sentences by name. Each is true whatever stands beside it.
+
+The built-in ones are the catalogues' `phrase.*` messages. An operator adds more in TOML.
+"""
+
+import functools
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated
+
+from anyascii import anyascii
+from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
+
+from trailtext import locales
+from trailtext.arguments import explain
+from trailtext.channels import gsm
+from trailtext.errors import Misconfigured
+from trailtext.settings import Settings
+from trailtext.statements.statement import Need, Rank, Statement
+from trailtext.statements.voice import Voice
+from trailtext.style import Words
+
+_NAME = re.compile(r"[a-z]+(?:_[a-z0-9]+)*")
+_Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+_SAY_911 = ("danger_line",)
+"""They share a key with the 911 line for someone inside a fire, so that only one is sent."""
+
+
+class OwnPhrase(BaseModel):
+    """An operator's entry."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    text: _Text | dict[str, _Text]
+    """One sentence or two, in English or by language."""
+    about: str = ""
+    """When the model should use it."""
+    cues: list[_Text] = []
+    """Words that make the keyword planner send it."""
+
+    @property
+    def words(self) -> Words:
+        return {locales.ENGLISH: self.text} if isinstance(self.text, str) else self.text
+
+    def is_cued_by(self, text: str) -> bool:
+        said = anyascii(text).lower()
+        return any(re.search(rf"\b{re.escape(anyascii(c).lower())}\b", said) for c in self.cues)
+
+
+class _File(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    phrases: dict[str, OwnPhrase] = {}
+
+
+@functools.cache
+def built_in() -> list[str]:
+    keys = (str(message.id) for message in locales.catalogue(locales.ENGLISH))
+    return [key.split(".")[1] for key in keys if key.startswith("phrase.") and key.count(".") == 1]
+
+
+def phrase(name: str, voice: Voice, need: Need = Need.WANTED, **values: object) -> Statement:
+    """A built-in entry."""
+    forms = voice.forms(f"phrase.{name}", **values)
+    squeezed = f"phrase.{name}.squeezed"
+    return Statement(
+        "phrase",
+        "911" if name in _SAY_911 else name,
+        forms,
+        Rank.ADVICE,
+        need,
+        squeezed=[voice.say(squeezed)] if locales.has(squeezed) else [],
+    )
+
+
+def look_up(name: str, voice: Voice, settings: Settings) -> Statement | None:
+    """Any entry. The operator's wording of a built-in name replaces ours."""
+    if (own := own_phrases(settings).get(name)) and name not in _SAY_911:
+        return Statement("phrase", name, [voice.pick(own.words)], Rank.ADVICE)
+    return phrase(name, voice) if name in built_in() else None
+
+
+def own_phrases(settings: Settings) -> dict[str, OwnPhrase]:
+    return _read(settings.phrasebook_file) if settings.phrasebook_file else {}
+
+
+@functools.cache
+def _read(path: Path) -> dict[str, OwnPhrase]:
+    where = f"TRAILTEXT_PHRASEBOOK_FILE ({path})"
+    try:
+        phrases = _File.model_validate(tomllib.loads(path.read_text("utf-8-sig"))).phrases
+    except UnicodeError:
+        raise Misconfigured(f"{where} is not UTF-8. Save it again as UTF-8.") from None
+    except (OSError, tomllib.TOMLDecodeError) as error:
+        raise Misconfigured(f"{where} cannot be read: {error}") from None
+    except ValidationError as error:
+        raise Misconfigured(f"{where}: {explain(error)}") from None
+    for name, entry in phrases.items():
+        if not _NAME.fullmatch(name) or re.fullmatch(r"s\d+|report", name):
+            raise Misconfigured(f"{where}: name {name!r} in lower case, such as bear_canisters.")
+        if locales.ENGLISH not in entry.words:
+            raise Misconfigured(f"{where}: {name} needs an English text (en).")
+        for language, text in entry.words.items():
+            if (length := gsm.length(gsm.plain(text))) > gsm.SATELLITE_LIMIT:
+                raise Misconfigured(
+                    f"{where}: {name} has {length} characters in {language}, and a satellite "
+                    f"message holds {gsm.SATELLITE_LIMIT}."
+                )
+    return phrases

@@ -1,0 +1,103 @@
+"""Where a hazard lies and when it was seen, in words that every kind shares."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from trailtext import locales
+from trailtext.hazards import ALERT, CLOSURE, HEAT, ORDER, PLANNED_BURN, WILDFIRE, HazardKind
+from trailtext.queries.hazard import CROSSING_MILES, Hazard
+from trailtext.records.place import Place
+from trailtext.statements.names import harmless
+from trailtext.statements.statement import Need, Rank, Statement
+from trailtext.statements.voice import Voice, aside, capitalised, sentence
+
+CLOSE_MILES = 5
+"""Nearer than this, the straight line matters more than the miles of trail."""
+
+
+@dataclass(frozen=True)
+class Telling:
+    """A hazard as one reader is told it, seen from one place."""
+
+    hazard: Hazard
+    kind: HazardKind
+    place: Place
+    voice: Voice
+    names_place: bool = False
+    """Whether each sentence names the place, as it must when no other does."""
+
+    def where(self, *, landmark: bool = False) -> str:
+        """From the trail for someone who is following one, and otherwise from the place."""
+        hazard, voice = self.hazard, self.voice
+        name = voice.place(self.place, landmark=landmark)
+        of = name if self.names_place and self.can_name_place else None
+        if self._is_told_by_trail and hazard.crosses_miles:
+            words = self._on_trail()
+        elif self._is_told_by_trail:
+            off, mile = hazard.off_trail_miles or 0, voice.mile(hazard.trail_mile or 0)
+            words = voice.away(off, hazard.off_trail_direction, mile)
+        else:
+            if hazard.miles > 0:
+                words = voice.away(hazard.miles, hazard.direction, of)
+            elif self.place.kind == "point":
+                words = voice.say("where.at", place=of or voice.say("where.that_spot"))
+            else:
+                words = voice.say("where.in", place=of) if of else voice.say("where.in_the_area")
+            words += f", {self._on_trail()}" if hazard.crosses_miles and self.place.stretch else ""
+        return words + self.along()
+
+    def briefly(self) -> str:
+        """A distance, and the age without which a distance is never given."""
+        hazard, voice = self.hazard, self.voice
+        if self.place.kind == "trail" and hazard.crosses_miles:
+            lies = voice.say("where.at_mile", miles=voice.mile(*hazard.crosses_miles))
+        elif hazard.miles:
+            lies = voice.away(hazard.miles, hazard.direction)
+        else:
+            lies = voice.say("where.here")
+        age = hazard.observed_at and voice.say("hazard.age", age=voice.age(hazard.observed_at))
+        return lies + aside(age)
+
+    def covered(self) -> str:
+        runs = filter(None, [self.hazard.crosses_miles, *self.hazard.also_crosses[:2]])
+        return self.voice.listed([self.voice.mile(*run) for run in runs])
+
+    def along(self) -> str:
+        """How far up or down the trail it is, to follow other words."""
+        miles, voice = self.hazard.miles_ahead, self.voice
+        if not miles:
+            return ""
+        if self.place.kind != "point":
+            # Someone could be anywhere on a stretch, so only what precedes it is surely behind.
+            return f", {voice.say('along.back')}" if miles < 0 else ""
+        key = "behind" if miles < 0 else "ahead" if self.hazard.crosses_miles else "up_the_trail"
+        return f", {voice.say(f'along.{key}', distance=voice.distance(abs(miles)))}"
+
+    def when(self) -> str | None:
+        return self.voice.time(self.hazard.observed_at) if self.hazard.observed_at else None
+
+    def unlisted(self) -> str | None:
+        return self.voice.say("hazard.unlisted") if self.hazard.unlisted_at else None
+
+    def _on_trail(self) -> str:
+        trail = self.place.stretch.trail_name if self.place.stretch else ""
+        return self.voice.say("where.on_trail", trail=trail, miles=self.covered())
+
+    @property
+    def _is_told_by_trail(self) -> bool:
+        hazard = self.hazard
+        is_ahead = (hazard.miles_ahead or 0) > 0 and hazard.miles > CLOSE_MILES
+        return hazard.trail_mile is not None and (self.place.kind == "trail" or is_ahead)
+
+    @property
+    def can_name_place(self) -> bool:
+        """Whether its sentence has a natural spot for the place's name."""
+        hazard = self.hazard
+        if hazard.kind == ORDER.name and not hazard.miles:
+            return True
+        is_alert_here = hazard.kind == ALERT.name and not hazard.miles
+        is_closed_trail = hazard.kind == CLOSURE.name and hazard.crosses_miles is not None
+        return not (self._is_told_by_trail or is_alert_here or is_closed_trail)
+
+

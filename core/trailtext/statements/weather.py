@@ -1,0 +1,84 @@
+"""Forecasts, air and smoke in a sentence. Each function gives its forms from long to short."""
+
+import re
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from babel.dates import format_date
+
+from trailtext import locales
+from trailtext.queries.air_quality import AirQuality
+from trailtext.queries.forecast import Period
+from trailtext.statements.hazards import translated
+from trailtext.statements.names import harmless
+from trailtext.statements.voice import Voice, aside, sentence
+
+_SKIES = {
+    "thunder|t-storm": "storms",
+    "snow": "snow",
+    "rain|shower|drizzle": "rain",
+    "smoke|haze": "haze",
+    "fog": "fog",
+    "partly": "some_cloud",
+    "cloud": "cloud",
+    "sunny": "sun",
+    "clear": "clear",
+}
+"""The forecaster writes in English. Other readers get the gist, the worst weather first."""
+
+
+def period(part: Period, voice: Voice) -> list[str]:
+    figures = []
+    if (degrees := part.temperature_f) is not None:
+        shown = f"{(degrees - 32) / 1.8:.0f}C" if voice.units == "km" else f"{degrees}F"
+        figures.append(voice.say("weather.high" if part.daytime else "weather.low", degrees=shown))
+    if part.wind_mph:
+        key = "weather.wind_from" if part.wind_from else "weather.wind"
+        origin = part.wind_from and voice.compass(part.wind_from)
+        figures.append(voice.say(key, direction=origin, speed=voice.speed(*part.wind_mph)))
+        if part.gust_mph:
+            figures.append(voice.say("weather.gusts", speed=voice.speed(part.gust_mph)))
+    sky = (harmless(part.summary, 45) or "").lower()
+    if voice.language != locales.ENGLISH:
+        gists = (gist for pattern, gist in _SKIES.items() if re.search(pattern, sky))
+        sky = next((voice.say(f"weather.sky.{gist}") for gist in gists), "")
+    chance = part.precipitation_percent
+    wet = voice.say("weather.precipitation", percent=chance) if chance else ""
+    return [
+        sentence(f"{when(part, voice)}: {', '.join(filter(None, parts))}")
+        for parts in ([sky, *figures, wet], [sky, *figures], figures or [sky])
+    ]
+
+
+def day_of(part: Period, voice: Voice) -> date:
+    """A night belongs to the day on which it began, even when it is read after midnight."""
+    return (part.ends_at - timedelta(hours=12)).astimezone(ZoneInfo(voice.timezone)).date()
+
+
+def days_off(part: Period, voice: Voice) -> int:
+    return max((day_of(part, voice) - voice.now.astimezone(ZoneInfo(voice.timezone)).date()).days, 0)
+
+
+def when(part: Period, voice: Voice) -> str:
+    days = ("today", "tomorrow", "later")[min(days_off(part, voice), 2)]
+    weekday = format_date(day_of(part, voice), "EEEE", locale=voice.language)
+    return voice.say(f"weather.{days}{'' if part.daytime else '_night'}", weekday=weekday)
+
+
+def air(quality: AirQuality, voice: Voice) -> list[str]:
+    category = translated("air.category", quality.category, voice).lower()
+    key = "air.reading" if quality.has_pm25 else "air.without_smoke"
+    head = voice.say(key, aqi=quality.aqi, category=category)
+    site = harmless(quality.site) or voice.say("air.nearest")
+    long, short = voice.forms("air.estimate" if quality.estimate else "air.monitor", site=site)
+    time = voice.time(quality.observed_at)
+    old = voice.say("caution.last_known_tag") if quality.stale else None
+    return [f"{head}{aside(long, time, old, quality.credit)}.", f"{head}{aside(short, time, old)}."]
+
+
+def smoke(density: str, seen_at: datetime | None, voice: Voice) -> list[str]:
+    key = f"smoke.{density.lower()}"
+    when = aside(seen_at and voice.time(seen_at))
+    if key == "smoke.none":
+        return [voice.say(key, when=when)]
+    return voice.forms("smoke.overhead", smoke=translated("smoke", density, voice), when=when)

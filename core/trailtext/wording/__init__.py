@@ -1,1 +1,0 @@
-"""Fixed texts and reply templates, by language."""
