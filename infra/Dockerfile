@@ -26,5 +26,7 @@ USER 10001
 WORKDIR /data
 # Builds matplotlib's font cache now rather than during the first map.
 RUN python -c "import matplotlib.font_manager"
+# The image carries the sentence model and its classifier, so that no container downloads it.
+RUN python -m trailtext.reading.classifier
 EXPOSE 8000
 CMD ["python", "-m", "trailtext_api", "--host", "0.0.0.0", "--port", "8000"]

@@ -5,6 +5,7 @@
 `settings.model_copy(update={...})`, or override the `settings` fixture in your module.
 """
 
+import contextlib
 import os
 import secrets
 
@@ -16,6 +17,9 @@ from hypothesis.internal.conjecture import providers
 from tests.standins.anthropic import Anthropic
 from tests.standins.mirror import Mirror
 from tests.standins.twilio import Twilio
+from trailtext.errors import Unavailable
+from trailtext.reading import embedding
+from trailtext.reading.classifier import Classifier
 from trailtext.settings import Settings
 from trailtext_cli.stack.ports import free_ports
 from trailtext_cli.stack.servers import MinioServer, RedisServer
@@ -39,6 +43,17 @@ def pytest_configure():
         if name.upper().startswith(("ANTHROPIC_", "TWILIO_", "TRAILTEXT_")):
             del os.environ[name]
     os.environ["TRAILTEXT_SETTINGS_FILES"] = "false"
+    # Tests may not reach the network, so the one download that they share is made first.
+    with contextlib.suppress(Unavailable):
+        embedding.fetch(None, download=True)
+
+
+@pytest.fixture(scope="session")
+def classifier():
+    try:
+        return Classifier()
+    except Unavailable as error:
+        pytest.skip(str(error))
 
 
 @pytest.fixture(scope="session")

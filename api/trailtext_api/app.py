@@ -104,6 +104,7 @@ async def _running(app: FastAPI) -> AsyncIterator[None]:
     # Turns reach the stores through these threads. Requests have their own, so that a surge of
     # turns cannot hold up the webhook.
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(5, "turns"))
+    await asyncio.to_thread(services.reader.load_classifier)
     inboxes = services.urgent_inbox, services.inbox
     consumers: dict[str, Consumer] = {each.priority: Consumer(services, each) for each in inboxes}
 

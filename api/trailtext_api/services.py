@@ -17,13 +17,14 @@ from trailtext.stores.inbox import Inbox
 from trailtext_api.arrivals import Arrivals
 from trailtext_api.signals import Endings
 from trailtext_api.tools.toolbox import Toolbox
-from trailtext_api.turns.intake import Arrival, Intake
+from trailtext_api.turns.intake import Intake, Reader
 
 
 @dataclass(frozen=True)
 class Services:
     runtime: Runtime
-    arrivals: Arrivals[Arrival]
+    arrivals: Arrivals[Turn]
+    reader: Reader
     intake: Intake
     inbox: Inbox
     urgent_inbox: Inbox
@@ -43,10 +44,12 @@ class Services:
         key = settings.anthropic_api_key
         inbox = Inbox(runtime.redis, runtime.tables.turns, "normal")
         urgent_inbox = Inbox(runtime.redis, runtime.tables.turns, "urgent")
-        intake = Intake(runtime.senders, inbox, urgent_inbox)
+        reader = Reader(settings)
+        intake = Intake(reader, runtime.senders, inbox, urgent_inbox)
         return cls(
             runtime=runtime,
             arrivals=Arrivals(intake.accept_from_phones),
+            reader=reader,
             intake=intake,
             inbox=inbox,
             urgent_inbox=urgent_inbox,

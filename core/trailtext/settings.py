@@ -105,6 +105,8 @@ class Settings(BaseSettings):
     """Let the model add [words of its own](answers.md#the-models-own-words), away from hazards."""
     phrasebook_file: Path | None = None
     """A TOML file of [your own fixed sentences](answers.md#your-own-phrases)."""
+    sentence_model_dir: Path | None = None
+    """A folder that holds the small model that judges urgency, in place of downloading it."""
 
     # SMS
     twilio_account_sid: str | None = Field(None, validation_alias=_bare("TWILIO_ACCOUNT_SID"))

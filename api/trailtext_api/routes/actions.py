@@ -59,7 +59,13 @@ async def text_the_service(given: Text, services: Using) -> Answer:
     if turn is None:
         raise Unavailable(f"No answer came. See /admin/turns/{sent.id}.")
     replies = await asyncio.to_thread(services.admin_provider.collect, scope, turn.id)
-    return Answer(turn_id=turn.id, conversation_id=scope, replies=replies, calls=turn.calls)
+    calls = turn.calls
+    if (more := turn.question_turn_id) and (
+        question := await services.turns.wait(more, ANSWER_WAIT_S)
+    ):
+        replies += await asyncio.to_thread(services.admin_provider.collect, scope, more)
+        calls = question.calls
+    return Answer(turn_id=turn.id, conversation_id=scope, replies=replies, calls=calls)
 
 
 @router.get("/tools")

@@ -12,11 +12,9 @@ from redis import RedisError
 from trailtext.channels import outbox
 from trailtext.channels.provider import BadSignature
 from trailtext.monitoring import refusals
-from trailtext.reading.inbound import read_text
 from trailtext.records.turn import Turn
 from trailtext_api.routes.actions import Text, text_the_service
 from trailtext_api.services import Services, Using
-from trailtext_api.turns.intake import Arrival
 
 router = APIRouter(tags=["sms"])
 log = structlog.get_logger()
@@ -51,7 +49,7 @@ async def receive(form: Signed, services: Using) -> Response:
     turn = services.provider.read_text(form)
     if turn.via is None:
         return await _answer_trial(turn, services)
-    await services.arrivals.take(Arrival(turn, read_text(turn.text)))
+    await services.arrivals.take(turn)
     return Xml("<Response/>")
 
 

@@ -8,7 +8,7 @@ from redis import RedisError
 
 from trailtext.channels import gsm
 from trailtext.monitoring import tallies
-from trailtext.reading.inbound import read_text
+from trailtext.reading.devices import device_of
 from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
 from trailtext.records.place import Fix
@@ -54,6 +54,8 @@ async def run_turn(services: Services, inbox: Inbox, claim: Claim) -> None:
                 turn.reply = await _reply_or_apologise(session)
                 await session.save()
             await deliver(services, turn, fixed.say("apology", session.conversation))
+            if turn.question_turn_id:
+                await asyncio.to_thread(urgent.queue_question, session)
             await _finish(session)
 
 
@@ -61,12 +63,16 @@ async def _open(services: Services, turn: Turn) -> Session:
     """Read the text, and note what it shows of its sender."""
     if turn.attachments and turn.pin is None and turn.attempts < MAX_STARTS:
         turn.pin = await call_provider(attached_pin, services.provider, turn.attachments)
-    inbound = read_text(turn.text, pin=turn.pin)
+        turn.inbound = None if turn.pin else turn.inbound
+    inbound = turn.inbound
+    if inbound is None or inbound.meaning is None:
+        inbound = await asyncio.to_thread(services.reader.read, turn)
+    turn.urgent = turn.urgent or inbound.is_emergency
 
     def note(conversation: Conversation) -> None:
         conversation.address = turn.address
         conversation.via = turn.via or conversation.via
-        conversation.device = inbound.device or conversation.device
+        conversation.device = device_of(inbound, conversation.device)
         conversation.language = inbound.language or conversation.language
         # An emergency that overtook this text has the newer position.
         is_latest = not conversation.position or conversation.position.at <= turn.created_at

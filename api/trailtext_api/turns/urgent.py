@@ -1,7 +1,9 @@
 """Emergencies and keywords: fixed replies, ahead of the model, every queue and every budget."""
 
 from trailtext import erasure
-from trailtext.channels import outbox
+from trailtext.channels import gsm, outbox
+from trailtext.locales import say
+from trailtext.records.conversation import Conversation
 from trailtext.records.turn import Reply, Turn
 from trailtext.runtime import Runtime
 from trailtext.stores.watches import end_watches
@@ -29,7 +31,11 @@ def respond(session: Session) -> Reply | None:
             # This turn holds the number that the confirmation goes to. It is erased after that.
             forget(session, itself=False)
             body = fixed.say("forgotten", conversation)
+        case _ if session.inbound.urgency == "crisis":
+            return Reply(body=_plain("urgent.crisis", conversation), author="fixed")
         case _:
+            if session.inbound.asks_something:
+                turn.question_turn_id = f"{turn.id}-question"
             return emergency(session)
     if turn.provider_answered:
         turn.note = "Twilio confirmed the keyword itself."
@@ -49,6 +55,23 @@ def emergency(session: Session) -> Reply:
     conversation = session.conversation
     body = fixed.emergency(conversation, recent_position(conversation), session.turn.created_at)
     return Reply(body=body, author="fixed")
+
+
+def queue_question(session: Session) -> None:
+    """Have the question in an emergency text answered like any other. Safe to repeat."""
+    turn = session.turn
+    question = Turn(
+        **turn.model_dump(
+            include={"scope", "text", "address", "via", "pin", "operator", "created_at"}
+        ),
+        id=turn.question_turn_id or "",
+        inbound=session.inbound.model_copy(update={"is_after_sos": True}),
+    )
+    session.services.inbox.accept(question)
+
+
+def _plain(key: str, reader: Conversation) -> str:
+    return gsm.plain(say(key, reader.language), satellite=reader.device == "satellite")
 
 
 def _cancel_pending(runtime: Runtime, stop: Turn) -> None:

@@ -8,7 +8,8 @@ from urllib.parse import quote
 
 from redis import AuthenticationError, RedisError
 
-from trailtext.errors import Misconfigured, StoreDown
+from trailtext.errors import Misconfigured, StoreDown, Unavailable
+from trailtext.reading.classifier import Classifier
 from trailtext.runtime import open_redis
 from trailtext.settings import Settings
 from trailtext.stores.blobs import Blobs
@@ -24,10 +25,24 @@ def probes(settings: Settings) -> Iterator[Probe]:
         yield Probe("Redis", partial(_redis, settings))
     if "s3_url" in settings.model_fields_set:
         yield Probe("object store", partial(_object_store, settings))
+    yield Probe("sentence model", partial(_sentence_model, settings))
     if settings.anthropic_api_key:
         yield Probe("Anthropic", partial(_anthropic, direct))
     if settings.has_twilio:
         yield Probe("Twilio", partial(_twilio, direct))
+
+
+def _sentence_model(settings: Settings) -> Verdict:
+    try:
+        Classifier(settings.sentence_model_dir, download=True)
+    except (Misconfigured, Unavailable) as error:
+        return Verdict(
+            "FAIL" if settings.sentence_model_dir else "warn",
+            f"{error} Without it, only emergencies in set phrases are recognised.",
+            "Allow huggingface.co, or put the model's files in TRAILTEXT_SENTENCE_MODEL_DIR: see "
+            "docs/reading.md.",
+        )
+    return Verdict("ok", "loaded, and its hashes match")
 
 
 def _redis(settings: Settings) -> Verdict:

@@ -1,72 +1,78 @@
-"""Everything that code can tell from a text before a model sees it."""
+"""Everything that code can tell from a text's words, before any model sees it."""
 
+import functools
+import re
 import unicodedata
-from typing import Literal
+from collections.abc import Iterable
 
-from trailtext.geography.positions import (
-    Found,
-    Reason,
-    Repair,
-    Unclear,
-    find_positions,
-    write_position,
-)
+from trailtext.geography.positions import Found, Unclear, find_positions, write_position
+from trailtext.hazards import BUILT_IN, HazardKind
+from trailtext.reading import cues, urgency
 from trailtext.reading.devices import strip_suffix
-from trailtext.reading.emergency import is_emergency, is_spanish_emergency
-from trailtext.reading.keywords import Keyword, find_keyword, is_reaction
-from trailtext.reading.language import Language, find_language
-from trailtext.records.base import Value
+from trailtext.reading.gist import Gist
+from trailtext.reading.keywords import find_keyword, is_reaction
+from trailtext.reading.language import asked_language, find_language
+from trailtext.records.inbound import Inbound
 from trailtext.records.place import Position
 
+__all__ = ["Inbound", "read_text"]
 
-class Inbound(Value):
-    text: str
-    """What the person typed, with each position in decimal degrees and no device suffix."""
-    device: Literal["satellite"] | None = None
-    typed: Position | None = None
-    """The first position in the text: what the question is about."""
-    sender: Position | None = None
-    """Where the sender is: what their device appended, or their pin."""
-    repair: Repair | None = None
-    """How `typed` was mended. The reply says so."""
-    unclear: Reason | None = None
-    """Why an attempt to send a position failed. Set only when there is no position at all."""
-    keyword: Keyword | None = None
-    emergency: bool = False
-    reaction: bool = False
-    language: Language | None = None
-
-    @property
-    def position(self) -> Position | None:
-        return self.typed or self.sender
+_PHONE_NUMBER = re.compile(r"(?<![\d.])(?:\+?1\W?)?\(?\d{3}\)?[ .-]?\d{3}[ .-]?\d{4}(?!\d)")
 
 
-def read_text(body: str, *, pin: Position | None = None) -> Inbound:
+def read_text(
+    body: str, *, pin: Position | None = None, kinds: Iterable[HazardKind] = BUILT_IN
+) -> Inbound:
     """`pin` is a position that came beside the text, from WhatsApp or an attachment."""
     stripped = strip_suffix(_printable(body))
-    text, sender = stripped.text, stripped.position or pin
-    device: Literal["satellite"] | None = "satellite" if stripped.satellite else None
-    if is_reaction(text):
+    read = Inbound(
+        text=_tidy(stripped.text),
+        device="satellite" if stripped.satellite else None,
+        sender=stripped.position or pin,
+    )
+    if is_reaction(read.text):
         # It quotes our own reply, whose positions and talk of SOS are not the sender's.
-        return Inbound(text=_tidy(text), device=device, sender=sender, reaction=True)
+        read.reaction = True
+        return read
+    _read_positions(read, stripped.text)
+    gist = Gist(read.text)
+    read.keyword = find_keyword(read.text)
+    read.urgency = urgency.by_phrases(gist)
+    read.language = find_language(gist)
+    read.is_question = "?" in read.text or gist.says("question")
+    _read_requests(read, gist, kinds)
+    return read
 
+
+def _read_positions(read: Inbound, text: str) -> None:
     readings = find_positions(text)
     found = [reading for reading in readings if isinstance(reading, Found)]
     failed = [reading.reason for reading in readings if isinstance(reading, Unclear)]
-    if device:
+    if read.device:
         failed.append("link")
-    text = _tidy(_rewrite(text, found))
-    return Inbound(
-        text=text,
-        device=device,
-        typed=found[0].position if found else None,
-        sender=sender,
-        repair=found[0].repair if found else None,
-        unclear=failed[0] if failed and not (found or sender) else None,
-        keyword=find_keyword(text),
-        emergency=is_emergency(text),
-        language=find_language(text) or ("es" if is_spanish_emergency(text) else None),
-    )
+    read.text = _tidy(_rewrite(text, found))
+    if found:
+        read.typed, read.repair = found[0].position, found[0].repair
+    elif failed and not read.sender:
+        read.unclear = failed[0]
+
+
+def _read_requests(read: Inbound, gist: Gist, kinds: Iterable[HazardKind]) -> None:
+    topics = {kind.name: gist.spans(_topic_cue(*kind.cues.values())) for kind in kinds}
+    requests = {name: gist.spans(cues.cue(name)) for name in cues.request_names()}
+    requests["phone_number"] = [match.span() for match in _PHONE_NUMBER.finditer(read.text)]
+    if language := asked_language(gist):
+        requests["language"] = gist.spans(cues.cue("this_language", language))
+    read.topics = [name for name, spans in topics.items() if spans]
+    read.requests = {name: read.text[slice(*at[0])] for name, at in requests.items() if at}
+    read.understood = sorted({span for at in (*topics.values(), *requests.values()) for span in at})
+
+
+@functools.cache
+def _topic_cue(*by_language: tuple[str, ...]) -> re.Pattern[str]:
+    phrases = {Gist(phrase).text for phrases in by_language for phrase in phrases} - {""}
+    longest_first = sorted(map(re.escape, phrases), key=len, reverse=True)
+    return re.compile(rf"\b(?:{'|'.join(longest_first)})\b")
 
 
 def _printable(body: str) -> str:

@@ -1,36 +1,14 @@
 """Whole messages that are not questions: carrier keywords, and reactions to our own texts."""
 
+import functools
 import re
 import unicodedata
-from typing import Literal
+from typing import get_args
 
-Keyword = Literal["stop", "start", "help", "forget", "yes"]
-
-_SPELLINGS: dict[Keyword, str] = {
-    "stop": "stop stopall unsubscribe cancel end quit revoke optout alto parar baja",
-    "start": "start unstop",
-    "help": "help info ayuda",
-    "forget": "forget forgetme olvidar olvidame",
-    "yes": "yes",
-}
-_KEYWORDS = {word: keyword for keyword, words in _SPELLINGS.items() for word in words.split()}
-_TWO_WORDS = {"stop all", "opt out", "forget me"}
+from trailtext.reading import cues
+from trailtext.records.inbound import Keyword
 
 _QUOTED = r"[\"“”«„].*[\"“”»]"
-_ATTACHMENT = r"an? (?:image|photo|attachment|movie|message)|una? (?:imagen|foto|archivo adjunto)"
-_EMOJI = r"[^\w\s\x00-\x7f¿¡]{1,12}"
-_REACTION = re.compile(
-    r"(?:liked|loved|disliked|laughed at|emphasi[sz]ed|questioned"
-    r"|removed an? [a-z ]{4,20} from"
-    rf"|(?:(?:reacted|removed|reaccion[oó]|ha reaccionado|se elimin[oó])(?: with| con)? )?"
-    rf"{_EMOJI} ?(?:to|from|a|de)"
-    r"|reacted with a sticker to"
-    r"|(?:no )?(?:le|me) (?:gusta|gust[oó]|encanta|encant[oó]|ha gustado|ha encantado)"
-    r"|(?:le )?(?:hizo|hace|dio|da|caus[oó]) (?:gracia|risa)|se ri[oó] de"
-    r"|enfatiz[oó]|destac[oó]|exclam[oó]|cuestion[oó]|dud[oó])(?: por| sobre)?"
-    rf":? ?(?:{_QUOTED}|{_ATTACHMENT})\.?",
-    re.I | re.S,
-)
 
 
 def words_of(text: str) -> list[str]:
@@ -39,17 +17,18 @@ def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", bare.casefold())
 
 
-def vocabulary(text: str) -> frozenset[str]:
-    return frozenset(words_of(text))
-
-
 def find_keyword(text: str) -> Keyword | None:
-    words = words_of(text)
-    if len(words) == 1 or " ".join(words) in _TWO_WORDS:
-        return _KEYWORDS.get("".join(words))
-    return None
+    said = " ".join(words_of(text))
+    keywords: tuple[Keyword, ...] = get_args(Keyword)
+    return next((each for each in keywords if cues.cue(f"keyword_{each}").fullmatch(said)), None)
 
 
 def is_reaction(text: str) -> bool:
     """Phones send a tapback to an SMS number as words that quote the message."""
-    return bool(_REACTION.fullmatch(" ".join(text.split())))
+    return bool(_reaction().fullmatch(" ".join(text.split())))
+
+
+@functools.cache
+def _reaction() -> re.Pattern[str]:
+    verb, attachment = cues.source("reaction"), cues.source("reaction_object")
+    return re.compile(rf"{verb}:? ?(?:{_QUOTED}|{attachment})\.?", re.I | re.S)

@@ -9,6 +9,7 @@ from trailtext.queries.registry import QUERIES
 from trailtext.records.job import Failure
 from trailtext.records.told import Told
 from trailtext.records.base import Record, Value
+from trailtext.records.inbound import Inbound
 from trailtext.records.place import Position
 from trailtext.types import Json
 
@@ -141,6 +142,10 @@ class Turn(Record):
     """Twilio has already confirmed this keyword itself."""
     urgent: bool = False
     """An emergency or a keyword, which overtakes everything else."""
+    inbound: Inbound | None = None
+    """What was read from the text."""
+    question_turn_id: str | None = None
+    """The turn that answers the question in an emergency text, after this one's fixed reply."""
 
     state: Literal["queued", "running", "answered", "silent"] = "queued"
     note: str | None = None

@@ -7,7 +7,7 @@ import pytest
 
 from trailtext.records.turn import Reply, Turn
 from trailtext_api.services import Services
-from trailtext_api.turns import quotas, runner
+from trailtext_api.turns import intake, quotas, runner
 
 LIMIT = 2
 _names = itertools.count()
@@ -82,3 +82,21 @@ def test_keywords_are_obeyed_but_not_confirmed_without_end(burst, services, monk
     assert len(burst(*["HELP"] * 4, "STOP")) == 3
     assert services.runtime.senders.standing("hiker") == "opted_out"
     assert "911" in burst("SOS I am trapped")[0]
+
+
+def test_a_question_in_an_emergency_text_is_answered_after_the_fixed_reply(burst):
+    text = "we are stranded. any fires near Bend?"
+    (sos,) = burst(text)
+    assert "NO ONE has been alerted" in sos
+    assert burst() == [f"About {text}"]
+    assert len(burst("we are stranded") + burst()) == 1
+
+
+def test_an_emergency_that_a_surge_left_unclassified_is_caught_before_any_limit(
+    burst, services, classifier, monkeypatch
+):
+    services.reader.load_classifier()
+    monkeypatch.setattr(intake, "_CLASSIFYING_S", 0)
+    replies = burst("Bend", "Etna", "Weed", "chest feels tight and my left arm is numb")
+    assert replies[2].startswith("Too many")
+    assert "NO ONE has been alerted" in replies[3]

@@ -1,0 +1,153 @@
+"""What a text means: logistic regression over its sentence vector and its spelling.
+
+It learns from `locales/LANG/examples/*.txt`. The weights are cached under a hash of the model, the
+examples and this file, so they cannot be stale. `python -m trailtext.reading.classifier` fetches
+the model and fills that cache.
+"""
+
+import contextlib
+import hashlib
+import re
+import uuid
+import zlib
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from huggingface_hub import cached_assets_path
+from numpy.typing import NDArray
+
+from trailtext import locales
+from trailtext.errors import Misconfigured
+from trailtext.reading import urgency
+from trailtext.reading.embedding import REVISION, Embedder
+from trailtext.reading.keywords import words_of
+from trailtext.records.inbound import Inbound, Meaning
+
+_URGENT = ("emergency", "crisis")
+_HARMLESS = "harmless"
+"""Examples with this label are of no one request, and teach urgency only."""
+_SPELLING_BUCKETS = 2048
+_SPELLING_WEIGHT = 0.65
+_URGENCY_DECAY, _REQUEST_DECAY = 2.5e-4, 6e-5
+_STEPS, _MOMENTUM = 200, 0.9
+_MOST_SENTENCES = 4
+_NOT_WORDS = re.compile(r"https?://\S+|-?\d+\.\d{3,}")
+_SENTENCE = re.compile(r"[^.!?\n]+")
+
+Floats = NDArray[np.float32]
+
+
+class Classifier:
+    def __init__(self, folder: Path | None = None, *, download: bool = False) -> None:
+        """Raises `Unavailable` or `Misconfigured` if the sentence model cannot be had."""
+        self._embedder = Embedder(folder, download=download)
+        examples = read_examples()
+        self._requests = sorted({label for label, _ in examples} - {*_URGENT, _HARMLESS})
+        weights = self._cached_weights(examples)
+        self._urgency_weights, self._request_weights = np.hsplit(weights, [len(_URGENT) + 1])
+
+    def refine(self, inbound: Inbound) -> Inbound:
+        """The reading with its meaning, and with its urgency judged again."""
+        text = _NOT_WORDS.sub(" ", inbound.text)
+        if (
+            inbound.meaning
+            or inbound.keyword
+            or inbound.reaction
+            or not any(map(str.isalpha, text))
+        ):
+            return inbound
+        features = self._features(text)
+        emergency, crisis, _ = _softmax(features @ self._urgency_weights).tolist()
+        requests = _softmax(features @ self._request_weights)
+        meaning = Meaning(
+            request=self._requests[requests.argmax()], probability=round(float(requests.max()), 2)
+        )
+        level = urgency.with_meaning(inbound, emergency, crisis, self._worst_sentence(text))
+        return inbound.model_copy(update={"meaning": meaning, "urgency": level})
+
+    def _worst_sentence(self, text: str) -> float:
+        """A long text can hide one urgent sentence. This is the highest danger of any alone."""
+        sentences = [each for each in _SENTENCE.findall(text) if words_of(each)]
+        if len(sentences) < 2:
+            return 0
+        chosen = {*sentences[: _MOST_SENTENCES - 1], sentences[-1]}
+        features = np.stack([self._features(sentence) for sentence in chosen])
+        return 1 - float(_softmax(features @ self._urgency_weights)[:, -1].min())
+
+    def _features(self, text: str) -> Floats:
+        """The model knows English. Spelling carries other languages, and typos."""
+        words = words_of(text)
+        padded = f" {' '.join(words)} "
+        pieces = [padded[at : at + 4] for at in range(len(padded) - 3)]
+        spelling = np.zeros(_SPELLING_BUCKETS, np.float32)
+        for piece in {*words, *pieces, *map(" ".join, pairwise(words))}:
+            code = zlib.crc32(piece.encode())
+            spelling[code % _SPELLING_BUCKETS] += 1 if code >> 31 else -1
+        spelling *= _SPELLING_WEIGHT / max(float(np.linalg.norm(spelling)), 1)
+        intercept = np.array([0.3], np.float32)
+        return np.concatenate([self._embedder.embed(padded), spelling, intercept])
+
+    def _cached_weights(self, examples: list[tuple[str, str]]) -> Floats:
+        recipe = repr((REVISION, examples)).encode() + Path(__file__).read_bytes()
+        name = f"{hashlib.sha256(recipe).hexdigest()[:32]}.npy"
+        with contextlib.suppress(OSError, ValueError, EOFError):
+            cached: Floats = np.load(cached_assets_path("trailtext") / name)
+            return cached
+        weights = self._train(examples)
+        with contextlib.suppress(OSError):
+            partial = cached_assets_path("trailtext") / f"{uuid.uuid4()}.npy"
+            np.save(partial, weights)
+            partial.replace(partial.with_name(name))
+        return weights
+
+    def _train(self, examples: list[tuple[str, str]]) -> Floats:
+        """A column for each urgent label, one for all the rest, and one for each request."""
+        features = np.stack([self._features(text) for _, text in examples])
+        labels = np.array([[label] for label, _ in examples])
+        urgent, requests = labels == _URGENT, labels == self._requests
+        levels = np.column_stack([urgent, ~urgent.any(axis=1)])
+        asking = requests.any(axis=1)
+        return np.hstack(
+            [
+                _fit(features, levels, _URGENCY_DECAY, rate=10),
+                _fit(features[asking], requests[asking], _REQUEST_DECAY, rate=60),
+            ]
+        )
+
+
+def _fit(features: Floats, wanted: NDArray[np.bool_], decay: float, rate: float) -> Floats:
+    """Gradient descent with momentum, on one coefficient for each example and label."""
+    similarity = features @ features.T
+    shares, velocity = np.zeros((2, *wanted.shape), np.float32)
+    for _ in range(_STEPS):
+        error = (_softmax(similarity @ shares) - wanted) / len(wanted)
+        velocity = _MOMENTUM * velocity - rate * (error + decay * shares)
+        shares += velocity
+    weights: Floats = features.T @ shares
+    return weights
+
+
+def read_examples() -> list[tuple[str, str]]:
+    """Each label with a text. A file has one text a line, under a `[label]` line."""
+    examples = []
+    for path in sorted(locales.FOLDER.glob("*/examples/*.txt")):
+        label = None
+        for line in filter(None, map(str.strip, path.read_text("utf-8-sig").splitlines())):
+            if heading := re.fullmatch(r"\[(\w+)\]", line):
+                label = heading[1]
+            elif not line.startswith("#"):
+                if label is None:
+                    raise Misconfigured(f"{path} has a text before its first [label].")
+                examples.append((label, line))
+    return examples
+
+
+def _softmax(scores: Floats) -> Floats:
+    raised: Floats = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    raised /= raised.sum(axis=-1, keepdims=True)
+    return raised
+
+
+if __name__ == "__main__":
+    Classifier(download=True)
