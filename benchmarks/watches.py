@@ -37,7 +37,7 @@ from trailtext_workers.context import Context
 from trailtext_workers.places.locate import along
 from trailtext_workers.places.resolve import resolve
 from trailtext_workers.queries.watches import baseline
-from trailtext_workers.watches.board import Outlook
+from trailtext_workers.watches.outlook import Outlook
 from trailtext_workers.watches.survey import Survey
 
 TARGET_S = 10
@@ -94,7 +94,7 @@ def seed(service: Service, runtime: Runtime, frames, count: int) -> float:
     wider = [watch_at(spot, 0, usual + NUDGE_MILES) for spot in range(SPOTS)]
     told = [
         {key: max(miles - NUDGE_MILES, 0) for key, miles in known.items()}
-        for known in baseline(outlook, Survey(context, outlook.board()), wider)
+        for known in baseline(outlook, Survey(context, outlook.board), wider)
     ]
     pipeline = runtime.redis.pipeline(transaction=False)
     tables = Tables(pipeline)

@@ -1,6 +1,7 @@
 """What a kind of hazard is. The defaults suit a kind about which nothing else is known."""
 
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Any, Self
 
 from trailtext.locales import words
@@ -16,6 +17,12 @@ class WatchRule:
 
     within_miles: float | None = None
     """How near it must be. None means anywhere in the watch's radius."""
+    urgent_miles: float | None = 1
+    """This near, it is never held back by the daily cap. None if it always can be."""
+    tells_existing: bool = True
+    """Whether one that is already there when a watch starts is news."""
+    new_again_after: timedelta | None = timedelta(days=1)
+    """One that returns after this long off its feed is news again. None if it never is."""
 
 
 @dataclass(frozen=True, eq=False)

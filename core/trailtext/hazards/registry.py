@@ -1,6 +1,7 @@
 """Every kind of hazard that a service knows: the built-in ones, and one for each added source."""
 
 from dataclasses import replace
+from typing import Self
 
 from trailtext.hazards import BUILT_IN
 from trailtext.hazards.kind import HazardKind
@@ -15,6 +16,10 @@ class Kinds(dict[str, HazardKind]):
 
     def __missing__(self, name: str) -> HazardKind:
         return HazardKind(name, words("kind.unknown", count=1), words("kind.unknown", count=2))
+
+    @classmethod
+    def built_in(cls) -> Self:
+        return cls({kind.name: kind for kind in BUILT_IN})
 
     def of_source(self, source: str) -> HazardKind | None:
         """The highest-ranking kind that a source fetches."""

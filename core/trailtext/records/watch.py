@@ -7,6 +7,7 @@ from pydantic import AwareDatetime, Field
 
 from trailtext.records.base import Record, Value, now
 from trailtext.records.place import Place
+from trailtext.records.told import Told
 
 Ending: TypeAlias = Literal["expired", "stopped", "opted_out", "blocked"]
 WatchState: TypeAlias = Literal["active", Ending]
@@ -55,6 +56,8 @@ class Alert(Value):
     """By watch, the entries of `told` that it replaced. They go back if it goes stale."""
     map_of: str | None = None
     """The watch whose map follows the words."""
+    shown: list[Told] = []
+    """The hazards that the words name, which the map must show."""
 
 
 class Watcher(Record):

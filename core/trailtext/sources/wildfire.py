@@ -2,6 +2,7 @@
 
 from typing import Any, ClassVar
 
+from trailtext.hazards import PLANNED_BURN, WILDFIRE
 from trailtext.locales import words
 from trailtext.sources.base import AreaSource
 from trailtext.style import Style, StyleLayer, Words, legend_from, where
@@ -10,10 +11,10 @@ RED = "#d7191c"
 DARK_RED = "#8c0a10"
 GREY = "#6b6460"
 PURPLE = "#7b3294"
-_WILDFIRE = where("kind", "wildfire")
+_WILDFIRE = where("kind", WILDFIRE.name)
 _CONTAINED = ["all", _WILDFIRE, [">=", ["get", "contained"], 100]]
 _ACTIVE = ["all", _WILDFIRE, ["!", [">=", ["get", "contained"], 100]]]
-_BURN = where("kind", "planned_burn")
+_BURN = where("kind", PLANNED_BURN.name)
 _POINT = ["==", ["geometry-type"], "Point"]
 _RECEDING = legend_from("legend.contained_fire") | {"minor": True}
 _LARGE = [">=", ["get", "acres"], 300]

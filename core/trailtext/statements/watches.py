@@ -3,20 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Literal
 
-from trailtext.hazards import HazardKind
-from trailtext.locales.clock import clock
-from trailtext.queries.hazard import Hazard
-from trailtext.queries.watches import Started, Watching
-from trailtext.records.place import Place
-from trailtext.records.watch import Watch
-from trailtext.statements.composer import compose
+from trailtext.statements.composer import Composed, compose
 from trailtext.statements.hazards import short_name, tell
 from trailtext.statements.statement import Need, Rank, Statement
 from trailtext.statements.telling import Telling
 from trailtext.statements.voice import Voice
 
+from trailtext.hazards import ORDER, HazardKind
+from trailtext.hazards.registry import Kinds
+from trailtext.locales.clock import clock
+from trailtext.queries.hazard import Hazard
+from trailtext.queries.watches import Started, Watching
+from trailtext.records.place import Place
+from trailtext.records.watch import Watch
+from trailtext.style import Words
+
 MOST_NAMED = 4
+_LONGEST_NAME = 36
 
 
 @dataclass(frozen=True)
@@ -30,28 +35,28 @@ class Item:
     """How far off it was last said to be."""
 
 
-def started(found: Started, kind: HazardKind, voice: Voice) -> list[Statement]:
-    """`kind` is that of the nearest fire."""
-    watch, voice = found.watch, voice.at(found.watch.place)
-    name = short_name(watch.place, voice)
-    forms = voice.forms(
-        "watch.started",
-        place=voice.say("watch.moving", place=name) if watch.ahead_miles else name,
-        radius=voice.distance(watch.radius_miles),
-        until=clock(watch.ends_at, voice.timezone, voice.language),
-        cap=found.daily_alerts,
-    )
-    said = [_watch("started", forms)]
+def started(found: Started, voice: Voice) -> list[Statement]:
+    watch = found.watch
+    voice = voice.at(watch.place)
+    name = _name(watch.place, voice)
+    terms = {
+        "place": voice.say("watch.moving", place=name) if watch.ahead_miles else name,
+        "distance": voice.distance(watch.radius_miles),
+        "until": clock(watch.ends_at, voice.timezone, voice.language),
+        "count": found.daily_alerts,
+    }
+    said = [
+        _says("started", voice.forms("watch.started", **terms), Rank.PREFACE, place=watch.place)
+    ]
     if found.blind:
-        forms = voice.forms("watch.no_fire_data")
-        said.append(Statement("gap", "gap:fires", forms, Rank.PREFACE, Need.MUST))
-    if found.nearest:
-        count = [voice.say("watch.fires_in_range", count=found.fire_count)]
-        said.append(Statement("count", "in_range", count, Rank.PREFACE, Need.MUST))
-        said.append(tell(Telling(found.nearest, kind, watch.place, voice), Rank.MORE, Need.WANTED))
+        said.append(_says("no_fire_data", voice.forms("watch.no_fire_data"), Rank.PREFACE))
+    if nearest := found.nearest:
+        count = [voice.say("watch.fires_now", count=found.fire_count)]
+        telling = Telling(nearest, Kinds.built_in()[nearest.kind], watch.place, voice)
+        said.append(_says("fires_now", count, Rank.PREFACE, Need.WANTED))
+        said.append(tell(telling, Rank.ANSWER, Need.WANTED))
     if not found.sees_orders:
-        forms = voice.forms("watch.no_orders")
-        said.append(Statement("caution", "unseen.order", forms, Rank.ADVICE, Need.SPARE))
+        said.append(_says("no_orders", voice.forms("watch.no_orders"), Rank.NOTE, Need.WANTED))
     return said
 
 
@@ -59,14 +64,28 @@ def watching(found: Watching, voice: Voice, *, missed: bool = False) -> list[Sta
     """What was ended and what is still watched. With `missed`, ending none is worth saying."""
     said = []
     if found.ended:
-        said.append(_watch("ended", _listed("watch.ended", found.ended, voice)[1:]))
+        said.append(_says("ended", _listed("watch.ended", found.ended, voice), Rank.PREFACE))
     elif missed and found.watches:
-        said.append(_watch("missed", [voice.say("watch.no_match")]))
+        said.append(_says("no_match", [voice.say("watch.no_match")], Rank.PREFACE))
     if not found.watches:
-        return [*said, _watch("list", [voice.say("watch.none")])]
-    listed = _listed("watch.still" if said else "watch.list", found.watches, voice)
-    how = _watch("how", [voice.say("watch.how_to_end_one")], Rank.ADVICE, Need.SPARE)
-    return [*said, _watch("list", listed), how]
+        return [*said, _says("none", [voice.say("watch.none")], Rank.PREFACE)]
+    key = "watch.still_watching" if said else "watch.watching"
+    dated = "; ".join(
+        voice.say(
+            "watch.until",
+            place=_name(watch.place, voice),
+            time=voice.at(watch.place).time(watch.ends_at),
+        )
+        for watch in found.watches
+    )
+    forms = [voice.say(key, places=dated), *_listed(key, found.watches, voice)]
+    how = _says("how_to_end", [voice.say("watch.how_to_end_one")], Rank.ADVICE, Need.SPARE)
+    return [*said, _says("watching", forms, Rank.PREFACE), how]
+
+
+def refusal(reason: Literal["not_yours", "failed", "retry"], voice: Voice) -> Statement:
+    """For a request that no worker refused with words of its own."""
+    return _says("refused", [voice.say(f"watch.refused.{reason}")], Rank.PREFACE)
 
 
 def alert(
@@ -76,63 +95,86 @@ def alert(
     *,
     sample: bool,
     quiet_until: datetime | None = None,
-) -> tuple[str, int]:
-    """The message, and how many items it names. They are the most urgent few of `total`."""
+) -> Composed:
+    """It names as many of `items`, the most urgent few of `total`, as fit in whole sentences."""
     voice = voice.at(items[0].place)
-    how = _watch("how", [voice.say("watch.how_to_end")], Rank.ADVICE, Need.SPARE)
-    frame = [_stamp(voice, sample), how]
+    closing = [_says("how_to_end", [voice.say("watch.how_to_end")], Rank.ADVICE, Need.SPARE)]
     if quiet_until:
-        when = clock(quiet_until, voice.timezone, voice.language)
-        frame.append(_watch("capped", voice.forms("watch.capped", time=when), Rank.NOTE))
-    for count in range(len(items), 0, -1):
-        places = [item.place for item in items[:count]]
-        news = [
-            _news(item, voice, names_place=number == 0 or places.count(item.place) < count)
-            for number, item in enumerate(items[:count])
-        ]
-        if count > 1:
-            # One hazard is told in full before a second is squeezed in.
-            news = [replace(statement, squeezed=()) for statement in news]
-        rest = [_watch("more", voice.forms("watch.more", count=total - count), Rank.TALLY)]
-        composed = compose(frame + news + rest * (total > count), voice.limit, satellite=voice.terse)
-        if composed.is_whole:
-            break
-    return composed.body, count
+        until = clock(quiet_until, voice.timezone, voice.language)
+        closing.append(_says("cap", voice.forms("watch.cap", time=until), Rank.NOTE))
+
+    def naming(count: int, *, may_squeeze: bool = False) -> Composed:
+        said = [s if may_squeeze else replace(s, squeezed=()) for s in _news(items[:count], voice)]
+        if more := total - count:
+            said.append(_says("more", voice.forms("watch.more", count=more), Rank.TALLY))
+        return unasked([*said, *closing], items[0].place, voice, sample=sample)
+
+    tries = (naming(count) for count in range(len(items), 0, -1))
+    return next((each for each in tries if each.is_whole), None) or naming(1, may_squeeze=True)
 
 
-def expired(watches: Sequence[Watch], voice: Voice, *, sample: bool) -> str:
-    voice = voice.at(watches[0].place)
-    head = _listed("watch.expired", watches, voice)[1:]
-    return _notice(head, voice.say("watch.expired_advice"), voice, sample)
+def expired(watches: Sequence[Watch], voice: Voice) -> list[Statement]:
+    return [
+        _says("expired", _listed("watch.expired", watches, voice), Rank.PREFACE),
+        _says("renew", voice.forms("watch.renew"), Rank.NOTE),
+    ]
 
 
 def blind(
-    watches: Sequence[Watch],
-    kinds: Sequence[HazardKind],
-    since: datetime,
-    voice: Voice,
-    *,
-    sample: bool,
-) -> str:
+    watches: Sequence[Watch], titles: Sequence[Words], since: datetime, voice: Voice
+) -> list[Statement]:
+    """`titles` name what cannot be checked, the most important first."""
     voice = voice.at(watches[0].place)
-    things = voice.listed([voice.pick(kind.many) for kind in kinds[:2]])
-    head = _listed("watch.blind", watches, voice, things=things)[1:]
-    return _notice(head, voice.say("watch.blind_since", time=voice.time(since)), voice, sample)
+    names = [voice.pick(title) for title in titles]
+    whats = [voice.listed(names), *[voice.say("watch.and_more", what=names[0])] * bool(names[1:])]
+    forms = [form for what in whats for form in _listed("watch.blind", watches, voice, what=what)]
+    silence = voice.forms("watch.no_data_since", time=voice.time(since))
+    return [
+        Statement("gap", "watch:blind", _shortening(forms), Rank.OUTAGE, Need.MUST),
+        Statement("gap", "watch:silence", silence, Rank.NOTE, Need.MUST),
+    ]
 
 
-def _watch(
-    key: str, forms: Sequence[str], rank: Rank = Rank.PREFACE, need: Need = Need.MUST
-) -> Statement:
-    return Statement("watch", f"watch:{key}", forms, rank, need)
+def was_off(
+    watches: Sequence[Watch], start: datetime, end: datetime, voice: Voice
+) -> list[Statement]:
+    voice = voice.at(watches[0].place)
+    forms = voice.forms("watch.was_off", start=voice.time(start), end=voice.time(end))
+    return [
+        Statement("gap", "watch:was_off", forms, Rank.OUTAGE, Need.MUST),
+        _says("resumed", _listed("watch.resumed", watches, voice), Rank.NOTE, Need.WANTED),
+    ]
 
 
-def _news(item: Item, voice: Voice, *, names_place: bool) -> Statement:
-    hazard, voice = item.hazard, voice.at(item.place)
+def unasked(said: Sequence[Statement], place: Place, voice: Voice, *, sample: bool) -> Composed:
+    """A message that answers no text. It is dated, as a messenger may be switched on days later."""
+    when = clock(voice.now, place.timezone, voice.language)
+    stamp = voice.say("watch.stamp_sample" if sample else "watch.stamp", time=when)
+    return compose(
+        [_says("stamp", [stamp], Rank.SAMPLE), *said], voice.limit, satellite=voice.terse
+    )
+
+
+def _news(items: Sequence[Item], voice: Voice) -> list[Statement]:
+    """One place is named once, as a heading. With several, each sentence names its own."""
+    first = items[0]
+    is_one_place = all(item.place == first.place for item in items)
+    said = [_item(item, voice.at(item.place), names_place=not is_one_place) for item in items]
+    is_named = first.kind is ORDER and not first.hazard.miles
+    if not is_one_place or is_named:
+        return said
+    names = (voice.place(first.place, landmark=True), _name(first.place, voice))
+    forms = [voice.say("place.heading", place=name) for name in names]
+    return [Statement("place", "watch:place", forms, Rank.PLACE, Need.MUST, first.place), *said]
+
+
+def _item(item: Item, voice: Voice, *, names_place: bool) -> Statement:
+    hazard = item.hazard
     told = tell(Telling(hazard, item.kind, item.place, voice, names_place), Rank.URGENT, Need.MUST)
     forms = list(told.forms)
     if item.place.kind == "trail" and hazard.crosses_miles and hazard.miles:
         # It is on the trail beyond the stretch, and those miles do not say how near it is.
-        gap = voice.say("watch.beyond", distance=voice.distance(hazard.miles))
+        gap = voice.say("watch.from_stretch", distance=voice.distance(hazard.miles))
         forms = [f"{form} {gap}" for form in forms]
     if item.told_miles and hazard.is_fire:
         was = voice.say("watch.closer", distance=voice.distance(item.told_miles))
@@ -140,25 +182,23 @@ def _news(item: Item, voice: Voice, *, names_place: bool) -> Statement:
     return replace(told, forms=forms)
 
 
-def _notice(head: Sequence[str], rest: str, voice: Voice, sample: bool) -> str:
-    said = [_stamp(voice, sample), _watch("head", head), _watch("rest", [rest])]
-    return compose(said, voice.limit, satellite=voice.terse).body
+def _says(
+    name: str, forms: Sequence[str], rank: Rank, need: Need = Need.MUST, place: Place | None = None
+) -> Statement:
+    return Statement("watch", f"watch:{name}", forms, rank, need, place)
 
 
-def _listed(key: str, watches: Sequence[Watch], voice: Voice, **values: str) -> list[str]:
-    """With each one's end, by name, and as a count."""
-    names = [short_name(watch.place, voice) for watch in watches]
-    dated = [
-        f"{name} {voice.say('hazard.until', time=voice.at(watch.place).time(watch.ends_at))}"
-        for name, watch in zip(names, watches, strict=True)
-    ]
-    count = voice.say("watch.places", count=len(names))
-    lists = ("; ".join(dated), "; ".join(names), count)
-    return [voice.say(key, places=each, **values) for each in lists]
+def _listed(key: str, watches: Sequence[Watch], voice: Voice, **values: object) -> list[str]:
+    """A message with its places by name, and then as a count."""
+    names = [_name(watch.place, voice) for watch in watches]
+    count = [voice.say("watch.places", count=len(names))] if names[1:] else []
+    return [voice.say(key, places=places, **values) for places in ("; ".join(names), *count)]
 
 
-def _stamp(voice: Voice, sample: bool) -> Statement:
-    """With its date, since a messenger may be switched on days later."""
-    when = clock(voice.now, voice.timezone, voice.language)
-    words = voice.say("watch.sample_stamp", time=when) if sample else f"{when}."
-    return Statement("caution", "stamp", [words], Rank.SAMPLE, Need.MUST)
+def _shortening(forms: Sequence[str]) -> list[str]:
+    return sorted(forms, key=len, reverse=True)
+
+
+def _name(place: Place, voice: Voice) -> str:
+    name = voice.place(place)
+    return name if len(name) <= _LONGEST_NAME else short_name(place, voice)

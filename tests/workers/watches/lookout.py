@@ -16,8 +16,8 @@ from trailtext.channels import outbox
 from trailtext.queries.watches import ListWatches, StartWatch, StopWatch
 from trailtext.records.conversation import Conversation
 from trailtext_workers.queries import watches
-from trailtext_workers.watches.board import TOPICS, feeds_of
 from trailtext_workers.watches.sweep import sweep
+from trailtext_workers.watches.topics import TOPICS, feeds_of
 
 HOME = (-116.72, 33.75)
 """In California, whose evacuation orders can be seen."""

@@ -9,6 +9,7 @@ import pandas as pd
 
 from trailtext.datasets import LAST, marked
 from trailtext.errors import BadInput, NotCovered, NotFound, Unavailable
+from trailtext.locales import words
 from trailtext.records.gap import Gap, distinct
 from trailtext.records.layer import Details, Layer, layer_key
 from trailtext_workers.context import Context
@@ -76,8 +77,7 @@ def derived(
     title = first.title
     if first.role != "data":
         # Some of a layer's rows must not pass for all of them on a map.
-        some = {"en": "selected", "es": "selección"}
-        title = {language: f"{words} ({some[language]})" for language, words in title.items()}
+        title = words("layer.selection", title=title)
     gaps = [*(gap for layer in layers for gap in layer.missing), *missing]
     credit = (part for layer in layers for part in layer.credit.split(", ") if part)
     notes = dict.fromkeys(layer.note for layer in layers if layer.note)

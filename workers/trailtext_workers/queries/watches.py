@@ -1,13 +1,16 @@
 """start_watch, list_watches and stop_watch, for the sender whose job it is."""
 
 import contextlib
+import functools
 from dataclasses import replace
 
 import numpy as np
 
 from trailtext.errors import BadInput, NotCovered, NotFound, TrailtextError
-from trailtext.hazards import FIRE_KINDS
+from trailtext.geography.jurisdictions import coverage
+from trailtext.hazards import FIRE_KINDS, ORDER
 from trailtext.jobs import job_id_for
+from trailtext.locales import words
 from trailtext.queries.watches import (
     MOST_AHEAD_MILES,
     MOST_WATCHES,
@@ -32,11 +35,12 @@ from trailtext_workers.context import Context
 from trailtext_workers.places.coverage import jurisdictions
 from trailtext_workers.places.located import Located
 from trailtext_workers.places.resolve import rebuild, resolve
-from trailtext_workers.watches.board import TOPICS, Outlook, feeds_of, subscribe, topic_of
 from trailtext_workers.watches.ending import end_of
 from trailtext_workers.watches.moving import ahead_of
-from trailtext_workers.watches.review import is_order
-from trailtext_workers.watches.survey import News, Survey
+from trailtext_workers.watches.outlook import Outlook
+from trailtext_workers.watches.priority import is_assumed_known
+from trailtext_workers.watches.survey import Survey
+from trailtext_workers.watches.topics import FIRE, feeds_of, subscribe, topic_of
 
 USUAL_AHEAD_MILES = 50
 
@@ -46,7 +50,9 @@ def start(query: StartWatch, context: Context) -> Started:
     located, ahead_miles = _ground(query, context)
     codes = jurisdictions(located)
     if not feeds_of(current.FIRES, codes):
-        raise NotCovered(current.FIRES.ask_instead)
+        raise NotCovered(current.FIRES.ask_instead).told_as(
+            words("watch.refused.not_covered", coverage=coverage())
+        )
     watch = Watch(
         id=job_id_for("watch", reader.id, "ahead" if ahead_miles else located.place.name),
         scope=reader.id,
@@ -58,14 +64,16 @@ def start(query: StartWatch, context: Context) -> Started:
     )
     live = {other.id: other for other in live_watches(tables, reader.id)}
     if len(live.keys() - {watch.id}) >= MOST_WATCHES:
-        raise BadInput(f"They already have {MOST_WATCHES} watches. One must end first.")
+        raise BadInput(f"They already have {MOST_WATCHES} watches. One must end first.").told_as(
+            words("watch.refused.too_many", count=MOST_WATCHES)
+        )
 
     subscribe(context, located, watch.radius_miles)
     outlook = Outlook.read(context)
-    told = baseline(outlook, Survey(context, outlook.board()), [watch])[0]
+    told = baseline(outlook, Survey(context, outlook.board), [watch])[0]
     _save(context, watch, told, live.get(watch.id))
 
-    frame = outlook.board().frame
+    frame = outlook.board.frame
     fires = frame[frame["kind"].isin(FIRE_KINDS)]
     nearest, count = describe(fires, located, radius_miles=watch.radius_miles, limit=1)
     return Started(
@@ -73,27 +81,24 @@ def start(query: StartWatch, context: Context) -> Started:
         daily_alerts=context.settings.watch_daily_alerts,
         fire_count=count,
         nearest=nearest[0] if nearest else None,
-        blind=not outlook.sees("fire", codes),
-        sees_orders=outlook.sees("order", codes) and not uncovered(current.ORDERS, codes),
+        blind=not outlook.sees(FIRE, codes),
+        sees_orders=outlook.sees(ORDER.name, codes) and not uncovered(current.ORDERS, codes),
     )
 
 
 def baseline(outlook: Outlook, survey: Survey, watches: list[Watch]) -> list[dict[str, float]]:
     """What is there already when each watch starts, and so is not news.
 
-    That leaves out what a feed in trouble last showed, and evacuation orders: nobody is assumed
-    to know of one.
+    That leaves out what a feed in trouble last showed, and whatever nobody is assumed to know of,
+    such as an evacuation order.
     """
-    board, baselines = outlook.board(), []
+    board, baselines = outlook.board, []
+    is_known = functools.cache(functools.partial(is_assumed_known, outlook))
     for watch, rows in zip(watches, survey.near(watches, [{}] * len(watches)), strict=True):
-        seen = {topic for topic in TOPICS if outlook.sees(topic, set(watch.codes))}
+        seen = {topic for topic in outlook.parts if outlook.sees(topic, set(watch.codes))}
         told: dict[str, float] = {}
         for row, miles in (rows or {}).items():
-            key = board.keys[row]
-            topic = topic_of(key)
-            if topic in ("order", "alert") and is_order(board, News(key, row, miles, None)):
-                continue
-            if topic in seen:
+            if topic_of(key := board.keys[row]) in seen and is_known(row):
                 told[key] = min(miles, told.get(key, miles))
         baselines.append(told)
     return baselines
@@ -182,10 +187,11 @@ def _forget(watcher: Watcher, watch_id: str) -> None:
 
 def _meant(context: Context, text: str, live: list[Watch]) -> list[Watch]:
     """The watches that a text names, or else the nearest one whose range holds that place."""
-    words = vocabulary(text)
-    if named := [watch for watch in live if words and words <= vocabulary(watch.place.name)]:
+    said = vocabulary(text)
+    if named := [watch for watch in live if said and said <= vocabulary(watch.place.name)]:
         return named
-    if words & {"ahead", "next", "adelante"} and (moving := [w for w in live if w.ahead_miles]):
+    ahead = vocabulary(" ".join(words("watch.cues.ahead").values()))
+    if said & ahead and (moving := [w for w in live if w.ahead_miles]):
         return moving
     gaps: list[tuple[float, Watch]] = []
     with contextlib.suppress(TrailtextError):

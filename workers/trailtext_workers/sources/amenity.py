@@ -1,5 +1,6 @@
 """Amenities near a place."""
 
+from trailtext.locales import words
 from trailtext.sources.amenity import Amenities
 from trailtext_workers.context import Context
 from trailtext_workers.places.resolve import resolve
@@ -18,5 +19,5 @@ def retrieve(source: Amenities, context: Context) -> Retrieved:
         amenities.COLUMNS,
         located,
         source.radius_miles,
-        if_cut={"en": "some amenities", "es": "algunos servicios"},
+        if_cut=words("gap.amenities"),
     )

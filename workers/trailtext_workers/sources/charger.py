@@ -1,6 +1,7 @@
 """Charging stations near a place."""
 
 from trailtext.errors import NotCovered
+from trailtext.locales import words
 from trailtext.sources.charger import NOT_LIVE, Chargers
 from trailtext_workers.context import Context
 from trailtext_workers.places.coverage import US, covered
@@ -22,6 +23,6 @@ def retrieve(source: Chargers, context: Context) -> Retrieved:
         afdc.COLUMNS,
         located,
         source.radius_miles,
-        if_cut={"en": "the farthest chargers", "es": "los cargadores más lejanos"},
+        if_cut=words("gap.chargers"),
         note=NOT_LIVE,
     )

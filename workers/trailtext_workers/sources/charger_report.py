@@ -1,5 +1,6 @@
 """What Open Charge Map lists about the charging stations near a place."""
 
+from trailtext.locales import words
 from trailtext.sources.charger import NOT_LIVE
 from trailtext.sources.charger_report import ChargerReports
 from trailtext_workers.context import Context
@@ -19,6 +20,6 @@ def retrieve(source: ChargerReports, context: Context) -> Retrieved:
         ocm.COLUMNS,
         located,
         source.radius_miles,
-        if_cut={"en": "some chargers' status", "es": "el estado de algunos cargadores"},
+        if_cut=words("gap.charger_reports"),
         note=NOT_LIVE,
     )

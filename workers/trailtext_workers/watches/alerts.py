@@ -1,7 +1,7 @@
 """An alert from the moment it is committed until it has left, or has gone stale."""
 
 import uuid
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -13,6 +13,7 @@ from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
 from trailtext.records.job import AlertMapJob
 from trailtext.records.message import Message
+from trailtext.records.told import Told
 from trailtext.records.watch import Alert, Watcher
 from trailtext.runtime import Runtime
 
@@ -29,6 +30,7 @@ def add(
     told: Mapping[str, Mapping[str, float]],
     at: datetime,
     map_of: str | None = None,
+    shown: Sequence[Told] = (),
 ) -> None:
     """Put an alert on the record with what it tells each watch, so that one write holds both."""
     before: dict[str, dict[str, float | None]] = {}
@@ -36,7 +38,14 @@ def add(
         known = watcher.memories[watch_id].told
         before[watch_id] = {key: known.get(key) for key in entries}
         known.update(entries)
-    alert = Alert(id=f"alert-{uuid.uuid4()}", at=at, body=body, before=before, map_of=map_of)
+    alert = Alert(
+        id=f"alert-{uuid.uuid4()}",
+        at=at,
+        body=body,
+        before=before,
+        map_of=map_of,
+        shown=list(shown),
+    )
     watcher.alerts.append(alert)
 
 
@@ -45,7 +54,7 @@ def post(runtime: Runtime, reader: Conversation, alert: Alert) -> None:
     message = unasked(reader, alert.id, alert.body, "alert", alert.at + ALERT_LIFE)
     outbox.post(runtime, [message])
     if alert.map_of and message.state == "pending":
-        picture = AlertMapJob(message_id=alert.id, watch_id=alert.map_of)
+        picture = AlertMapJob(message_id=alert.id, watch_id=alert.map_of, told=alert.shown)
         job_id = job_id_for("illustrate", alert.id)
         runtime.jobs.submit("illustrate", picture, scope=reader.id, job_id=job_id)
 

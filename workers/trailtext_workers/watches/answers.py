@@ -1,10 +1,8 @@
 """What recent answers have told a sender about a watch's own ground."""
 
-import re
 from collections.abc import Iterator
 from datetime import timedelta
 
-from trailtext.hazards import FIRE_KINDS
 from trailtext.queries.hazard import Hazard
 from trailtext.queries.place_check import CheckPlace, PlaceCheck
 from trailtext.queries.proximity import MeasureProximity, Proximity
@@ -16,12 +14,6 @@ from trailtext.stores.tables import Tables
 _RECENT = timedelta(hours=1)
 _MOST_TURNS = 10
 _SAME_DEGREES = 0.002
-_CUES = {
-    "heat": re.compile(r"(?i)\b(?:heat|calor)\b"),
-    "order": re.compile(r"(?i)evacuation order|orden de evacuacion|go now"),
-    "closure": re.compile(r"\b(?:CLOSED|CERRADO|Closure|Cierre)\b"),
-    "alert": re.compile(r"(?i)red flag|bandera roja"),
-}
 
 
 def recent_answers(tables: Tables, scope: str) -> list[Turn]:
@@ -29,42 +21,35 @@ def recent_answers(tables: Tables, scope: str) -> list[Turn]:
     return [turn for turn in turns if turn.reply and now() - turn.created_at < _RECENT]
 
 
-def told_by(turns: list[Turn], watched: Place) -> dict[str, float]:
-    """By hazard ID, how far from the place each was said to be.
+def told_by(turns: list[Turn], watched: Place) -> dict[tuple[str, str], float]:
+    """By each hazard's kind and ID, how far from the place it was said to be.
 
-    A tool may find more than a reply has room for, so only what the words name counts. And being
-    told of a fire near one place says nothing of how near it is to another.
+    A tool may find more than a reply has room for, so only what was sent counts. And being told
+    of a fire near one place says nothing of how near it is to another.
     """
-    told: dict[str, float] = {}
+    told: dict[tuple[str, str], float] = {}
     for turn in turns:
-        for place, hazards in _findings(turn):
-            for hazard in _named(hazards, turn.reply.body if turn.reply else ""):
-                if (miles := _miles_from(watched, place, hazard)) is not None:
-                    told[hazard.id] = min(miles, told.get(hazard.id, miles))
+        distances: dict[tuple[str, str], list[float | None]] = {}
+        for place, hazard in _measured(turn):
+            miles = _miles_from(watched, place, hazard)
+            distances.setdefault((hazard.kind, hazard.id), []).append(miles)
+        for sent in turn.reply.told if turn.reply else ():
+            key = sent.kind, sent.id
+            # If it was also measured from other ground, that may be what they were told.
+            if (found := distances.get(key)) and None not in found:
+                miles = max(each or 0 for each in found)
+                told[key] = min(miles, told.get(key, miles))
     return told
 
 
-def _findings(turn: Turn) -> Iterator[tuple[Place, list[Hazard]]]:
+def _measured(turn: Turn) -> Iterator[tuple[Place, Hazard]]:
     for call in turn.calls:
         if call.finding and call.name == MeasureProximity.tool:
             near = Proximity.model_validate(call.finding)
-            yield near.place, near.nearest
+            yield from ((near.place, hazard) for hazard in near.nearest)
         elif call.finding and call.name == CheckPlace.tool:
             check = PlaceCheck.model_validate(call.finding)
-            yield check.place, check.hazards
-
-
-def _named(hazards: list[Hazard], body: str) -> list[Hazard]:
-    """Fires by their names. Of each other kind, a reply names the first."""
-    fires = [
-        hazard
-        for hazard in hazards
-        if hazard.kind in FIRE_KINDS and re.search(rf"\b{re.escape(hazard.name)}\b", body)
-    ]
-    firsts = {hazard.kind: hazard for hazard in reversed(hazards)}
-    return fires + [
-        firsts[kind] for kind, cue in _CUES.items() if kind in firsts and cue.search(body)
-    ]
+            yield from ((check.place, hazard) for hazard in check.hazards)
 
 
 def _miles_from(watched: Place, answered: Place, hazard: Hazard) -> float | None:

@@ -13,7 +13,7 @@ from trailtext_workers.places.coverage import jurisdictions
 from trailtext_workers.places.locate import along
 from trailtext_workers.places.located import Located
 from trailtext_workers.places.resolve import rebuild
-from trailtext_workers.watches.board import subscribe
+from trailtext_workers.watches.topics import subscribe
 
 _OFF_TRAIL_MILES = 15
 """A position farther off than a resupply town is not about this walk."""

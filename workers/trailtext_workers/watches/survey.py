@@ -13,15 +13,19 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+import structlog
+from shapely.errors import GEOSException
 
 from trailtext.errors import Pending, TrailtextError
+from trailtext.hazards import HEAT
 from trailtext.records.watch import Watch
 from trailtext_workers.analysis.nearby import search
 from trailtext_workers.context import Context
 from trailtext_workers.geometry.geodesy import Floats, Indices, Shapes
 from trailtext_workers.places.resolve import rebuild
-from trailtext_workers.watches.board import Board, neighbours, topic_of
+from trailtext_workers.watches.board import Board, neighbours
 from trailtext_workers.watches.space import chords, in_space
+from trailtext_workers.watches.topics import topic_of
 
 CLOSE_MILES = 1.05
 """What is written as a mile or less."""
@@ -30,6 +34,8 @@ _COARSE = 5
 """A first pass looks from one in this many of a stretch's points."""
 _LONGEST_MILES = 300
 """A longer stretch is measured as a line, like a region."""
+
+log = structlog.get_logger()
 
 
 class News(NamedTuple):
@@ -65,7 +71,7 @@ def judge(board: Board, row: int, miles: float, told: Mapping[str, float]) -> Ne
             return None
         kin = [key, anchor]
     else:
-        kin = neighbours(key) if topic_of(key) == "heat" else [key]
+        kin = neighbours(key) if topic_of(key) == HEAT.name else [key]
     known = min((told[name] for name in kin if name in told), default=None)
     is_news = known is None or (miles < known and miles <= news_within(np.array(known)))
     return News(key, row, miles, known) if is_news else None
@@ -114,7 +120,11 @@ class Survey:
                     else:
                         rows[row] = least
         for row, cases in doubts.items():
-            nearest = self._measured(row, [positions for *_, positions in cases])
+            try:
+                nearest = self._measured(row, [positions for *_, positions in cases])
+            except (ValueError, GEOSException):
+                log.exception("a hazard's shape could not be measured")
+                continue
             for (rows, limit, _), miles in zip(cases, nearest, strict=True):
                 if miles <= limit:
                     rows[row] = miles

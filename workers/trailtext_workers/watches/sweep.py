@@ -14,9 +14,10 @@ from trailtext.stores.senders import Standing
 from trailtext.stores.watches import end_watches
 from trailtext.types import Json
 from trailtext_workers.context import Context
-from trailtext_workers.watches.board import Outlook
 from trailtext_workers.watches.moving import follow
+from trailtext_workers.watches.outlook import Outlook
 from trailtext_workers.watches.review import Review
+from trailtext_workers.watches.silence import Downtime
 from trailtext_workers.watches.survey import News, Survey
 
 BATCH = 5000
@@ -40,23 +41,45 @@ def sweep(context: Context) -> Json:
             end_watches(tables, scope, standing)
 
     outlook = Outlook.read(context)
-    failing = sorted(name for name, status in outlook.statuses.items() if status.error)
-    version = hashlib.sha256(repr((outlook.version, failing)).encode()).hexdigest()
     last = cast(dict[str, str], runtime.redis.hgetall(_LAST_SWEEP))
+    downtime = _downtime(context, last, started_at)
+    state = (outlook.versions, outlook.troubled(), downtime)
+    version = hashlib.sha256(repr(state).encode()).hexdigest()
     since = datetime.fromtimestamp(float(last.get("at", 0)), UTC) - _LONGEST_TURN
     talking = set(tables.conversations.keys(None)).difference(tables.conversations.keys(since))
     wanted = talking.union(due)
     scopes = [scope for scope in everyone if last.get("version") != version or scope in wanted]
 
-    survey, checked = Survey(context, outlook.board()), 0
+    survey, checked = Survey(context, outlook.board), 0
     for start in range(0, len(scopes), BATCH):
         watchers = tables.watchers.many(scopes[start : start + BATCH])
-        checked += _check(outlook, survey, watchers, talking)
+        checked += _check(outlook, survey, watchers, talking, downtime)
     runtime.redis.hset(_LAST_SWEEP, mapping={"version": version, "at": started_at.timestamp()})
     return {"checked": checked}
 
 
-def _check(outlook: Outlook, survey: Survey, watchers: Sequence[Watcher], talking: Set[str]) -> int:
+def _downtime(context: Context, last: dict[str, str], at: datetime) -> Downtime | None:
+    """It is stored before anyone is told, so that a sweep that dies does not lose it."""
+    settings = context.settings
+    long_s = max(settings.watch_blind_s, 3 * settings.watch_interval_s)
+    if "at" in last and at.timestamp() - float(last["at"]) > long_s:
+        times = {"off_from": last["at"], "off_until": str(at.timestamp())}
+        context.runtime.redis.hset(_LAST_SWEEP, mapping=times)
+        last = last | times
+    if "off_from" not in last:
+        return None
+    return Downtime(
+        *(datetime.fromtimestamp(float(last[k]), UTC) for k in ("off_from", "off_until"))
+    )
+
+
+def _check(
+    outlook: Outlook,
+    survey: Survey,
+    watchers: Sequence[Watcher],
+    talking: Set[str],
+    downtime: Downtime | None,
+) -> int:
     context = outlook.context
     tables = context.runtime.tables
     stored = tables.watches.many([key for watcher in watchers for key in watcher.memories])
@@ -67,7 +90,9 @@ def _check(outlook: Outlook, survey: Survey, watchers: Sequence[Watcher], talkin
         reader = readers.get(watch.scope)
         watches[watch.scope].append(follow(context, watch, reader) if reader else watch)
 
-    reviews = {watcher.id: Review(outlook, watcher, watches[watcher.id]) for watcher in watchers}
+    reviews = {
+        watcher.id: Review(outlook, watcher, watches[watcher.id], downtime) for watcher in watchers
+    }
     live = [(watch, review.memory(watch)) for review in reviews.values() for watch in review.live]
     found = iter(survey.news([watch for watch, _ in live], [memory.told for _, memory in live]))
     results = {scope: [next(found) for _ in review.live] for scope, review in reviews.items()}

@@ -1,0 +1,43 @@
+"""Which news goes first, and which the daily cap may never hold back."""
+
+from typing import NamedTuple
+
+from trailtext.hazards import ALERT, ORDER, WatchRule
+from trailtext_workers.watches.outlook import RED_FLAG, Outlook
+
+_ROUNDING_MILES = 0.05
+_GO_NOW, _CLOSE, _ROUTINE = range(3)
+
+
+class Priority(NamedTuple):
+    """Lower goes first."""
+
+    tier: int
+    rank: int
+
+    @property
+    def is_urgent(self) -> bool:
+        return self.tier != _ROUTINE
+
+
+def priority(outlook: Outlook, row: int, miles: float) -> Priority:
+    kind = outlook.kinds[outlook.board.value("kind", row)]
+    if _is_instruction(outlook, row):
+        return Priority(_GO_NOW, kind.rank)
+    urgent_miles = (kind.watch or WatchRule()).urgent_miles
+    is_close = urgent_miles is not None and miles <= urgent_miles + _ROUNDING_MILES
+    return Priority(_CLOSE if is_close else _ROUTINE, kind.rank)
+
+
+def is_assumed_known(outlook: Outlook, row: int) -> bool:
+    """Whether a hazard that is there when a watch starts can be left untold."""
+    rule = outlook.kinds[outlook.board.value("kind", row)].watch or WatchRule()
+    return not (rule.tells_existing or _is_instruction(outlook, row))
+
+
+def _is_instruction(outlook: Outlook, row: int) -> bool:
+    """An order to go or to shelter, whether a county or the weather service relays it."""
+    kind, name, level = (outlook.board.value(column, row) for column in ("kind", "name", "level"))
+    if kind == ORDER.name:
+        return level in ("order", "shelter")
+    return bool(kind == ALERT.name and name != RED_FLAG)
