@@ -13,6 +13,7 @@ from trailtext.records.job import Job
 from trailtext.records.turn import Turn
 from trailtext.runtime import Runtime
 from trailtext.settings import Settings
+from trailtext.statements.phrasebook import own_phrases
 from trailtext.stores.inbox import Inbox
 from trailtext_api.arrivals import Arrivals
 from trailtext_api.signals import Endings
@@ -39,6 +40,7 @@ class Services:
     def open(cls, settings: Settings) -> Self:
         for required in ("admin_token", "secret_key"):
             settings.secret(required)
+        own_phrases(settings)  # A faulty file stops start-up, and not a reply.
         runtime = Runtime.open(settings)
         jobs = Endings(runtime.tables.jobs, nudge=runtime.jobs.revive)
         key = settings.anthropic_api_key

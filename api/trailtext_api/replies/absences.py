@@ -45,7 +45,13 @@ def _no_fires(site: Site, found: Proximity, facts: Facts, names_place: bool) -> 
     place, voice = site.place, facts.voice.at(site.place)
     within = voice.distance(found.within_miles or found.range_miles or 0)
     is_doubted = facts.is_stale(found) or found.checked_at is None
-    key = "none.fires_then" if is_doubted else "none.fires_yet" if site.of_kind(HEAT) else "none.fires"
+    key = (
+        "none.fires_then"
+        if is_doubted
+        else "none.fires_yet"
+        if site.of_kind(HEAT)
+        else "none.fires"
+    )
     values = {"time": found.checked_at and voice.time(found.checked_at)}
 
     def area(name: str) -> str:

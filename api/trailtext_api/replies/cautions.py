@@ -42,7 +42,13 @@ def last_known(checked_at: datetime, voice: Voice) -> Statement:
     squeezed = [voice.say("gap.last_known.squeezed", **values)]
     forms = voice.forms("gap.last_known", **values)
     return Statement(
-        "gap", "last_known", forms, Rank.OUTAGE, Need.MUST, observed_at=checked_at, squeezed=squeezed
+        "gap",
+        "last_known",
+        forms,
+        Rank.OUTAGE,
+        Need.MUST,
+        observed_at=checked_at,
+        squeezed=squeezed,
     )
 
 
@@ -64,7 +70,11 @@ def _fire_data(facts: Facts) -> Iterator[Statement]:
     failed = [layer for layer in layers if layer.status != "queued" or is_unmeasured]
     for layer in failed[:1]:
         if layer.status == "not_covered":
-            name = voice.place(layer.place) if layer.place and len(facts.sites) > 1 else voice.say("gap.that_place")
+            name = (
+                voice.place(layer.place)
+                if layer.place and len(facts.sites) > 1
+                else voice.say("gap.that_place")
+            )
             forms = voice.forms("gap.outside", place=name, coverage=voice.pick(coverage()))
             yield _gap("outside", forms, voice, Rank.OUTAGE)
         else:
@@ -153,7 +163,11 @@ def _who_to_ask(site: Site, facts: Facts) -> Iterator[Statement]:
     }
     for kind, check in _checks(site, facts):
         is_asked = facts.asks_about(kind)
-        if check.outcome == "not_covered" and kind in is_relevant and (is_asked or is_relevant[kind]):
+        if (
+            check.outcome == "not_covered"
+            and kind in is_relevant
+            and (is_asked or is_relevant[kind])
+        ):
             key = f"unseen.{kind.name}"
             unasked = Need.WANTED if kind is ORDER else Need.SPARE
             yield Statement(

@@ -121,7 +121,9 @@ class Facts:
         return any(call.by != "code" for call in self.called(kind.tool))
 
     def layers_of(self, kind: HazardKind) -> list[Layer]:
-        return [la for la in self.layers if la.source == kind.source and la.status not in UNRESOLVED]
+        return [
+            la for la in self.layers if la.source == kind.source and la.status not in UNRESOLVED
+        ]
 
     def is_stale(self, found: Layer | Proximity | FireDetails) -> bool:
         """Data that was fresh when it was fetched goes stale while a follow-up reuses it."""

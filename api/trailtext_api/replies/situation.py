@@ -55,9 +55,15 @@ def situation(site: Site, facts: Facts) -> list[Statement]:
         names_place = not is_alone or hazard is leader
         telling = facts.telling(hazard, site.place, names_place=names_place)
         statements.append(tell(telling, rank, need))
-    nearest = min((f for f in site.fires if f.is_active_wildfire(facts.now)), key=lambda f: f.miles, default=None)
+    nearest = min(
+        (f for f in site.fires if f.is_active_wildfire(facts.now)),
+        key=lambda f: f.miles,
+        default=None,
+    )
     statements = [
-        replace(each, answers=each.answers | {"nearest"}) if nearest and each.hazard is nearest else each
+        replace(each, answers=each.answers | {"nearest"})
+        if nearest and each.hazard is nearest
+        else each
         for each in statements
     ]
     if "biggest" in facts.cited:

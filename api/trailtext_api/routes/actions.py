@@ -14,6 +14,7 @@ from trailtext.records.base import Value
 from trailtext.records.turn import Call, Turn
 from trailtext.stores.senders import normal_address
 from trailtext.types import Json
+from trailtext_api.replies.annotations import with_wordings
 from trailtext_api.services import Using
 from trailtext_api.tools.caller import Caller, open_conversation
 
@@ -81,12 +82,15 @@ async def run_tool(
     arguments: Annotated[Json | None, Body()] = None,
     scope: Annotated[str, Query(pattern=r"^[A-Za-z0-9_.:@+-]{1,100}$")] = "default",
 ) -> Json:
-    """Run one tool, and answer with exactly what the model would see. A scope has its own stack."""
+    """Run one tool, and answer with what the model would see, and each statement's wording.
+
+    A scope has its own stack.
+    """
     if all(tool["name"] != name for tool in services.toolbox.definitions(operator=True)):
         raise NotFound("There is no such tool. GET /admin/tools lists them.")
     # The prefix keeps these apart from senders' scopes.
     caller = Caller(f"admin-{scope}", operator=True)
-    await asyncio.to_thread(open_conversation, services.runtime, caller.scope)
+    reader = await asyncio.to_thread(open_conversation, services.runtime, caller.scope)
     call = Call(id=str(uuid.uuid4()), name=name, arguments=arguments or {})
     await services.toolbox.run(caller, [call])
-    return call.result or {}
+    return await with_wordings(services.runtime, reader, call)

@@ -5,21 +5,18 @@ from collections.abc import Sequence
 
 from trailtext.channels import gsm
 from trailtext.records.base import now
-from trailtext.records.conversation import Question
 from trailtext.records.turn import Reply, Traced, Transcript, Verdict
 from trailtext.statements import fixed
 from trailtext.statements.phrasebook import own_phrases, phrase
 from trailtext.statements.statement import Need, Statement
-from trailtext_api.planner.intents import plan
-from trailtext_api.planner.locating import is_garbled
 from trailtext_api.planner.outcome import Outcome
-from trailtext_api.planner.request import read
+from trailtext_api.planner.plan import plan, skips_model
+from trailtext_api.planner.preferences import wishes
 from trailtext_api.replies.facts import Facts
 from trailtext_api.replies.references import REPORT, Assembled, Cite, assemble, is_own, parse
 from trailtext_api.tools.view import look
-from trailtext_api.turns import loop, own_words, prompt, reply_map, urgent, watching
+from trailtext_api.turns import loop, own_words, prompt, reply_map, urgent
 from trailtext_api.turns.memory import remember
-from trailtext_api.turns.preferences import wishes
 from trailtext_api.turns.required_checks import run_required_checks
 from trailtext_api.turns.session import Session
 
@@ -29,26 +26,14 @@ OPERATOR_LIMIT = 1500
 
 
 async def answer(session: Session) -> Reply:
-    for wish in wishes(session.inbound.text):
+    for wish in wishes(session.inbound):
         await session.remember(wish.apply)
-    if outcome := _unreadable(session):
-        return await _planned(session, outcome)
-    run = None if watching.is_command(session.inbound.text) else await _ask_model(session)
+    run = None if skips_model(session.inbound) else await _ask_model(session)
     if run and run.emergency:
         return urgent.emergency(session)
     if run and run.draft:
         return await _drafted(session, parse(run.draft))
     return await _planned(session, await plan(session))
-
-
-def _unreadable(session: Session) -> Outcome | None:
-    """A fixed reply for a text that leaves nothing to look up."""
-    inbound = session.inbound
-    if is_garbled(inbound) and not any(p.marked for p in read(inbound.text, now().date()).places):
-        return Outcome(["unclear"], question=Question(text=inbound.text))
-    if inbound.position or any(character.isalnum() for character in inbound.text):
-        return None
-    return Outcome(["wordless" if session.turn.attachments else "abilities"])
 
 
 async def _ask_model(session: Session) -> Transcript | None:
@@ -105,7 +90,7 @@ async def _planned(
 
 
 async def _send(session: Session, cites: Sequence[Cite], facts: Facts, outcome: Outcome) -> Reply:
-    if getattr(session.inbound, "urgency", None) == "possible":
+    if session.inbound.urgency == "possible":
         cites = [*cites, phrase("danger_line", facts.voice, Need.MUST)]
     assembled = _assemble(session, cites, facts)
     map_id, notes = await reply_map.draw(session, outcome.drawing, assembled, facts)

@@ -131,7 +131,9 @@ async def _show_statements(session: Session, run: Transcript, done: list[Call]) 
         for each in said
         if not each.recount
     ]
-    return [{"type": "text", "text": "\n".join(["Statements, in short form:", *lines])}] * bool(lines)
+    return [{"type": "text", "text": "\n".join(["Statements, in short form:", *lines])}] * bool(
+        lines
+    )
 
 
 async def _result_block(session: Session, call: Call) -> Json:

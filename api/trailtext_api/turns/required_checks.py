@@ -3,53 +3,48 @@
 import asyncio
 from datetime import timedelta
 
+from trailtext.hazards import WILDFIRE
+from trailtext.hazards.registry import kinds
 from trailtext.queries.place_check import CheckPlace
-from trailtext.queries.proximity import MeasureProximity
+from trailtext.queries.proximity import MeasureProximity, Proximity
 from trailtext.records.base import now
 from trailtext.records.layer import Layer
-from trailtext.records.turn import Call
-from trailtext.sources.wildfire import Wildfires
+from trailtext.records.turn import UNRESOLVED, Call
 from trailtext.types import Json
+from trailtext_api.replies.facts import MOST_SITES, Facts, Site
 from trailtext_api.tools.map_tools import GenerateMap
 from trailtext_api.tools.view import combine, focus, look
-from trailtext_api.turns.facts import MOST_SITES, UNRESOLVED, Facts
 from trailtext_api.turns.session import Session
 
 
-async def assure(session: Session, drawing: Json | None = None) -> Facts:
-    """Measure the hazards and check each place. A map that is wanted is drawn meanwhile."""
+async def run_required_checks(session: Session) -> Facts:
+    """Measure the hazard layers and check each place. What has been done is not done again."""
     layers = await asyncio.to_thread(_layers, session)
     if lacking := _measurements(session.turn.calls, layers):
         await session.call("code", *((MeasureProximity.tool, given) for given in lacking))
-    work = [session.call("code", *_checks(_facts(session, layers)))]
-    if drawing is not None:
-        work.append(session.call("planner", (GenerateMap.tool, drawing)))
-    await asyncio.gather(*work)
+    if sites := _facts(session, layers).sites:
+        await session.call("code", *((CheckPlace.tool, _check(site)) for site in sites))
     if any(layer.status == "fetching" for layer in layers):
         layers = await asyncio.to_thread(_layers, session)
     return _facts(session, layers)
 
 
-async def check_early(session: Session) -> None:
-    """Check the places that the model has measured so far, while it writes its reply."""
-    await session.call("code", *_checks(_facts(session, [])))
-
-
 def _facts(session: Session, layers: list[Layer]) -> Facts:
     return Facts(
-        session.inbound,
         session.conversation,
         now(),
-        session.turn.calls,
+        kinds(session.settings),
+        list(session.turn.calls),
         layers,
+        session.inbound,
         stale_after=timedelta(seconds=session.settings.feed_stale_s),
         sample=session.settings.sample,
     )
 
 
-def _checks(facts: Facts) -> list[tuple[str, Json]]:
-    places = [site.place.model_dump(mode="json", exclude_none=True) for site in facts.sites]
-    return [(CheckPlace.tool, {"place": place}) for place in places]
+def _check(site: Site) -> Json:
+    place = site.place.model_dump(mode="json", exclude_none=True)
+    return {"place": place, "skip": [WILDFIRE.name] if site.counts_fires else []}
 
 
 def _layers(session: Session) -> list[Layer]:
@@ -59,13 +54,10 @@ def _layers(session: Session) -> list[Layer]:
     # A name that led nowhere would otherwise stay on the stack, and displace the last map's layers.
     runtime.stacks.drain(scope, [layer.id for layer in own if layer.status in UNRESOLVED])
     own = combine([], [layer for layer in own if layer.status not in UNRESOLVED])
-    if not any(call.map_id or (call.finding and _is_measurement(call)) for call in calls):
+    if not any(call.name == GenerateMap.tool or call.found(Proximity) for call in calls):
         return own
-    return [la for la in look(runtime, scope).layers if la.turn_id != session.turn.id] + own
-
-
-def _is_measurement(call: Call) -> bool:
-    return call.name == MeasureProximity.tool
+    earlier = [la for la in look(runtime, scope).layers if la.turn_id != session.turn.id]
+    return earlier + own
 
 
 def _measurements(calls: list[Call], layers: list[Layer]) -> list[Json]:
@@ -75,13 +67,13 @@ def _measurements(calls: list[Call], layers: list[Layer]) -> list[Json]:
         return []
     ids = {layer.id for layer in hazards}
     start = max((n for n, call in enumerate(calls) if call.layer_id in ids), default=0)
-    fires = [layer for layer in hazards if layer.source == Wildfires.name]
+    fires = [layer for layer in hazards if layer.source == WILDFIRE.source]
     radius_miles = min((layer.radius_miles or 0 for layer in fires), default=0)
     # One that came before a retrieve, or looked less far, could have missed a fire.
     made = [
-        call.finding["place"]["name"]
+        found.place.name
         for call in calls[start:]
-        if _is_measurement(call) and call.finding and call.finding["rangeMiles"] >= radius_miles
+        if (found := call.found(Proximity)) and (found.range_miles or 0) >= radius_miles
     ]
     place = focus(layers)
     if place is None and len(fires) > 1:

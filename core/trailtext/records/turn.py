@@ -6,11 +6,11 @@ from pydantic import AwareDatetime, SerializeAsAny, ValidationInfo, field_valida
 
 from trailtext.queries.base import Finding
 from trailtext.queries.registry import QUERIES
-from trailtext.records.job import Failure
-from trailtext.records.told import Told
 from trailtext.records.base import Record, Value
 from trailtext.records.inbound import Inbound
+from trailtext.records.job import Failure
 from trailtext.records.place import Position
+from trailtext.records.told import Told
 from trailtext.types import Json
 
 FindingT = TypeVar("FindingT", bound=Finding)

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from trailtext import locales
-from trailtext.hazards import ALERT, CLOSURE, HEAT, ORDER, PLANNED_BURN, WILDFIRE, HazardKind
+from trailtext.hazards import ALERT, CLOSURE, HEAT, ORDER, PLANNED_BURN, WILDFIRE
 from trailtext.queries.hazard import CROSSING_MILES, ENDED_LEVELS, Hazard
 from trailtext.records.place import Place
 from trailtext.statements.names import harmless
@@ -164,7 +163,9 @@ def _order(told: Telling) -> Wordings:
         name += f", {told.covered()}" if order.crosses_miles else ""
     elif not end and level in ("order", "shelter"):
         end = voice.say(f"order.advice.{level}")
-    head = voice.say("order.for", status=status.upper() if order.is_in_force else status, place=name)
+    head = voice.say(
+        "order.for", status=status.upper() if order.is_in_force else status, place=name
+    )
     is_here = told.place.kind == "point"
     squeezed = sentence(label.upper() if is_here else f"{label} {voice.say('where.in_the_area')}")
     return [sentence(f"{head}{each}{end}") for each in asides], [squeezed]

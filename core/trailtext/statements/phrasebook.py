@@ -15,7 +15,8 @@ from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 from trailtext import locales
 from trailtext.arguments import explain
 from trailtext.channels import gsm
-from trailtext.errors import Misconfigured
+from trailtext.decoding import decode
+from trailtext.errors import BadInput, Misconfigured
 from trailtext.settings import Settings
 from trailtext.statements.statement import Need, Rank, Statement
 from trailtext.statements.voice import Voice
@@ -89,10 +90,8 @@ def own_phrases(settings: Settings) -> dict[str, OwnPhrase]:
 def _read(path: Path) -> dict[str, OwnPhrase]:
     where = f"TRAILTEXT_PHRASEBOOK_FILE ({path})"
     try:
-        phrases = _File.model_validate(tomllib.loads(path.read_text("utf-8-sig"))).phrases
-    except UnicodeError:
-        raise Misconfigured(f"{where} is not UTF-8. Save it again as UTF-8.") from None
-    except (OSError, tomllib.TOMLDecodeError) as error:
+        phrases = _File.model_validate(tomllib.loads(decode(path.read_bytes()))).phrases
+    except (OSError, BadInput, tomllib.TOMLDecodeError) as error:
         raise Misconfigured(f"{where} cannot be read: {error}") from None
     except ValidationError as error:
         raise Misconfigured(f"{where}: {explain(error)}") from None

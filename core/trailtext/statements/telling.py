@@ -1,16 +1,11 @@
 """Where a hazard lies and when it was seen, in words that every kind shares."""
 
-import re
-from collections.abc import Callable
 from dataclasses import dataclass
 
-from trailtext import locales
-from trailtext.hazards import ALERT, CLOSURE, HEAT, ORDER, PLANNED_BURN, WILDFIRE, HazardKind
-from trailtext.queries.hazard import CROSSING_MILES, Hazard
+from trailtext.hazards import ALERT, CLOSURE, ORDER, HazardKind
+from trailtext.queries.hazard import Hazard
 from trailtext.records.place import Place
-from trailtext.statements.names import harmless
-from trailtext.statements.statement import Need, Rank, Statement
-from trailtext.statements.voice import Voice, aside, capitalised, sentence
+from trailtext.statements.voice import Voice, aside
 
 CLOSE_MILES = 5
 """Nearer than this, the straight line matters more than the miles of trail."""
@@ -99,5 +94,3 @@ class Telling:
         is_alert_here = hazard.kind == ALERT.name and not hazard.miles
         is_closed_trail = hazard.kind == CLOSURE.name and hazard.crosses_miles is not None
         return not (self._is_told_by_trail or is_alert_here or is_closed_trail)
-
-

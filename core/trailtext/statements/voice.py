@@ -54,7 +54,9 @@ class Voice:
         return locales.pick(phrase, self.language)
 
     def number(self, amount: float, decimals: int = 0, *, grouped: bool = True) -> str:
-        pattern = (self.say("format.number") if grouped else "0") + ("." + "#" * decimals if decimals else "")
+        pattern = (self.say("format.number") if grouped else "0") + (
+            "." + "#" * decimals if decimals else ""
+        )
         return format_decimal(amount, pattern, locale=self.say("format.number_locale"))
 
     def distance(self, miles: float) -> str:

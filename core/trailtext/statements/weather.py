@@ -56,7 +56,9 @@ def day_of(part: Period, voice: Voice) -> date:
 
 
 def days_off(part: Period, voice: Voice) -> int:
-    return max((day_of(part, voice) - voice.now.astimezone(ZoneInfo(voice.timezone)).date()).days, 0)
+    return max(
+        (day_of(part, voice) - voice.now.astimezone(ZoneInfo(voice.timezone)).date()).days, 0
+    )
 
 
 def when(part: Period, voice: Voice) -> str:
