@@ -1,11 +1,10 @@
 """Statements for the watch tools. A sender is always told what became of a watch."""
 
-from trailtext.geography.jurisdictions import coverage
-from trailtext.hazards import WILDFIRE
 from trailtext.queries.watches import ListWatches, Started, StartWatch, StopWatch, Watching
 from trailtext.records.turn import UNRESOLVED, Call
 from trailtext.statements import watches
-from trailtext.statements.statement import Need, Rank, Statement
+from trailtext.statements.statement import Statement
+from trailtext.statements.voice import Voice
 from trailtext_api.replies.facts import Facts
 
 TOOLS = (StartWatch.tool, StopWatch.tool, ListWatches.tool)
@@ -15,23 +14,27 @@ def confirmations(facts: Facts) -> list[Statement]:
     voice = facts.voice
     calls = [call for call in facts.calls if call.name in TOOLS and call.status not in UNRESOLVED]
     acts = [call for call in calls if call.name != ListWatches.tool]
-    starts = [call for call in acts if call.name == StartWatch.tool]
-    # A watch that is moved is ended and started again, and only the new one is news.
-    for call in (starts or acts or calls)[-1:]:
-        if started := call.found(Started):
-            kind = facts.kinds[started.nearest.kind] if started.nearest else WILDFIRE
-            return watches.started(started, kind, voice)
-        if watching := call.found(Watching):
-            return watches.watching(watching, voice, missed=call.name == StopWatch.tool)
-        return [Statement("watch", "watch:refused", _refusal(call, facts), Rank.PREFACE, Need.MUST)]
-    return []
+    if not calls:
+        return []
+    last = (acts or calls)[-1]
+    # A call that failed and was then made again with success is not worth telling.
+    said = [] if last.finding else [_refusal(last, voice)]
+    started, ended = {}, {}
+    for call in acts:
+        if start := call.found(Started):
+            started[start.watch.id] = start
+            ended.pop(start.watch.id, None)
+        elif stop := call.found(Watching):
+            ended |= {watch.id: watch for watch in stop.ended}
+            started = {key: start for key, start in started.items() if key not in ended}
+    if not started and (left := last.found(Watching)):
+        left = Watching(watches=left.watches, ended=list(ended.values()))
+        return watches.watching(left, voice, missed=last.name == StopWatch.tool)
+    said += [each for start in started.values() for each in watches.started(start, voice)]
+    return [*said, watches.ended(list(ended.values()), voice)] if ended else said
 
 
-def _refusal(call: Call, facts: Facts) -> list[str]:
-    voice = facts.voice
-    if call.failure and call.failure.for_sender:
-        return [voice.pick(words) for words in call.failure.for_sender]
+def _refusal(call: Call, voice: Voice) -> Statement:
     if call.name != StartWatch.tool:
-        return [voice.say("watch.refused.retry")]
-    reason = "not_covered" if call.status == "not_covered" else "failed"
-    return [voice.say(f"watch.refused.{reason}", coverage=voice.pick(coverage()))]
+        return watches.refusal("retry", voice)
+    return watches.refusal("failed", voice, call.failure.for_sender if call.failure else ())

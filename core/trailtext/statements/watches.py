@@ -5,12 +5,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
-from trailtext.statements.composer import Composed, compose
-from trailtext.statements.hazards import short_name, tell
-from trailtext.statements.statement import Need, Rank, Statement
-from trailtext.statements.telling import Telling
-from trailtext.statements.voice import Voice
-
 from trailtext.hazards import ORDER, HazardKind
 from trailtext.hazards.registry import Kinds
 from trailtext.locales.clock import clock
@@ -18,6 +12,11 @@ from trailtext.queries.hazard import Hazard
 from trailtext.queries.watches import Started, Watching
 from trailtext.records.place import Place
 from trailtext.records.watch import Watch
+from trailtext.statements.composer import Composed, compose
+from trailtext.statements.hazards import short_name, tell
+from trailtext.statements.statement import Need, Rank, Statement
+from trailtext.statements.telling import Telling
+from trailtext.statements.voice import Voice
 from trailtext.style import Words
 
 MOST_NAMED = 4
@@ -45,15 +44,14 @@ def started(found: Started, voice: Voice) -> list[Statement]:
         "until": clock(watch.ends_at, voice.timezone, voice.language),
         "count": found.daily_alerts,
     }
-    said = [
-        _says("started", voice.forms("watch.started", **terms), Rank.PREFACE, place=watch.place)
-    ]
+    forms = voice.forms("watch.started", **terms)
+    said = [_says(f"started:{watch.id}", forms, Rank.PREFACE, place=watch.place)]
     if found.blind:
         said.append(_says("no_fire_data", voice.forms("watch.no_fire_data"), Rank.PREFACE))
     if nearest := found.nearest:
         count = [voice.say("watch.fires_now", count=found.fire_count)]
         telling = Telling(nearest, Kinds.built_in()[nearest.kind], watch.place, voice)
-        said.append(_says("fires_now", count, Rank.PREFACE, Need.WANTED))
+        said.append(_says(f"fires_now:{watch.id}", count, Rank.PREFACE, Need.WANTED))
         said.append(tell(telling, Rank.ANSWER, Need.WANTED))
     if not found.sees_orders:
         said.append(_says("no_orders", voice.forms("watch.no_orders"), Rank.NOTE, Need.WANTED))
@@ -64,7 +62,7 @@ def watching(found: Watching, voice: Voice, *, missed: bool = False) -> list[Sta
     """What was ended and what is still watched. With `missed`, ending none is worth saying."""
     said = []
     if found.ended:
-        said.append(_says("ended", _listed("watch.ended", found.ended, voice), Rank.PREFACE))
+        said.append(ended(found.ended, voice))
     elif missed and found.watches:
         said.append(_says("no_match", [voice.say("watch.no_match")], Rank.PREFACE))
     if not found.watches:
@@ -83,9 +81,16 @@ def watching(found: Watching, voice: Voice, *, missed: bool = False) -> list[Sta
     return [*said, _says("watching", forms, Rank.PREFACE), how]
 
 
-def refusal(reason: Literal["not_yours", "failed", "retry"], voice: Voice) -> Statement:
-    """For a request that no worker refused with words of its own."""
-    return _says("refused", [voice.say(f"watch.refused.{reason}")], Rank.PREFACE)
+def ended(watches: Sequence[Watch], voice: Voice) -> Statement:
+    return _says("ended", _listed("watch.ended", watches, voice), Rank.PREFACE)
+
+
+def refusal(
+    reason: Literal["not_yours", "failed", "retry"], voice: Voice, given: Sequence[Words] = ()
+) -> Statement:
+    """`given` are the wordings that a worker refused with, if it had any."""
+    forms = [voice.pick(words) for words in given] or [voice.say(f"watch.refused.{reason}")]
+    return _says("refused", forms, Rank.PREFACE)
 
 
 def alert(

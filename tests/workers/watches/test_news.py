@@ -13,7 +13,8 @@ from trailtext.queries.hazard import Hazard
 from trailtext.queries.proximity import Proximity
 from trailtext.records.base import now
 from trailtext.records.place import Fix
-from trailtext.records.turn import Call, Reply, Turn
+from trailtext.records.told import Told
+from trailtext.records.turn import Call, Reply, Traced, Turn
 from trailtext_workers.feeds import bcws
 from trailtext_workers.places.resolve import rebuild, resolve
 from trailtext_workers.watches.sweep import sweep
@@ -180,27 +181,44 @@ def test_a_closure_of_many_routes_is_one_piece_of_news_in_trail_miles(lookout):
     assert re.search(r"PCT CLOSED mile 241\d-242\d \(USFS", body) and "more" not in body
 
 
+def answered(lookout, location, finding_of, tool, hazard, fate):
+    """Store a turn that measured a hazard from a place, and did or did not have room for it."""
+    place = resolve(lookout.context, location).place
+    told = Told(kind=hazard.kind, id=hazard.id)
+    statement = Traced(kind="hazard", key="k", text="", fate=fate, place=place.name, hazard=told)
+    # The words name the hazard either way, which must count for nothing.
+    reply = Reply(body=f"{hazard.name} {hazard.miles} mi", author="model", statements=[statement])
+    call = Call(id="1", name=tool, finding=finding_of(place))
+    lookout.tables.turns.put(
+        Turn(id="t", scope="ann", text="", address="", calls=[call], reply=reply)
+    )
+
+
 @pytest.mark.parametrize(
-    ("location", "reply", "alerts"),
-    [
-        (AT_HOME, "Alder Fire is 6 mi E.", 0),
-        (AT_HOME, "One fire.", 1),
-        ("33.9000, -116.7200", "Alder Fire is 6 mi E.", 1),
-    ],
+    ("location", "fate", "alerts"),
+    [(AT_HOME, "added", 0), (AT_HOME, "dropped", 1), ("33.9000, -116.7200", "cited", 1)],
 )
-def test_what_an_answer_said_about_the_same_place_is_not_news(lookout, location, reply, alerts):
+def test_what_an_answer_said_about_the_same_place_is_not_news(lookout, location, fate, alerts):
     lookout.watch()
     made = fire("Alder", 6)
     lookout.fires(made)
     identity = made["properties"]["attr_IrwinID"].strip("{}").upper()
     seen = Hazard(id=identity, name="Alder", kind="wildfire", miles=6)
-    finding = Proximity(place=resolve(lookout.context, location).place, nearest=[seen])
-    call = Call(id="1", name="measure_proximity", finding=finding.model_dump(mode="json"))
-    reply = Reply(body=reply, author="template")
-    lookout.tables.turns.put(
-        Turn(id="t", scope="ann", text="", address="", calls=[call], reply=reply)
-    )
+    near = lambda place: Proximity(place=place, nearest=[seen])  # noqa: E731
+    answered(lookout, location, near, "measure_proximity", seen, fate)
     assert len(lookout.sweep()) == alerts
+
+
+def test_an_order_that_a_satellite_reply_had_no_room_for_is_news(lookout):
+    order(lookout)
+    lookout.sender(device="satellite")
+    lookout.watch()
+    order(lookout, hazards.ca_zone(*offset(*HOME, 90, 12)))
+    check = lookout.check(AT_HOME)
+    (seen,) = check.checks["order"].hazards
+    answered(lookout, AT_HOME, lambda _: check, "check_place", seen, "dropped")
+    (body,) = lookout.sweep()
+    assert re.search(r"Evacuation order 1\dmi E", body, re.I)
 
 
 def test_a_watch_ahead_moves_with_a_position_or_a_mile_but_not_with_a_far_question(lookout):

@@ -20,7 +20,7 @@ from trailtext.queries.watches import (
     StopWatch,
     Watching,
 )
-from trailtext.reading.keywords import vocabulary
+from trailtext.reading.keywords import words_of
 from trailtext.reading.location import read_location
 from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
@@ -187,11 +187,11 @@ def _forget(watcher: Watcher, watch_id: str) -> None:
 
 def _meant(context: Context, text: str, live: list[Watch]) -> list[Watch]:
     """The watches that a text names, or else the nearest one whose range holds that place."""
-    said = vocabulary(text)
-    if named := [watch for watch in live if said and said <= vocabulary(watch.place.name)]:
+    said = set(words_of(text))
+    if named := [watch for watch in live if said and said <= set(words_of(watch.place.name))]:
         return named
-    ahead = vocabulary(" ".join(words("watch.cues.ahead").values()))
-    if said & ahead and (moving := [w for w in live if w.ahead_miles]):
+    ahead = words_of(" ".join(words("watch.cues.ahead").values()))
+    if said.intersection(ahead) and (moving := [w for w in live if w.ahead_miles]):
         return moving
     gaps: list[tuple[float, Watch]] = []
     with contextlib.suppress(TrailtextError):

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from trailtext.queries.hazard import Hazard
-from trailtext.queries.place_check import CheckPlace, PlaceCheck
-from trailtext.queries.proximity import MeasureProximity, Proximity
+from trailtext.queries.place_check import PlaceCheck
+from trailtext.queries.proximity import Proximity
 from trailtext.records.base import now
 from trailtext.records.place import Place
 from trailtext.records.turn import Turn
@@ -29,26 +29,23 @@ def told_by(turns: list[Turn], watched: Place) -> dict[tuple[str, str], float]:
     """
     told: dict[tuple[str, str], float] = {}
     for turn in turns:
-        distances: dict[tuple[str, str], list[float | None]] = {}
+        sent = {
+            (statement.place, statement.hazard.kind, statement.hazard.id)
+            for statement in (turn.reply.statements if turn.reply else ())
+            if statement.hazard and statement.fate != "dropped"
+        }
         for place, hazard in _measured(turn):
-            miles = _miles_from(watched, place, hazard)
-            distances.setdefault((hazard.kind, hazard.id), []).append(miles)
-        for sent in turn.reply.told if turn.reply else ():
-            key = sent.kind, sent.id
-            # If it was also measured from other ground, that may be what they were told.
-            if (found := distances.get(key)) and None not in found:
-                miles = max(each or 0 for each in found)
+            miles, key = _miles_from(watched, place, hazard), (hazard.kind, hazard.id)
+            if miles is not None and (place.name, *key) in sent:
                 told[key] = min(miles, told.get(key, miles))
     return told
 
 
 def _measured(turn: Turn) -> Iterator[tuple[Place, Hazard]]:
     for call in turn.calls:
-        if call.finding and call.name == MeasureProximity.tool:
-            near = Proximity.model_validate(call.finding)
+        if near := call.found(Proximity):
             yield from ((near.place, hazard) for hazard in near.nearest)
-        elif call.finding and call.name == CheckPlace.tool:
-            check = PlaceCheck.model_validate(call.finding)
+        elif check := call.found(PlaceCheck):
             yield from ((check.place, hazard) for hazard in check.hazards)
 
 

@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import Self, cast
 
 import geopandas as gpd
-import pandas as pd
 import shapely
 import structlog
 from redis import RedisError
@@ -165,9 +164,10 @@ class Outlook:
         except (TrailtextError, Pending):
             self.lapsed.add(topic)
         else:
-            rows = found.frame
-            given = rows.get("kind", pd.Series(kind.name, index=rows.index))
-            rows = rows.assign(kind=given.where(given.isin([k.name for k in BUILT_IN]), kind.name))
+            # A source's rows need have no column but their geometry.
+            rows = found.frame.assign(**{c: None for c in ("id", "kind") if c not in found.frame})
+            is_built_in = rows["kind"].isin([each.name for each in BUILT_IN])
+            rows = rows.assign(kind=rows["kind"].astype("str").where(is_built_in, kind.name))
             self._add(topic, rows, _digest(rows))
             if not found.stale and all(gap.reason != "unavailable" for gap in found.missing):
                 redis.hdel(_FAILING, kind.name)

@@ -7,8 +7,6 @@ from functools import cached_property
 
 import structlog
 from shapely.errors import GEOSException
-from trailtext.statements.statement import Statement
-from trailtext.statements.voice import Voice
 
 from trailtext.channels.pictures import can_get_picture
 from trailtext.queries.hazard import Hazard
@@ -17,6 +15,8 @@ from trailtext.records.conversation import Conversation
 from trailtext.records.told import Told
 from trailtext.records.watch import NEVER, Alert, Memory, Watch, Watcher
 from trailtext.statements import watches as wording
+from trailtext.statements.statement import Statement
+from trailtext.statements.voice import Voice
 from trailtext.stores.watches import end_watch
 from trailtext_workers.analysis.hazards import describe
 from trailtext_workers.geometry.geodesy import tenths
@@ -195,7 +195,7 @@ class Review:
             rows = board.frame.iloc[board.rows_of(news.row)]
             located, miles = rebuild(self._context, watch.place), watch.radius_miles + 1
             (hazard,), _ = describe(rows, located, radius_miles=miles, limit=1, kind=kind)
-        except (ValueError, TypeError, GEOSException):
+        except (ValueError, TypeError, OverflowError, GEOSException):
             # Its kind and distance are known whatever else is wrong with its row.
             log.exception("a hazard could not be described")
             hazard = Hazard(id=identity, name="", named=False, kind=kind, miles=tenths(news.miles))
