@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from tests.standins.anthropic import call, error, say, tool_results, use
+from tests.standins.anthropic import call, error, reply, say, tool_results, use, verdict
 from tests.standins.arcgis import perimeter
 from tests.standins.waiting import wait_for
 from trailtext_cli.sample.server import Response
@@ -15,13 +15,60 @@ LOOK_UP = use(
     call("retrieve_wildfire_layer", location="Stehekin"),
     call("measure_proximity", location="Stehekin"),
 )
-OFFER = "I can look up wildfires. Send me a place."
+OFFER = "{abilities}"
 
 
 @pytest.fixture
 def ask(stack, sender, runtime):
     stack.serve_fires([perimeter("Alder", -120.6, 48.25)])
     return lambda text=QUESTION: runtime.tables.turns.require(stack.ask(sender, text)["turnId"])
+
+
+def test_a_plain_question_with_its_map_takes_one_model_call(ask, anthropic):
+    fetch = call("retrieve_wildfire_layer", location="Stehekin")
+    anthropic.script(use(fetch, call("generate_map"), reply()))
+    turn = ask("map of fires near stehekin")
+    assert (turn.usage.calls, turn.reply.author) == (1, "model")
+    assert turn.reply.body.startswith("Alder Fire is")
+    assert turn.reply.map_id
+
+
+def test_the_model_cites_a_result_by_its_say(ask, anthropic):
+    def cite(request):
+        (fire,) = tool_results(request)[1]["nearest"]
+        return use(reply(f"{{{fire['say']}}} {{roads}} It has stopped growing."))
+
+    anthropic.script(LOOK_UP, cite)
+    sent = ask().reply
+    assert sent.body.startswith("Alder Fire is")
+    assert "511" in sent.body
+    assert "stopped" not in sent.body
+    fates = {each.kind: (each.fate, each.why) for each in sent.statements}
+    assert fates["hazard"] == ("cited", None)
+    assert fates["own_words"] == ("dropped", "A hazard is within 10 miles.")
+
+
+def test_a_reply_is_held_while_a_call_needs_a_decision(ask, anthropic):
+    def batch(location):
+        return use(call("retrieve_wildfire_layer", location=location), reply())
+
+    anthropic.script(batch("Qwxzzyk"), batch("Stehekin"))
+    assert ask().reply.body.startswith("Alder Fire is")
+    assert [r["status"] for r in tool_results(anthropic.requests[1])] == ["not_found", "held"]
+
+
+def test_a_model_that_writes_only_plain_text_still_gets_a_true_reply_sent(ask, anthropic):
+    anthropic.script(say("No fires near Stehekin, enjoy!"))
+    assert ask().reply.body.startswith("Alder Fire is")
+
+
+@pytest.mark.parametrize(("review", "is_sent"), [(verdict(), True), (error(401), False)])
+def test_own_words_need_the_reviewer_and_the_facts_do_not(ask, anthropic, review, is_sent):
+    fetch = call("retrieve_wildfire_layer", location="Bend, OR")
+    anthropic.script(use(fetch, reply("{report} Ask the ranger before Saturday.")), review)
+    body = ask("fires near bend or?").reply.body
+    assert body.startswith("No fires reported within 30 mi of Bend")
+    assert ("Ask the ranger" in body) == is_sent
 
 
 def test_a_model_that_gives_no_usable_reply_leaves_the_planner_to_answer(ask, anthropic):
@@ -86,7 +133,7 @@ def test_view_map_shows_the_model_a_small_picture(ask, anthropic):
     ask("map of fires near stehekin")
     anthropic.script(use(call("view_map")), say(OFFER))
     ask("whats that top left")
-    (result,) = anthropic.requests[-1]["messages"][-1]["content"]
+    result = anthropic.requests[-1]["messages"][-1]["content"][0]
     assert [part["type"] for part in result["content"]] == ["text", "image"]
 
 

@@ -58,6 +58,16 @@ def use(*calls, stop_reason="tool_use", **options):
     return Reply(list(calls), stop_reason, **options)
 
 
+def reply(text="{report}"):
+    """The call that ends a turn."""
+    return call("send_reply", text=text)
+
+
+def verdict(adds_nothing=True, **options):
+    """The reviewer's answer about the model's own words."""
+    return say(orjson.dumps({"addsNothing": adds_nothing}).decode(), **options)
+
+
 def error(status, message="A made-up failure", *, error_code=None, retry_after_s=0.001):
     detail = {"type": _ERROR_TYPES.get(status, "api_error"), "message": message}
     if error_code:

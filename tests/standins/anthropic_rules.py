@@ -81,6 +81,10 @@ def check(body, paused):
     _need(body.get("thinking", {"type": "adaptive"})["type"] == "adaptive", "thinking: unsupported")
     effort = body.get("output_config", {}).get("effort", "low")
     _need(effort in ("low", "medium", "high", "xhigh", "max"), "output_config.effort: invalid")
+    if shape := body.get("output_config", {}).get("format"):
+        _need(shape.keys() == {"type", "schema"}, "output_config.format: takes type and schema")
+        _need(shape["type"] == "json_schema", "output_config.format.type: invalid")
+        _check_strict(shape["schema"], shape["schema"], ())
     _need(orjson.dumps(body).count(b'"cache_control":{') <= 4, "at most 4 cache_control blocks")
     for block in blocks(body.get("system") or []):
         _check_block(block, {"text"})

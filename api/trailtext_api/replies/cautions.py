@@ -33,7 +33,7 @@ def cautions(facts: Facts) -> list[Statement]:
 
 
 def outage(voice: Voice, place: Place | None = None) -> Statement:
-    key = "gap.fires_for" if place else "gap.fires"
+    key = "outage.fires_for" if place else "outage.fires"
     return _gap("fires", [voice.say(key, place=place and voice.place(place))], voice, Rank.OUTAGE)
 
 
@@ -59,7 +59,7 @@ def checked(checked_at: datetime, voice: Voice, need: Need) -> Statement:
 
 def _gap(key: str, forms: list[str], voice: Voice, rank: Rank = Rank.NOTE) -> Statement:
     """In a crowded message, gaps shrink to one sentence between them."""
-    squeezed = [voice.say("gap.fires.squeezed" if rank == Rank.OUTAGE else "gap.squeezed")]
+    squeezed = [voice.say("outage.fires.squeezed" if rank == Rank.OUTAGE else "gap.squeezed")]
     return Statement("gap", f"gap:{key}", forms, rank, Need.MUST, squeezed=squeezed)
 
 

@@ -18,7 +18,7 @@ from trailtext_api.replies.situation import is_in_the_way
 NAMES = ("trail_mile", "side", "road", "growth", "wind", "nearest", "biggest", "compare")
 """If nothing answers to one of these, the catalogue's `unknown.NAME` says so."""
 
-_POINTS = ["N", "NNE", "NE", "ENE", "E", "ESE", "SE", "SSE", "S", "SSW", "SW", "WSW", "W", "WNW", "NW", "NNW"]
+_POINTS = "N NNE NE ENE E ESE SE SSE S SSW SW WSW W WNW NW NNW".split()  # noqa: SIM905
 _SAME_SIDE_POINTS = 2
 """Wind within 45 degrees of a fire's bearing comes from its side."""
 _MOVED_MILES = 0.1

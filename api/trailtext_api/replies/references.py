@@ -56,6 +56,10 @@ def is_own(cite: Cite) -> bool:
     return isinstance(cite, Statement) and cite.kind == "own_words"
 
 
+def own_words_in(cites: Sequence[Cite]) -> list[str]:
+    return [cite.forms[0] for cite in cites if isinstance(cite, Statement) and is_own(cite)]
+
+
 @dataclass(frozen=True)
 class Assembled:
     composed: Composed
@@ -135,10 +139,10 @@ def assemble(
         return compose(report, limit, satellite=terse, before=before, after=after, in_full=in_full)
 
     result = composed(after)
-    if result.sent and result.sent[-1][0].kind == "place":
+    close = [each for each in report if each.key == CLOSE_FIRES]
+    if close and result.sent and result.sent[-1][0].kind == "place":
         # The place would head nothing, as after a request for a trail's map alone.
-        if close := [each for each in report if each.key == CLOSE_FIRES]:
-            result = composed([*after, *close])
+        result = composed([*after, *close])
     return Assembled(result, cited, is_report_cited, unknown)
 
 

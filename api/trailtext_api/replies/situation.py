@@ -66,9 +66,11 @@ def situation(site: Site, facts: Facts) -> list[Statement]:
         else each
         for each in statements
     ]
+    is_unnamed = is_alone and leader is None and opening is None
     if "biggest" in facts.cited:
-        statements = _ranked(statements, site, facts)
-    if is_alone and leader is None and opening is None:
+        statements = _ranked(statements, site, facts, names_place=is_unnamed)
+        is_unnamed &= not (site.proximity and site.proximity.biggest)
+    if is_unnamed:
         statements.append(_heading(site, facts))
     return [*statements, *nothing, *_inside(site, facts), *_count(site, facts)]
 
@@ -194,13 +196,16 @@ def _is_ranked(hazard: Hazard, facts: Facts) -> bool:
     return hazard.is_fire and "biggest" in facts.cited
 
 
-def _ranked(statements: list[Statement], site: Site, facts: Facts) -> list[Statement]:
+def _ranked(
+    statements: list[Statement], site: Site, facts: Facts, *, names_place: bool
+) -> list[Statement]:
     """The fires by size. What threatens a point must still be told."""
     biggest = site.proximity.biggest[:3] if site.proximity else []
     is_point = site.place.kind == "point"
     ranking = []
     for number, fire in enumerate(biggest):
-        telling = facts.telling(fire, site.place, names_place=len(facts.sites) > 1)
+        is_named = len(facts.sites) > 1 or (names_place and number == 0)
+        telling = facts.telling(fire, site.place, names_place=is_named)
         need = Need.WANTED if number else Need.MUST
         told = tell(telling, Rank.ANSWER, need, ranked="next" if number else "biggest")
         ranking.append(replace(told, answers=frozenset({"biggest"})))
@@ -237,6 +242,8 @@ def _count(site: Site, facts: Facts) -> Iterator[Statement]:
         return
     if len(facts.sites) > 1:
         around = voice.say("count.near", place=voice.place(site.place))
+    elif site.place.kind == "region":
+        around = voice.say("count.in_or_near")
     elif any(fire.miles_ahead is not None for fire in site.fires):
         around = voice.say("count.walking")
     else:

@@ -1,6 +1,7 @@
 """Deciding what to say to an ordinary text. The model or the planner chooses; code writes."""
 
 import asyncio
+import functools
 from collections.abc import Sequence
 
 from trailtext.channels import gsm
@@ -8,12 +9,20 @@ from trailtext.records.base import now
 from trailtext.records.turn import Reply, Traced, Transcript, Verdict
 from trailtext.statements import fixed
 from trailtext.statements.phrasebook import own_phrases, phrase
-from trailtext.statements.statement import Need, Statement
+from trailtext.statements.statement import Need
 from trailtext_api.planner.outcome import Outcome
 from trailtext_api.planner.plan import plan, skips_model
 from trailtext_api.planner.preferences import wishes
 from trailtext_api.replies.facts import Facts
-from trailtext_api.replies.references import REPORT, Assembled, Cite, assemble, is_own, parse
+from trailtext_api.replies.references import (
+    REPORT,
+    Assembled,
+    Cite,
+    assemble,
+    is_own,
+    own_words_in,
+    parse,
+)
 from trailtext_api.tools.view import look
 from trailtext_api.turns import loop, own_words, prompt, reply_map, urgent
 from trailtext_api.turns.memory import remember
@@ -50,7 +59,7 @@ async def _ask_model(session: Session) -> Transcript | None:
 
 async def _drafted(session: Session, cites: list[Cite]) -> Reply:
     """The model's choice of statements, with its own words if they are allowed."""
-    words = [cite.forms[0] for cite in cites if isinstance(cite, Statement)]
+    words = own_words_in(cites)
     references = [cite for cite in cites if not is_own(cite)]
     facts, outcome = await run_required_checks(session), None
     if not any(call.finding or call.layer_id or call.image_blob for call in facts.calls):
@@ -62,8 +71,8 @@ async def _drafted(session: Session, cites: list[Cite]) -> Reply:
             phrases = [cite for cite in references if cite != REPORT]
             return await _planned(session, outcome, phrases, words, reason)
     rest = _assemble(session, references, facts)
-    objection = await own_words.objection(session, words, rest, facts) if words else None
-    kept = references if objection else cites
+    reviewer = functools.partial(own_words.review, session)
+    kept, objection = await own_words.vet(cites, rest, facts, session.settings, reviewer)
     if not _assemble(session, kept, facts).says_something:
         return await _planned(session, outcome or await plan(session), [], words, objection)
     reply = await _send(session, kept, facts, Outcome(question=outcome and outcome.question))

@@ -1,4 +1,4 @@
-"""What the model is told. The system prompt is the same for every sender, so they share its cache."""
+"""What the model is told. All senders get the same system prompt, and share its cache."""
 
 import json
 from datetime import datetime

@@ -25,7 +25,7 @@ def evaluate(
     data_dir: DataDir = None,
     sample: Sample = False,
 ) -> None:
-    """Score the configured model on tools, map, length and the reply check. No phone is texted."""
+    """Score the model on place, facts, answer, map, calls and cost. No phone is texted."""
     chosen = [case for case in load(cases) if only in case.id]
     if not chosen:
         raise BadInput(f"No case's ID holds {only!r}.")
@@ -63,8 +63,9 @@ def _print_case(case: Case, marks: Score, turn: Turn) -> None:
     typer.echo(f"FAIL {case.id}: {', '.join(missed)}" if missed else f"ok   {case.id}")
     reply, run = turn.reply, turn.transcript
     notes = [reply.body if reply else "(no reply)"]
-    if reply and reply.verdict and run and not reply.verdict.passed:
-        notes += [f"Draft: {run.draft}", *reply.verdict.reasons]
+    if run and run.draft:
+        notes.append(f"Draft: {run.draft}")
+    notes += reply.verdict.reasons if reply and reply.verdict else []
     if run and run.failure:
         notes.append(f"The model failed: {run.failure}")
     for note in notes:
@@ -77,9 +78,10 @@ def _print_totals(results: list[tuple[Score, Turn]]) -> None:
         failed = sum(run.failure is not None for run in runs)
         usd = sum(turn.usage.usd for _, turn in results)
         typer.echo(f"\n{runs[0].model}: ran in {len(runs)} cases, and failed to reply in {failed}.")
-        typer.echo(f"The scored texts cost about ${usd:.2f}.")
+        calls = sum(turn.usage.calls for _, turn in results)
+        typer.echo(f"The scored texts took {calls} model calls, and cost about ${usd:.2f}.")
     else:
         typer.echo("\nNo model ran: these are the scores of the keyword planner and fixed replies.")
     for name in Score.model_fields:
         marks = [mark for marks, _ in results if (mark := getattr(marks, name)) is not None]
-        typer.echo(f"{name:<7}{sum(marks)}/{len(marks)}")
+        typer.echo(f"{name:<9}{sum(marks)}/{len(marks)}")

@@ -7,20 +7,29 @@ from pathlib import Path
 from pydantic import BaseModel, Field, ValidationError
 
 from trailtext.arguments import explain
-from trailtext.channels import gsm
+from trailtext.decoding import decode
 from trailtext.errors import BadInput
 from trailtext.reading.inbound import read_text
-from trailtext.records.turn import Turn
+from trailtext.records.turn import Reply, Turn
 from trailtext.types import Device
 
-_LIMITS = {"phone": gsm.PHONE_LIMIT, "satellite": gsm.SATELLITE_LIMIT}
 _MADE_UP_SUFFIX = " inreachlink.com/TEST"
 
 
 class Expectation(BaseModel):
+    """Of the reply to the last text."""
+
+    place: str | None = None
+    """Part of the name of the place that it must be about."""
+    says: list[str] = []
+    """Words that it must hold, such as a fire's name."""
+    answers: list[str] = []
+    """References or phrasebook names that it must send, or kinds of statement."""
     tools: list[str] = []
-    """The least that must be called for the last text."""
+    """The least that must be called, by the model or by code."""
     map: bool = False
+    model_calls: int = Field(1, ge=0)
+    """The most that it should take."""
     behaviour: str = ""
     """For whoever reads the reply. It is not scored."""
 
@@ -39,20 +48,22 @@ class Case(BaseModel):
 
 
 class Score(BaseModel):
-    tools: bool
+    """A mark is None where it does not apply."""
+
+    place: bool | None
+    facts: bool
+    answered: bool
     map: bool
-    length: bool
-    check: bool | None
-    """None if the model wrote no draft."""
+    calls: bool | None
 
 
 def load(path: Path | None = None) -> list[Case]:
     """One case to a line. The bundled ones were written and labelled by a model."""
     source = path or files("trailtext_cli.evaluation").joinpath("cases.jsonl")
     try:
-        lines = source.read_text(encoding="utf-8-sig").splitlines()
-    except (OSError, UnicodeError) as error:
-        raise BadInput(f"Cannot read {source} as UTF-8 text ({type(error).__name__}).") from None
+        lines = decode(source.read_bytes()).splitlines()
+    except OSError as error:
+        raise BadInput(f"Cannot read {source} ({type(error).__name__}).") from None
     cases = []
     for number, line in enumerate(lines, start=1):
         try:
@@ -65,14 +76,18 @@ def load(path: Path | None = None) -> list[Case]:
 
 
 def score(case: Case, turn: Turn) -> Score:
-    """If the model ran, it is scored on its own calls: code and the planner do not help it."""
-    author = "model" if turn.transcript else "planner"
-    called = {call.name for call in turn.calls if call.by == author}
-    reply, draft = turn.reply, turn.transcript and turn.transcript.draft
-    words = gsm.plain(draft or (reply.body if reply else ""), satellite=case.device == "satellite")
+    expect, reply = case.expect, turn.reply or Reply(body="", author="fixed")
+    sent = [each for each in reply.statements if each.fate != "dropped"]
+    places = [each.place.casefold() for each in sent if each.place]
+    names = {name for each in sent for name in (each.key, each.kind, *each.answers)}
+    is_whole = not any(each.must and each.fate == "dropped" for each in reply.statements)
+    # When a model fails the planner answers, which is no credit to the model.
+    is_own_answer = turn.transcript is None or turn.transcript.failure is None
+    called = {call.name for call in turn.calls}
     return Score(
-        tools=called >= set(case.expect.tools),
-        map=bool(reply and reply.map_id) == case.expect.map,
-        length=gsm.length(words) <= _LIMITS[case.device],
-        check=reply.verdict.passed if reply and reply.verdict else None,
+        place=any(expect.place.casefold() in name for name in places) if expect.place else None,
+        facts=is_whole and all(words in reply.body for words in expect.says),
+        answered=is_own_answer and names >= set(expect.answers) and called >= set(expect.tools),
+        map=bool(reply.map_id) == expect.map,
+        calls=turn.usage.calls <= expect.model_calls if turn.transcript else None,
     )

@@ -60,6 +60,8 @@ def catalogue(language: Language) -> Catalog:
         merged.mime_headers = part.mime_headers  # they hold the plural rule
         for message in part:
             if message.id:
+                if message.id in merged:
+                    raise ValueError(f"{path} repeats {message.id!r} from another catalogue.")
                 merged[message.id] = message
     return merged
 

@@ -9,7 +9,7 @@ from trailtext.queries.hazard import CROSSING_MILES, ENDED_LEVELS, Hazard
 from trailtext.records.place import Place
 from trailtext.statements.names import harmless
 from trailtext.statements.statement import Need, Rank, Statement
-from trailtext.statements.telling import Telling
+from trailtext.statements.telling import CLOSE_MILES, Telling
 from trailtext.statements.voice import Voice, aside, capitalised, sentence
 
 _SHORT_NAME = 24
@@ -24,6 +24,8 @@ def tell(told: Telling, rank: Rank, need: Need, ranked: str | None = None) -> St
     forms, squeezed = _WORDINGS.get(hazard.kind, _other)(told)
     if ranked:
         forms = _ranked_fire(told, ranked)
+    if need != Need.MUST and hazard.miles > CLOSE_MILES:
+        squeezed = []  # The count of those left out says as much.
     if told.names_place:
         name = short_name(told.place, voice)
         squeezed = [voice.say("place.before", place=name, words=each) for each in squeezed]
@@ -127,9 +129,11 @@ def _fire(told: Telling) -> Wordings:
 def _ranked_fire(told: Telling, ranked: str) -> list[str]:
     fire, voice = told.hazard, told.voice
     figures, seen = fire_figures(fire, voice), fire_seen(fire, voice)
-    is_inside = not fire.miles and told.place.kind == "region" and not told.names_place
-    where = [] if is_inside else [told.where()]
-    head = voice.say(f"fire.{ranked}", fire=title(fire, voice))
+    is_inside = not fire.miles and told.place.kind == "region"
+    is_first = ranked == "biggest" and told.names_place
+    where = [] if is_inside and (is_first or not told.names_place) else [told.where()]
+    key = "fire.biggest_in" if is_inside and is_first else f"fire.{ranked}"
+    head = voice.say(key, fire=title(fire, voice), place=voice.place(told.place))
     kept = (figures, figures[:1], figures[: ranked != "nearest"])
     return [sentence(", ".join([head, *where, *each, *seen])) for each in kept]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from trailtext.hazards import ALERT, CLOSURE, ORDER, HazardKind
 from trailtext.queries.hazard import Hazard
 from trailtext.records.place import Place
-from trailtext.statements.voice import Voice, aside
+from trailtext.statements.voice import Voice
 
 CLOSE_MILES = 5
 """Nearer than this, the straight line matters more than the miles of trail."""
@@ -52,7 +52,7 @@ class Telling:
         else:
             lies = voice.say("where.here")
         age = hazard.observed_at and voice.say("hazard.age", age=voice.age(hazard.observed_at))
-        return lies + aside(age)
+        return f"{lies} ({age})" if age else lies
 
     def covered(self) -> str:
         runs = filter(None, [self.hazard.crosses_miles, *self.hazard.also_crosses[:2]])

@@ -80,7 +80,7 @@ def air(quality: AirQuality, voice: Voice) -> list[str]:
 
 def smoke(density: str, seen_at: datetime | None, voice: Voice) -> list[str]:
     key = f"smoke.{density.lower()}"
-    when = aside(seen_at and voice.time(seen_at))
+    when = aside(voice.time(seen_at) if seen_at else None)
     if key == "smoke.none":
         return [voice.say(key, when=when)]
     return voice.forms("smoke.overhead", smoke=translated("smoke", density, voice), when=when)

@@ -1,0 +1,144 @@
+"""What each reference stands for. All results are made up."""
+
+import pytest
+
+from tests.api.replies.made_up import (
+    ALDER,
+    EATON,
+    FIRE_AHEAD,
+    ORDER_NEXT_DOOR,
+    PALISADES,
+    PASADENA,
+    SETTINGS,
+    SUNSET,
+    assembled,
+    bare,
+    described,
+    facts,
+    forecast,
+    hazard,
+    mile,
+    pdt,
+    reply,
+    town,
+)
+from trailtext.errors import Misconfigured
+from trailtext.queries.hazard import Crossing, Previous
+from trailtext.statements.phrasebook import own_phrases
+
+LA = [SUNSET, EATON, PALISADES, ORDER_NEXT_DOOR]
+
+
+def test_a_term_is_explained_whatever_figure_the_question_held():
+    words = reply(bare("what does 27% contained mean"), "{contained_means}")
+    assert words.startswith("Percent contained is how much of a fire's edge")
+
+
+def test_two_fires_are_compared_by_both_sizes():
+    found = bare("which is bigger", [described(EATON, PASADENA), described(PALISADES, PASADENA)])
+    expected = "Palisades Fire (23,000 acres) is bigger than Eaton Fire (14,000 acres)."
+    assert expected in reply(found, "{compare}")
+
+
+def test_a_question_about_shelters_gets_211_after_the_order():
+    words = reply(facts(PASADENA, LA), "{shelters}")
+    assert words.startswith("Evacuation order 0.9 mi N")
+    assert "call 211" in words
+
+
+def test_a_states_biggest_fires_are_ranked_by_size():
+    state = town("California", kind="region").model_copy(update={"bbox": (-124, 32, -114, 42)})
+    sunset, eaton, palisades, order = (each.model_copy(update={"miles": 0}) for each in LA)
+    found = facts(
+        state, [sunset, eaton, palisades, order], measured={"biggest": [palisades, eaton]}
+    )
+    assert reply(found, "{biggest}") == (
+        "Biggest in California: Palisades Fire, 23,000 acres, 17% contained, mapped Aug 9. Next: "
+        "Eaton Fire, 14,000 acres, 27% contained, mapped 9am PDT. +1 more fire in or near it."
+    )
+
+
+def test_a_fact_is_sent_once_however_often_it_is_cited():
+    words = reply(facts(PASADENA, LA), "{nearest} {report} {report} {going_home} {going_home}")
+    assert (words.count("Eaton Fire"), words.count("Sunset Fire"), words.count("sheriff")) == (
+        1,
+    ) * 3
+
+
+@pytest.mark.parametrize(("wind", "expected"), [("N", "blows from the side"), ("S", "not from")])
+def test_wind_is_set_against_the_fires_bearing_and_keeps_the_fires_age(wind, expected):
+    found = facts(PASADENA, [EATON], calls=[forecast(PASADENA, wind)], device="satellite")
+    words = reply(found, "{wind}")
+    assert expected in words
+    assert "mapped 9am PDT." in words
+
+
+def test_the_last_road_before_a_fire_fits_a_satellite_message():
+    road = Crossing(name="Hwy 3", mile=2410, miles_ahead=10)
+    fire = FIRE_AHEAD.model_copy(update={"road_before": road})
+    words = reply(facts(mile(2400, heading="northbound"), [fire], device="satellite"), "{road}")
+    assert "Hwy 3" in words
+    assert "10mi ahead" in words
+
+
+def test_growth_gives_the_gain_and_how_much_closer_the_edge_came():
+    before = Previous(observed_at=pdt(-15), acres=4000, miles=9.4)
+    words = reply(facts(hazards=[ALDER.model_copy(update={"previous": before})]), "{growth}")
+    assert "Alder Fire has grown 634 acres" in words
+    assert "Its edge came 1.5 mi closer." in words
+    assert "can't tell if it has grown" in reply(facts(hazards=[ALDER]), "{growth}")
+
+
+def test_without_a_heading_a_fire_is_placed_for_both_directions():
+    fire = FIRE_AHEAD.model_copy(update={"miles_ahead": None})
+    words = reply(facts(mile(2400), [fire]), "{side}")
+    assert "ahead if northbound, behind if southbound" in words
+
+
+def test_the_nearest_fire_is_named_when_none_is_in_range():
+    found = facts(measured={"nearest_beyond": hazard("Far", 84, "S", acres=900)})
+    words = reply(found, "{nearest}")
+    assert words.startswith("No fires reported within 30 mi of Etna, CA")
+    assert "Nearest active fire: Far Fire, 84 mi S" in words
+
+
+def test_a_trail_mile_is_given_or_said_to_be_unknown():
+    assert "mile 1530.2" in reply(facts(mile(1530.2, given_as="coordinates")), "{trail_mile}")
+    assert "only for coordinates or a place on a trail" in reply(facts(), "{trail_mile}")
+
+
+def test_the_trace_says_what_was_cited_added_and_dropped():
+    trace = assembled(facts(PASADENA, LA), "{roads} {all_clear}").trace()
+    fates = {each.key: (each.fate, each.why) for each in trace}
+    assert fates["roads"] == ("cited", None)
+    assert fates["order:Zone 1:Pasadena, CA"] == ("added", "It must be told.")
+    assert fates["all_clear"] == ("dropped", "Nothing has that name.")
+
+
+def with_phrasebook(tmp_path, data):
+    (path := tmp_path / "phrases.toml").write_bytes(data)
+    return SETTINGS.model_copy(update={"phrasebook_file": path})
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_an_operator_adds_a_phrase_in_toml(tmp_path, encoding):
+    text = (
+        '[phrases.bears]\r\ntext = {en = "Carry a canister.", es = "Lleve un bote al cañón."}\r\n'
+    )
+    settings = with_phrasebook(tmp_path, text.encode(encoding))
+    assert reply(bare("bears?"), "{bears}", settings) == "Carry a canister."
+    assert "cañ" in reply(bare("osos?", language="es"), "{bears}", settings)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[phrases.bears\n", "line 1"),
+        ('[phrases.bears]\ntxet = "A."', "txet"),
+        ('[phrases.report]\ntext = "A."', "'report'"),
+        (f'[phrases.long]\ntext = "{"a" * 200}"', "200 characters"),
+    ],
+)
+def test_a_faulty_phrasebook_names_its_fault(tmp_path, text, cause):
+    with pytest.raises(Misconfigured, match=cause):
+        own_phrases(with_phrasebook(tmp_path, text.encode()))
