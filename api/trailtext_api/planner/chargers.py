@@ -7,15 +7,12 @@ from trailtext.sources.charger_report import ChargerReports
 from trailtext.sources.join import Join
 from trailtext.sources.summary import Summary
 from trailtext.sources.wildfire import Wildfires
+from trailtext.statements.statement import Rank
 from trailtext.types import Json
-from trailtext.wording.lines import Line, Rank
-from trailtext.wording.voice import Voice
-from trailtext_api.planner.locating import Asked, locate
+from trailtext_api.planner.calls import Asked, call_once, note
 from trailtext_api.planner.outcome import Outcome
-from trailtext_api.planner.phrases import Phrase
 from trailtext_api.planner.request import Request
-from trailtext_api.planner.topics import cue
-from trailtext_api.turns.facts import status_of
+from trailtext_api.replies.references import REPORT
 from trailtext_api.turns.session import Session
 
 FIRE_MILES = 5
@@ -23,33 +20,17 @@ FIRE_MILES = 5
 FOOD_MILES = 0.5
 BEST = 3
 
-_CHARGERS = (
-    r"(?:super)?chargers?|charging (?:stations?|points?|stops?|spots?)|(?:ev|car|fast|dc) charging"
-    r"|charge (?:my|our|the|an?) (?:ev|car|truck|tesla)|dcfc|cargador(?:es)?|electrolineras?"
-    r"|(?:estacion(?:es)?|puntos?) de (?:re)?carga"
-)
-_FAST = r"fast|rapid|quick|dc|dcfc|superchargers?|level 3|rapid[oa]s?"
-_FOOD = r"food|eat|restaurants?|cafes?|coffee|lunch|dinner|breakfast|comida|comer|restaurantes?"
-_NOT_A_CAR = (
-    r"phones?|power ?banks?|solar|usb|inreach|(?:my|our|his|her|mi) (?:charger|cargador)|celular"
-)
-CUE = cue(_CHARGERS)
-WORDS = cue(
-    rf"{_CHARGERS}|{_FAST}|(?:{_FOOD})(?: nearby)?|evs?|electric[oa]?s?|public|tesla|coches?"
-    r"|(?:away|far|clear|lejos) (?:from|of|del?)"
-)
+
+def is_asked(request: Request) -> bool:
+    return request.asks("chargers") and (request.asks("car") or not request.asks("gadget"))
 
 
-async def find(session: Session, request: Request) -> Outcome | None:
-    if request.says(_NOT_A_CAR) and not request.says("evs?|cars?|tesla|coches?|autos?"):
-        return None
-    settled = await locate(session, request, lambda phrase: _asks(session, request, phrase))
-    if isinstance(settled, Outcome):
-        return settled
-    found = {call.name: call.layer_id for call in settled.calls if status_of(call) == "queued"}
+async def find(session: Session, request: Request, location: str) -> Outcome:
+    calls = await call_once(session, *_asks(session, request, location))
+    found = {call.name: call.layer_id for call in calls if call.status == "queued"}
     if Chargers.tool not in found:
-        return Outcome(settled.lines)
-    best, lines = found[Chargers.tool], settled.lines
+        return Outcome([REPORT])
+    best, outcome = found[Chargers.tool], Outcome([REPORT], drawing={})
 
     async def joined(tool: str, **how: object) -> Call:
         arguments = {"left": best, "right": found[tool], **how}
@@ -60,13 +41,13 @@ async def find(session: Session, request: Request) -> Outcome | None:
     columns = ["city", "distance_miles", "direction", "max_kw"]
     if Wildfires.tool in found:
         away = await joined(Wildfires.tool, withinMiles=FIRE_MILES, keep="unmatched")
-        if status_of(away) != "queued":
+        if away.status != "queued":
             # Fires are known and could not be ruled out, so any charger might be beside one.
-            return Outcome(lines, {})
+            return outcome
         best = away.layer_id
     if ChargerReports.tool in found:
         reported = await joined(ChargerReports.tool, on=["id"], rightOn=["station_id"])
-        if status_of(reported) == "queued":
+        if reported.status == "queued":
             best = reported.layer_id
             wanted["where"] = [{"column": "listed_status", "op": "!=", "value": "out of service"}]
             columns.append("listed_status")
@@ -76,28 +57,23 @@ async def find(session: Session, request: Request) -> Outcome | None:
             best = fed.layer_id
             columns += ["amenities_name", "amenities_miles"]
         elif (fed.result or {}).get("unmatched"):
-            lines = [*lines, _no_food(Voice.of(session.conversation, session.turn.created_at))]
+            outcome.cites.append(note(session, "chargers.no_food", Rank.NEARBY))
     await session.call("planner", (Summary.tool, {"datasetId": best, **wanted, "columns": columns}))
-    return Outcome(lines, {})
+    return outcome
 
 
-def _asks(session: Session, request: Request, phrase: Phrase) -> list[Asked]:
-    miles = min(request.radius_miles or 30, 100)
+def _asks(session: Session, request: Request, location: str) -> list[Asked]:
+    miles = min(request.where.radius_miles or 30, 100)
 
     def around(more_miles: float) -> Json:
-        return {"location": phrase.text, "radiusMiles": miles + more_miles}
+        return {"location": location, "radiusMiles": miles + more_miles}
 
     asks: list[Asked] = [
         (Wildfires.tool, around(FIRE_MILES)),
-        (Chargers.tool, around(0) | {"fastOnly": request.says(_FAST)}),
+        (Chargers.tool, around(0) | {"fastOnly": request.asks("fast")}),
     ]
     if session.settings.ocm_key or session.settings.feed_mirror:
         asks.append((ChargerReports.tool, around(1)))
-    if request.says(_FOOD):
+    if request.asks("food"):
         asks.append((Amenities.tool, around(1) | {"kind": "food"}))
     return asks
-
-
-def _no_food(voice: Voice) -> Line:
-    words = voice.say("None has food listed nearby.", "Ninguno tiene comida cerca.")
-    return Line(Rank.NEARBY, [words], "vital")

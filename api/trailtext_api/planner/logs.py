@@ -3,41 +3,34 @@
 import re
 
 from trailtext.queries.logs import CountLogs, TopLogCauses
+from trailtext.reading.gist import Gist
+from trailtext.records.inbound import Inbound
 from trailtext.sources.log import Logs
 from trailtext_api.planner.outcome import Outcome
-from trailtext_api.planner.request import Request
-from trailtext_api.planner.topics import cue
 from trailtext_api.turns.session import Session
 
-CUE = cue(
-    r"errors?|logs|failures|exceptions|crash(?:es|ed)|whats? (?:is |has been )?failing"
-    r"|errores|fallos|registros"
-)
-
-_MINUTES = {"m": 1, "h": 60, "d": 1440, "w": 10_080, "s": 10_080}
-_COUNTS = {"half an": 0.5, "half": 0.5, "media": 0.5, "two": 2, "three": 3, "six": 6, "ten": 10}
-_SPAN = re.compile(
-    rf"\b(?:(\d+(?:\.\d+)?|{'|'.join(_COUNTS)})[ -]?)?"
-    r"(min(?:ut[eo])?s?|h(?:ou)?rs?|horas?|(?<=\d)[mhd]|days?|dias?|weeks?|semanas?)\b"
-)
-_DAY = cue("today|yesterday|overnight|last night|hoy|ayer|anoche")
+_MINUTES = {"minutes": 1, "hours": 60, "days": 1440, "weeks": 10_080}
+_COUNTS = {"half": 0.5, "two": 2, "three": 3, "six": 6, "ten": 10}
+_MINUTES_IN_A_YEAR = 525_600
 
 
-async def review(session: Session, request: Request) -> Outcome | None:
-    if not session.turn.operator:
-        return None
+async def review(session: Session) -> Outcome:
     await session.call(
         "planner",
-        (Logs.tool, {"minutes": _minutes(request.gist)}),
+        (Logs.tool, {"minutes": minutes_asked(session.inbound)}),
         (CountLogs.tool, {}),
         (TopLogCauses.tool, {}),
     )
     return Outcome()
 
 
-def _minutes(gist: str) -> float:
+def minutes_asked(inbound: Inbound) -> float:
     """The reply says how far back it looked, so a span that is misread shows."""
-    if span := _SPAN.search(gist):
-        count = _COUNTS.get(span[1]) or float(span[1] or 1)
-        return min(max(count * _MINUTES[span[2][0]], 1), 525_600)
-    return 1440 if _DAY.search(gist) else 60
+    for unit, minutes in _MINUTES.items():
+        if words := inbound.requests.get(unit):
+            spelt = (count for name, count in _COUNTS.items() if Gist(words).says(name))
+            figure = re.match(r"\d+(?:\.\d+)?", words)
+            count = float(figure[0]) if figure else next(spelt, 1)
+            return min(max(count * minutes, 1), _MINUTES_IN_A_YEAR)
+    is_today = not inbound.requests.keys().isdisjoint(("today", "tonight"))
+    return _MINUTES["days" if is_today else "hours"]

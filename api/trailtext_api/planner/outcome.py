@@ -2,21 +2,16 @@
 
 from dataclasses import dataclass, field
 
-from trailtext.records.conversation import Conversation, Question
+from trailtext.records.conversation import Question
 from trailtext.types import Json
-from trailtext.wording import fixed
-from trailtext.wording.lines import Line, Rank
+from trailtext_api.replies.references import Cite
 
 
-@dataclass(frozen=True)
+@dataclass
 class Outcome:
-    lines: list[Line] = field(default_factory=list)
-    """What to say beside the templates for its calls."""
+    cites: list[Cite] = field(default_factory=list)
+    """What to say, in order. With none, the reply is the standard report."""
     drawing: Json | None = None
     """The arguments of the map that is wanted."""
     question: Question | None = None
     """Set if the reply asks something back."""
-
-
-def saying(text: fixed.Fixed, reader: Conversation, question: Question | None = None) -> Outcome:
-    return Outcome([Line(Rank.ANSWER, [fixed.say(text, reader)], "always")], question=question)

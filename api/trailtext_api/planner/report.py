@@ -1,189 +1,215 @@
-"""The main plan: fetch what a text asks about a place, measure it, and draw it if asked."""
+"""The main plan: fetch what a text asks about its places and fires, and measure it."""
 
-import asyncio
+import math
+from dataclasses import dataclass
 
+from babel.dates import get_day_names
+
+from trailtext.hazards import ALERT, HEAT, ORDER, SMOKE, WILDFIRE
+from trailtext.hazards.registry import kinds
+from trailtext.queries.air_quality import GetAirQuality
+from trailtext.queries.fire import DescribeFire, FireDetails
+from trailtext.queries.forecast import GetForecast
+from trailtext.queries.places import NamedPlace
 from trailtext.queries.proximity import MeasureProximity
-from trailtext.records.base import now
-from trailtext.records.place import Place
+from trailtext.reading.keywords import words_of
+from trailtext.records.place import Position
+from trailtext.sources.heatmap import Heatmap
 from trailtext.sources.satellite import SatelliteBase
 from trailtext.sources.trail import Trail
 from trailtext.types import Heading, Json
-from trailtext.wording.lines import Line, Rank
-from trailtext.wording.names import harmless
-from trailtext.wording.voice import Voice
-from trailtext_api.planner.locating import Asked, Settled, call_once, locate
-from trailtext_api.planner.outcome import Outcome
-from trailtext_api.planner.phrases import Phrase
-from trailtext_api.planner.request import Request
-from trailtext_api.planner.topics import FIRES, TOPICS
-from trailtext_api.tools.map_tools import GenerateMap
-from trailtext_api.turns.facts import MOST_SITES, status_of
+from trailtext_api.planner import recall
+from trailtext_api.planner.calls import Asked, call_once
+from trailtext_api.planner.request import MEASUREMENTS, Request, today
+from trailtext_api.planner.subject import Subject, find_names
+from trailtext_api.replies.references import REPORT, Cite
 from trailtext_api.turns.session import Session
 
 AHEAD_MILES = 100
 """How far up the trail `measure_proximity` looks."""
 _FASTEST_MILES_PER_DAY = 25
-_TOPIC_TOOLS = {tool for topic in TOPICS.values() for tool in topic.tools}
+_USUAL_MILES, _FARTHEST_MILES = 30, 100
+_MILES_PER_DEGREE = 69
+_TOOLS = {
+    "weather": (GetForecast.tool, ALERT.tool),
+    "wind": (GetForecast.tool, ALERT.tool),
+    "air": (GetAirQuality.tool, SMOKE.tool),
+    "smoke_source": (HEAT.tool,),
+    "density": (Heatmap.tool,),
+    "going_home": (ORDER.tool,),
+}
+_QUERIES = (GetForecast.tool, GetAirQuality.tool)
+_WITHOUT_FIRES = {"weather", "air", ALERT.name}
+"""Asked alone, these need no layer of fires. The place check still finds any that is near."""
 
 
-async def report(session: Session, request: Request) -> Outcome:
-    tools, wants_map = _wanted(session, request)
-    heading = request.heading or _last_heading(session, request)
-    settled = await locate(session, request, lambda phrase: _asks(request, tools, phrase, heading))
-    if isinstance(settled, Outcome):
-        return settled
-    is_one_mile = settled.phrase.is_one_mile
-    # Only the resolver knows whether a name or a position is on a trail.
-    place = None if settled.phrase.is_trail else await _place_of(session, settled)
-    if place and place.kind == "point" and place.stretch and _span_miles(request, heading):
-        mile = Phrase(f"{place.stretch.trail_name} mile {place.stretch.from_mile:g}".lower())
-        sources = [tool for tool in tools if tool.startswith("retrieve")]
-        await call_once(session, *_asks(request, sources, mile, heading))
-        is_one_mile = True
-    elif place and (place.kind == "trail" or request.wants_trail):
-        await call_once(session, (Trail.tool, {"trailName": settled.phrase.text}))
-    receipts = [call for call in settled.calls if call.layer_id]
-    hazards = [call for call in receipts if call.name not in (Trail.tool, SatelliteBase.tool)]
-    is_fetched = any(status_of(call) in ("queued", "fetching") for call in hazards)
-    unchecked: list[Phrase] = []
-    if is_fetched and (FIRES in tools or any(_counts(call.result) for call in hazards)):
-        further, unchecked = await _further(session, request, tools, settled.phrase)
-        await _measure(session, request, settled.phrase, heading, is_one_mile)
-        for phrase in further:
-            await _measure(session, request, phrase, None, is_one_mile=False)
-    voice = Voice.of(session.conversation, now())
-    lines = settled.lines + _left_out(unchecked, voice) + _caveats(request, voice)
-    is_drawable = any(call.result and "place" in call.result for call in receipts)
-    drawing = {"style": request.style} if request.style else {}
-    return Outcome(lines, drawing if wants_map and is_drawable else None)
+@dataclass(frozen=True)
+class _Ground:
+    """A place as the tools are given it."""
+
+    spot: str
+    area: str
+    """With the trail ahead of it."""
+    is_on_trail: bool
+    measuring: Json
 
 
-async def _further(
-    session: Session, request: Request, tools: list[str], first: Phrase
-) -> tuple[list[Phrase], list[Phrase]]:
-    """Fetch the fires of the text's other places. Returns those checked, and the rest."""
-    if FIRES not in tools or session.inbound.typed:
-        return [], []
-    others = [p for p in request.further if p.text not in first.text and first.text not in p.text]
-    tried = others[: MOST_SITES - 1]
-    calls = await call_once(session, *(_asks(request, [FIRES], p, None)[0] for p in tried))
-    checked = [p for p, call in zip(tried, calls, strict=True) if status_of(call) == "queued"]
-    return checked, [phrase for phrase in others if phrase not in checked]
+def tools_for(session: Session, request: Request) -> list[str]:
+    known = kinds(session.settings)
+    tools = [kind.tool for kind in known.values() if kind.name in request.kinds and kind.tool]
+    return tools + [tool for name in _TOOLS if request.asks(name) for tool in _TOOLS[name]]
 
 
-def _left_out(places: list[Phrase], voice: Voice) -> list[Line]:
-    """Or "no fires" could be taken to cover them."""
-    if not places:
+async def report(session: Session, request: Request, subject: Subject) -> list[Cite]:
+    tools = tools_for(session, request)
+    asked = [(DescribeFire.tool, fire) for fire in subject.fires[:3]]
+    described = [d for call in await call_once(session, *asked) if (d := call.found(FireDetails))]
+    places = subject.places or await _by_the_fire(session, request, subject, described, tools)
+    if not tools and (request.asks("same_again") or not request.lookups):
+        tools = _last_tools(session)
+    is_narrow = (
+        tools and request.lookups - {"report"} <= _WITHOUT_FIRES and not request.is_travelling
+    )
+    if not is_narrow or subject.fires:
+        tools.insert(0, WILDFIRE.tool)
+    grounds = [_ground(session, request, named) for named in _apart(session, request, places)]
+    radius_miles = request.where.radius_miles or _reaching(subject)
+    asked = [each for g in grounds for each in _asks(request, tools, g, radius_miles)]
+    asked += [(SatelliteBase.tool, {})] * bool(grounds and request.asks("imagery"))
+    calls = await call_once(session, *asked)
+    if any(call.layer_id and call.status in ("queued", "fetching") for call in calls):
+        await session.call("planner", *((MeasureProximity.tool, g.measuring) for g in grounds))
+    return _cites(session, request, subject, tools, grounds)
+
+
+def _cites(
+    session: Session, request: Request, subject: Subject, tools: list[str], grounds: list[_Ground]
+) -> list[Cite]:
+    measured = [name for name in MEASUREMENTS if request.asks(name)]
+    if request.asks("growth_map", "animate") and "growth" not in measured:
+        measured.append("growth")
+    if "compare" in measured and len(subject.places) > 1 and not subject.fires:
+        measured.remove("compare")
+    cites: list[Cite] = [*measured]
+    if GetForecast.tool in tools:
+        cites += [f"forecast_{days}" for days in _days_asked(session, request)]
+    if any(named.between for named in subject.places):
+        cites.append("roads")
+    is_one_question = subject.is_remembered and measured and len(tools) == 1
+    return cites if is_one_question and grounds else [*cites, REPORT]
+
+
+async def _by_the_fire(
+    session: Session,
+    request: Request,
+    subject: Subject,
+    described: list[FireDetails],
+    tools: list[str],
+) -> list[NamedPlace]:
+    """Where to look for whatever else is asked about a fire: its nearest town, or the trail."""
+    if not described:
         return []
-    name = harmless(places[0].text.title()) if len(places) == 1 else None
-    if name:
-        words = voice.say(f"{name} NOT checked.", f"{name} NO consultado.")
-        advice = voice.say("Ask about it alone.", "Pregunte por separado.")
-    else:
-        words = voice.say("Other places NOT checked.", "Otros lugares NO consultados.")
-        advice = voice.say("Ask about each alone.", "Pregunte por separado.")
-    return [Line(Rank.NOTE, [words, f"{words} {advice}"], "vital")]
+    town = described[0].place
+    if subject.trail or request.asks("the_trail"):
+        trail = subject.trail.location if subject.trail else "trail"
+        names = await find_names(session, f"{trail} near {town.name}")
+        if names and names.found.places:
+            return names.found.places[:1]
+    has_orders = described[0].orders and described[0].orders.hazards
+    is_told = {WILDFIRE.tool, *([ORDER.tool] if has_orders else [])}
+    if is_told.issuperset(tools) and not request.wants_picture:
+        return []
+    return [NamedPlace(place=town, span=(0, 0), location=town.name)]
 
 
-async def _place_of(session: Session, settled: Settled) -> Place | None:
-    ids = [call.layer_id for call in settled.calls if call.layer_id][:1]
-    layers = await asyncio.to_thread(session.runtime.stacks.named, session.turn.scope, ids)
-    return layers[0].place if layers else None
+def _last_tools(session: Session) -> list[str]:
+    """ "What about Belden" asks of Belden whatever was asked last."""
+    topical = {kind.tool for kind in kinds(session.settings).values()} | {*_QUERIES, Heatmap.tool}
+    last = [tool for exchange in recall.answered(session)[:1] for tool in exchange.tools]
+    return [tool for tool in last if tool in topical] if last != [WILDFIRE.tool] else []
 
 
-def _counts(receipt: Json | None) -> bool:
-    return bool(receipt and receipt.get("featureCount"))
+def miles_between(one: Position, other: Position) -> float:
+    """Roughly, to choose what to fetch. No reply gives it."""
+    east = (one.lon - other.lon) * math.cos(math.radians(one.lat))
+    return math.hypot(east, one.lat - other.lat) * _MILES_PER_DEGREE
 
 
-def _wanted(session: Session, request: Request) -> tuple[list[str], bool]:
-    """With no topic, "what about Belden" asks of Belden whatever was asked last."""
-    tools = [tool for topic in request.topics for tool in TOPICS[topic].tools]
-    wants_map = request.wants_map
-    history = session.conversation.before(session.turn.id)
-    if not tools and history and request.says("(?:what|how) about|^and|^y|que tal|same for"):
-        tools = [tool for tool in history[-1].tools if tool in _TOPIC_TOOLS]
-        wants_map = wants_map or GenerateMap.tool in history[-1].tools
-    return list(dict.fromkeys(tools or [FIRES])), wants_map
+def _reaching(subject: Subject) -> float | None:
+    """A radius that takes in the fire that is named, if it is not too far off."""
+    for named in subject.places[:1]:
+        gaps = [miles_between(named.place, position) for position in subject.fire_positions]
+        if gaps and _USUAL_MILES < max(gaps) <= _FARTHEST_MILES:
+            return math.ceil(max(gaps) / 10) * 10
+    return None
 
 
-def _last_heading(session: Session, request: Request) -> Heading | None:
-    place = session.conversation.place
-    is_same_walk = not request.places or request.says("ahead|adelante") or request.ahead_miles
-    return place.stretch.heading if place and place.stretch and is_same_walk else None
+def heading_at(session: Session, request: Request, named: NamedPlace) -> Heading | None:
+    place = named.place
+    if place.stretch is None:
+        return None
+    is_same_walk = place.given_as != "name" or request.is_travelling
+    remembered = recall.last_heading(session, place) if is_same_walk else None
+    return request.where.heading or place.stretch.heading or remembered
 
 
-def _span_miles(request: Request, heading: Heading | None) -> float | None:
-    """How much trail from a single mile the request is about."""
-    if request.days:
-        return round(request.days * (request.miles_per_day or _FASTEST_MILES_PER_DAY) + 1)
-    if request.ahead_miles:
-        return max(request.ahead_miles, AHEAD_MILES if heading else 0)
-    return AHEAD_MILES if heading else None
+def _apart(session: Session, request: Request, places: list[NamedPlace]) -> list[NamedPlace]:
+    """Without those that lie on the trail that a walker's own place is searched along."""
+    if not places or not (start := places[0].place.stretch) or places[0].place.kind != "point":
+        return places
+    way = {"northbound": 1, "southbound": -1, None: 0}[heading_at(session, request, places[0])]
+
+    def is_covered(named: NamedPlace) -> bool:
+        stretch = named.place.stretch
+        if stretch is None or stretch.trail_id != start.trail_id or named.place.kind != "point":
+            return False
+        return 0 < (stretch.from_mile - start.from_mile) * way <= AHEAD_MILES
+
+    return [places[0], *(named for named in places[1:] if not is_covered(named))]
 
 
-def _headed(phrase: Phrase, heading: Heading | None) -> str:
-    if heading is None or not phrase.is_trail:
-        return phrase.text
-    return f"{phrase.text} heading {heading.removesuffix('bound')}"
+def _ground(session: Session, request: Request, named: NamedPlace) -> _Ground:
+    place, where = named.place, request.where
+    heading, spot = heading_at(session, request, named), named.location
+    going = f" heading {heading.removesuffix('bound')}" if heading else ""
+    if place.stretch is None or place.kind != "point":
+        return _Ground(
+            spot + going, spot + going, place.kind == "trail", {"location": spot + going}
+        )
+    measuring: Json = {"location": spot + going} | ({"heading": heading} if heading else {})
+    mile = f"{place.stretch.trail_name} mile {place.stretch.from_mile:g}{going}"
+    miles = max(where.ahead_miles or 0, AHEAD_MILES if heading else 0)
+    # In "saw smoke yesterday" nobody has walked anywhere.
+    has_walked = heading and (where.miles_per_day or request.asks("someone_else"))
+    if days := (where.days_ago if has_walked else None) or (where.days if heading else None):
+        miles = max(miles, round(days * (where.miles_per_day or _FASTEST_MILES_PER_DAY) + 1))
+        measuring |= {"days": days, "milesPerDay": where.miles_per_day}
+    elif where.ahead_miles and (not heading or where.ahead_miles > AHEAD_MILES):
+        measuring["location"] = f"{mile} next {miles:g} miles"
+    area = f"{mile} next {miles:g} miles" if miles else spot
+    return _Ground(spot + going, area, bool(miles) or place.given_as == "mile", measuring)
 
 
 def _asks(
-    request: Request, tools: list[str], phrase: Phrase, heading: Heading | None
+    request: Request, tools: list[str], ground: _Ground, radius_miles: float | None
 ) -> list[Asked]:
-    spot = area = _headed(phrase, heading)
-    span_miles, radius_miles = _span_miles(request, heading), request.radius_miles
-    if span_miles and phrase.is_one_mile:
-        area = f"{spot} next {span_miles:g} miles"
-    around = {"location": area} | ({"radiusMiles": radius_miles} if radius_miles else {})
+    around = {"location": ground.area} | ({"radiusMiles": radius_miles} if radius_miles else {})
     asks: list[Asked] = [
-        (tool, around if tool.startswith("retrieve") else {"location": spot}) for tool in tools
+        (tool, {"location": ground.spot} if tool in _QUERIES else around)
+        for tool in dict.fromkeys(tools)
     ]
-    if phrase.is_trail and any(tool.startswith("retrieve") for tool in tools):
-        asks.append((Trail.tool, {"trailName": area if request.days else spot}))
-    if request.imagery:
-        asks.append((SatelliteBase.tool, {}))
+    if ground.is_on_trail or request.asks("with_trail"):
+        is_walked = "days" in ground.measuring
+        asks.append((Trail.tool, {"trailName": ground.area if is_walked else ground.spot}))
     return asks
 
 
-async def _measure(
-    session: Session, request: Request, phrase: Phrase, heading: Heading | None, is_one_mile: bool
-) -> None:
-    given: Json = {"location": _headed(phrase, heading)}
-    if heading:
-        given["heading"] = heading
-    if is_one_mile and request.days:
-        given["days"] = request.days
-        if request.miles_per_day:
-            given["milesPerDay"] = request.miles_per_day
-    elif phrase.is_one_mile and (request.ahead_miles or 0) > (AHEAD_MILES if heading else 0):
-        given["location"] += f" next {request.ahead_miles:g} miles"
-    await session.call("planner", (MeasureProximity.tool, given))
-
-
-def _caveats(request: Request, voice: Voice) -> list[Line]:
-    """What the sender hopes to hear, and we cannot know."""
-    lines = []
-    if request.someone_else and (request.days or request.says("safe|ok|okay|bien|a salvo")):
-        words = voice.say("I can't tell where they are now.", "No sé dónde está ahora.")
-        overdue = voice.say(
-            "If overdue, call the county sheriff.", "Si no aparece, llame al sheriff."
-        )
-        lines += [Line(Rank.PREFACE, [words], "vital"), Line(Rank.ADVICE, [overdue])]
-    elif request.says("safe|safely|ok to|seguro|peligro|danger|dangerous"):
-        words = voice.say(
-            "I can't judge the risk for you.", "No puedo valorar el riesgo por usted."
-        )
-        lines.append(Line(Rank.NOTE, [words]))
-    if request.says("camp ?fires?|restrictions?|bans?|fogatas?"):
-        words = voice.say("I can't see campfire rules.", "No veo las normas sobre fogatas.")
-        lines.append(Line(Rank.PREFACE, [words], "vital"))
-    if "sighting" in request.topics:
-        forms = [
-            voice.say("If in doubt call 911.", "Si duda llame al 911."),
-            voice.say(
-                "I can't be sure what the smoke is from. If in doubt call 911.",
-                "No sé con certeza de dónde viene el humo. Si duda llame al 911.",
-            ),
-        ]
-        lines.append(Line(Rank.NOTE, forms, "vital"))
-    return lines
+def _days_asked(session: Session, request: Request) -> list[int]:
+    """Counted from today."""
+    words, weekday = words_of(request.inbound.text), today(session).weekday()
+    names = get_day_names(locale=session.conversation.language)
+    named = {number for number, name in names.items() if words_of(name)[0] in words}
+    named |= {5, 6} if request.asks("weekend") else set()
+    days = {(number - weekday) % 7 for number in named}
+    days |= {1} if request.asks("tomorrow") else set()
+    return sorted(days | ({0} if request.asks("tonight", "today") else set()))

@@ -45,6 +45,11 @@ class Reader:
             turn.inbound = self._classifier.refine(turn.inbound)
         return turn.inbound
 
+    def read_again(self, text: str) -> Inbound:
+        """An earlier text, of which a conversation keeps only the words."""
+        inbound = read_text(text, kinds=self._kinds)
+        return self._classifier.refine(inbound) if self._classifier else inbound
+
     def _download(self) -> None:
         while not self._load(download=True):
             time.sleep(_DOWNLOAD_AGAIN_S)

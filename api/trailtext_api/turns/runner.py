@@ -6,17 +6,15 @@ import contextlib
 import structlog
 from redis import RedisError
 
-from trailtext.channels import gsm
 from trailtext.monitoring import tallies
 from trailtext.reading.devices import device_of
 from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
 from trailtext.records.place import Fix
 from trailtext.records.turn import Reply, Turn
+from trailtext.statements import fixed
 from trailtext.stores.commands import execute
 from trailtext.stores.inbox import Claim, Inbox
-from trailtext.wording import fixed
-from trailtext.wording.refusals import REFUSALS
 from trailtext_api.services import Services
 from trailtext_api.tools.caller import open_conversation
 from trailtext_api.turns import quotas, urgent
@@ -97,10 +95,8 @@ async def _reply(session: Session) -> Reply | None:
     allowed = await asyncio.to_thread(quotas.allowance, session.services, turn)
     if allowed.refusal:
         turn.note = f"A limit applied: {allowed.refusal}."
-        words = REFUSALS[allowed.refusal][session.conversation.language]
-        return (
-            Reply(body=gsm.plain(words, satellite=True), author="fixed") if allowed.tell else None
-        )
+        words = fixed.say(allowed.refusal, session.conversation)
+        return Reply(body=words, author="fixed") if allowed.tell else None
     session.economy = not allowed.model
     reply = await answer(session) if turn.attempts <= MAX_STARTS else _apology(session)
     if reply and not allowed.pictures:

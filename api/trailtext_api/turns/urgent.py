@@ -6,8 +6,8 @@ from trailtext.locales import say
 from trailtext.records.conversation import Conversation
 from trailtext.records.turn import Reply, Turn
 from trailtext.runtime import Runtime
+from trailtext.statements import fixed
 from trailtext.stores.watches import end_watches
-from trailtext.wording import fixed
 from trailtext_api.tools.caller import recent_position
 from trailtext_api.turns import quotas
 from trailtext_api.turns.session import Session

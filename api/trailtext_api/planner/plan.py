@@ -1,0 +1,154 @@
+"""The keyword planner, which answers when no model does. It calls tools and cites statements."""
+
+from trailtext.queries.towns import NearestTowns
+from trailtext.reading.location import read_location
+from trailtext.records.inbound import Inbound
+from trailtext.statements.statement import Rank
+from trailtext_api.planner import chargers, logs, maps, recall, watches
+from trailtext_api.planner.calls import call_once, note, vital
+from trailtext_api.planner.outcome import Outcome
+from trailtext_api.planner.preferences import wishes
+from trailtext_api.planner.report import report
+from trailtext_api.planner.request import WATCHES, Request
+from trailtext_api.planner.resuming import read_in_context
+from trailtext_api.planner.subject import Names, Subject, find_subject, unavailable
+from trailtext_api.replies.references import REPORT, Cite
+from trailtext_api.turns.session import Session
+
+_VITAL = ("report_fire", "smoke_source", "overdue", "how_to_erase", "cannot_text_others")
+"""A sender who was not told one of these could think that something has been done."""
+_SMALL_TALK = ("welcome", "abilities", "cannot_answer")
+_NEEDS_NO_FACTS = ("how_to_erase", "cannot_text_others", "how_to_watch", "data_sources")
+_MOST_STRAY_WORDS = 3
+
+
+def skips_model(inbound: Inbound) -> bool:
+    """Whether it is a watch command, or leaves nothing for a model to do."""
+    if _is_wordless(inbound) or "watch_command" in inbound.requests:
+        return True
+    where = read_location(inbound.text)
+    return bool(where.unread) and not inbound.position and len(where.words) <= _MOST_STRAY_WORDS - 1
+
+
+async def plan(session: Session) -> Outcome:
+    """Call the tools that the text needs."""
+    if _is_wordless(session.inbound):
+        return Outcome(["wordless" if session.turn.attachments else "abilities", "danger_line"])
+    if session.turn.operator and "logs" in session.inbound.requests:
+        return await logs.review(session)
+    request, names = await read_in_context(session)
+    said = [*_confirmations(session), *_phrases(session, request), *maps.refusals(session, request)]
+    outcome = await _look_up(session, request, names, has_reply=bool(said))
+    # What was asked for by name is given room before the rest of the report.
+    at = outcome.cites.index(REPORT) if REPORT in outcome.cites else len(outcome.cites)
+    outcome.cites[at:at] = said
+    return outcome
+
+
+async def _look_up(
+    session: Session, request: Request, names: Names | None, *, has_reply: bool
+) -> Outcome:
+    if names is None:
+        return unavailable(session)
+    found, where = names.found, request.where
+    if request.asks(*WATCHES):
+        outcome = await watches.manage(session, request, names)
+        if outcome.question or not _also_asks(request):
+            return outcome
+        also = await _about_a_place(session, request, names)
+        return Outcome([*outcome.cites, *also.cites], also.drawing)
+    is_named = bool(found.places or found.fires or found.unsettled)
+    if request.asks("explain_map") and not is_named:
+        return await maps.explain(session, request)
+    if request.asks("phone_number") and not (is_named or request.kinds):
+        return Outcome(["private"])
+    is_asked = request.lookups or request.is_travelling or _is_asked_again(session, request)
+    if request.asks(*_NEEDS_NO_FACTS) and not request.kinds:
+        return Outcome()
+    if is_asked or is_named or session.inbound.sender or where.unread:
+        outcome = await _about_a_place(session, request, names)
+    elif has_reply and not request.asks("cannot_answer"):
+        return Outcome()
+    elif found.unknown and _stray_words(request, names) <= 1:
+        return await _about_a_place(session, request, names)
+    else:
+        return Outcome(["abilities", vital(session, "danger_line")])
+    if not (is_asked or request.phrases) and _stray_words(request, names) > _MOST_STRAY_WORDS:
+        # A place was found in a text that was not otherwise understood.
+        outcome.cites += ["cannot_answer"] * request.inbound.is_question
+        outcome.cites.append(vital(session, "danger_line"))
+    return outcome
+
+
+async def _about_a_place(session: Session, request: Request, names: Names) -> Outcome:
+    if redrawn := await maps.redraw(session, request, names):
+        return redrawn
+    subject = await find_subject(session, request, names)
+    if isinstance(subject, Outcome):
+        return subject
+    if chargers.is_asked(request) and subject.places:
+        outcome = await chargers.find(session, request, subject.places[0].location)
+    elif request.asks("town"):
+        await call_once(
+            session, (NearestTowns.tool, {"location": _near(session, request, subject)})
+        )
+        is_all = request.lookups <= {"town", "wildfire", "distance", "nearest"}
+        outcome = Outcome([REPORT] if is_all else await report(session, request, subject))
+    else:
+        drawing = maps.drawing_for(session, request, subject)
+        outcome = Outcome(await report(session, request, subject), drawing)
+    outcome.cites += subject.notes
+    return outcome
+
+
+def _near(session: Session, request: Request, subject: Subject) -> str:
+    """The fire or the place whose nearest town is wanted."""
+    fires = [fire["name"] for fire in subject.fires]
+    if subject.is_remembered and request.asks("that_fire"):
+        fires = fires or recall.told_fires(session, request)
+    return f"{fires[0]} fire" if fires else subject.places[0].location
+
+
+def _confirmations(session: Session) -> list[Cite]:
+    return [note(session, f"wish.{wish.name}") for wish in wishes(session.inbound)]
+
+
+def _phrases(session: Session, request: Request) -> list[Cite]:
+    names = request.phrases
+    if request.asks(*WATCHES):
+        names = [name for name in names if name != "cannot_text_others"]
+    if request.lookups or request.inbound.position or wishes(request.inbound):
+        names = [name for name in names if name not in _SMALL_TALK]
+    if request.asks("someone_else") and (request.where.days_ago or request.asks("cannot_judge")):
+        is_walking = request.where.miles or request.where.heading or request.where.trails
+        names = ["cannot_locate", *names] if is_walking else names
+    first = Rank.PREFACE if request.asks("report_fire") else Rank.ADVICE
+    return [vital(session, name, first) if name in _VITAL else name for name in names]
+
+
+def _also_asks(request: Request) -> bool:
+    """Whether a text about a watch also asks what is there now."""
+    starts = [start for start, _ in request.inbound.understood]
+    watch_at = min(request.position_of(name) for name in WATCHES if request.asks(name))
+    is_before = bool(starts) and starts[0] < watch_at and request.inbound.is_question
+    is_other = request.wants_picture or request.asks("weather", "air")
+    is_refused = request.asks("cannot_text_others", "phone_number")
+    return bool(request.lookups) and (is_before or is_other) and not is_refused
+
+
+def _is_asked_again(session: Session, request: Request) -> bool:
+    """ "In Spanish" and "in km" ask for the last answer in another form."""
+    is_reworded = request.asks("language", "use_km", "use_miles")
+    return is_reworded and any(e.fires for e in recall.answered(session)[:1])
+
+
+def _stray_words(request: Request, names: Names) -> int:
+    """How many words are no part of a request or a name."""
+    found = names.found
+    spans = [each.span for each in found.places] + [each.span for each in found.fires]
+    spans += [*names.doubts, *request.inbound.understood]
+    return sum(not any(a <= word.start < b for a, b in spans) for word in request.where.words)
+
+
+def _is_wordless(inbound: Inbound) -> bool:
+    return not inbound.position and not any(character.isalnum() for character in inbound.text)

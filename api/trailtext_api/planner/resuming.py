@@ -1,0 +1,76 @@
+"""Reading a text as the answer to a question that we asked."""
+
+import asyncio
+from dataclasses import replace
+
+from trailtext.geography.names import STATE_WORDS
+from trailtext.reading import cues
+from trailtext.reading.keywords import words_of
+from trailtext.records.base import now
+from trailtext.records.conversation import Question
+from trailtext_api.planner import recall
+from trailtext_api.planner.request import WATCHES, Request, history, read_request, today
+from trailtext_api.planner.subject import Names, find_names
+from trailtext_api.tools.caller import POSITION_LIFE
+from trailtext_api.turns.session import Session
+
+_MOST_WORDS = 6
+_CARRIED = ("heading", "ahead_miles", "radius_miles", "miles_per_day", "days", "days_ago")
+
+
+async def read_in_context(session: Session) -> tuple[Request, Names | None]:
+    """The text's request and names. If it answers our question, the request is the earlier one."""
+    reply = read_request(session.inbound, today(session))
+    question = _open_question(session)
+    if question is None:
+        return reply, await _names(session, reply)
+    earlier = await asyncio.to_thread(session.services.reader.read_again, question.text)
+    original = read_request(earlier, today(session))
+    if choice := chosen(question.choices, session.inbound.text):
+        if question.location:
+            return original, await _names(session, original, choice=choice)
+        return original, await find_names(session, choice)
+    is_a_state = " ".join(_telling_words(session.inbound.text)) in STATE_WORDS
+    if is_a_state and question.location and not original.where.unread:
+        return original, await find_names(session, f"{question.location}, {session.inbound.text}")
+    names = await _names(session, reply)
+    gives_a_place = session.inbound.sender or (names and not names.found.names_nothing)
+    if not gives_a_place or reply.asks(*WATCHES) or (reply.inbound.understood and reply.lookups):
+        return reply, names
+    carried = {
+        name: getattr(reply.where, name) or getattr(original.where, name) for name in _CARRIED
+    }
+    return replace(original, where=reply.where.model_copy(update=carried)), names
+
+
+async def _names(session: Session, request: Request, **more: object) -> Names | None:
+    text, understood = request.inbound.text, request.inbound.understood
+    told = recall.told_fires(session)
+    return await find_names(session, text, understood=understood, told=told, **more)
+
+
+def _open_question(session: Session) -> Question | None:
+    life = POSITION_LIFE[session.conversation.device]
+    return next((e.question for e in history(session)[-1:] if now() - e.at < life), None)
+
+
+def _telling_words(text: str) -> list[str]:
+    words = words_of(text)
+    return [word for word in words if not cues.cue("around_a_choice").fullmatch(word)] or words
+
+
+def chosen(options: list[str], text: str) -> str | None:
+    """The one choice that a short reply picks, by its number, its state or a word of its own."""
+    words = _telling_words(text)
+    if not words or len(words) > _MOST_WORDS:
+        return None
+    said = " ".join(words)
+    for number, (option, ordinal) in enumerate(zip(options, recall.ORDINALS, strict=False), 1):
+        if said == str(number) or cues.cue(ordinal).fullmatch(said):
+            return option
+    for wanted in ({*words}, {STATE_WORDS.get(word, word).lower() for word in words}):
+        if len(fits := [each for each in options if wanted <= {*words_of(each)}]) == 1:
+            return fits[0]
+    code = STATE_WORDS.get(said, "").lower()
+    fits = [option for option in options if code in words_of(option)]
+    return fits[0] if len(fits) == 1 else None

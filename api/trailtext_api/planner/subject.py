@@ -1,0 +1,175 @@
+"""Which places and fires a text is about. Where that is in doubt, the reply says so or asks."""
+
+import re
+from dataclasses import dataclass, field
+
+from trailtext.geography.positions import write_position
+from trailtext.queries.places import FindPlaces, FoundPlaces, NamedPlace, Unsettled
+from trailtext.reading.gist import Gist
+from trailtext.records.conversation import Question
+from trailtext.records.place import Place, Position
+from trailtext.statements.names import harmless
+from trailtext.statements.statement import Need, Rank, Statement
+from trailtext.types import Json, Span
+from trailtext_api.planner import recall
+from trailtext_api.planner.calls import note, vital, voice_of
+from trailtext_api.planner.outcome import Outcome
+from trailtext_api.planner.request import GROWTH_PICTURES, Request
+from trailtext_api.replies import cautions
+from trailtext_api.replies.facts import MOST_SITES
+from trailtext_api.replies.findings import choices
+from trailtext_api.replies.references import Cite
+from trailtext_api.turns.session import Session
+
+_FROM_THE_SENDER = ("trail_mile", "side", "road")
+_ABOUT_ONE_FIRE = ("details", "compare", "cannot_see_crews", *GROWTH_PICTURES, *recall.ORDINALS)
+
+
+@dataclass(frozen=True)
+class Names:
+    """What the gazetteer found in a text."""
+
+    text: str
+    found: FoundPlaces
+
+    def words(self, span: Span) -> str:
+        return self.text[slice(*span)]
+
+    @property
+    def doubts(self) -> list[Span]:
+        return [*(each.span for each in self.found.unsettled), *self.found.unknown]
+
+
+@dataclass
+class Subject:
+    places: list[NamedPlace] = field(default_factory=list)
+    fires: list[Json] = field(default_factory=list)
+    """The arguments of `describe_fire` for each."""
+    fire_positions: list[Position] = field(default_factory=list)
+    trail: NamedPlace | None = None
+    """A whole trail that is named beside something more exact."""
+    is_remembered: bool = False
+    notes: list[Cite] = field(default_factory=list)
+
+
+async def find_names(session: Session, text: str, **more: object) -> Names | None:
+    """None if the workers could not be asked."""
+    (call,) = await session.call("code", (FindPlaces.tool, {"text": text, **more}))
+    found = call.found(FoundPlaces)
+    return Names(text, found) if found else None
+
+
+async def find_subject(session: Session, request: Request, names: Names) -> Subject | Outcome:
+    """The text's own places come first, then an attached position, then what is remembered."""
+    found, sender = names.found, session.inbound.sender
+    trail_names = {each.span for each in request.where.trails}
+    whole = [p for p in found.places if p.span in trail_names and p.place.kind == "trail"]
+    subject = Subject(
+        places=[named for named in found.places if named not in whole],
+        fires=[{"name": f.name, "location": write_position(f.position)} for f in found.fires],
+        fire_positions=[fire.position for fire in found.fires],
+        trail=next(iter(whole), None),
+    )
+    is_doubted = bool(names.doubts or request.where.unread)
+    is_own = request.where.here or request.is_travelling or request.asks(*_FROM_THE_SENDER)
+    if not (subject.places or subject.fires or sender) and is_doubted:
+        return ask_back(session, request, names)
+    is_placed = any(named.place.given_as != "name" for named in subject.places)
+    if sender and not is_placed and (is_own or not subject.places):
+        subject.places[:0] = await _at(session, write_position(sender))
+        if not subject.places:
+            return unavailable(session)
+    elif not subject.places and not is_doubted:
+        await _recall(session, request, subject, is_own)
+    if subject.trail and not (subject.places or subject.fires):
+        subject.places = [subject.trail]
+    if not (subject.places or subject.fires):
+        return ask_back(session, request, names)
+    if not found.fires and not found.places and request.asks(*_ABOUT_ONE_FIRE) and not is_doubted:
+        told = recall.told_fires(session, request)[: 2 if request.asks("compare") else 1]
+        subject.fires = [{"name": name} for name in told]
+    left_out = [*names.doubts, *(named.span for named in subject.places[MOST_SITES:])]
+    del subject.places[MOST_SITES:]
+    subject.notes += _unchecked(session, request, [names.words(span) for span in left_out])
+    return subject
+
+
+async def _recall(session: Session, request: Request, subject: Subject, is_own: bool) -> None:
+    """Fill in what the text leaves unsaid."""
+    is_own = is_own or (request.asks("distance", "wind", "watch_start") and bool(subject.fires))
+    if (subject.fires and not is_own) or (subject.trail and not is_own):
+        return
+    if not (is_own or subject.fires) and recall.was_about_a_fire(session):
+        subject.fires = [{"name": name} for name in recall.told_fires(session, request)[:1]]
+        subject.is_remembered = True
+        return
+    last = None if recall.was_unanswered(session) else recall.last_place(session, is_own=is_own)
+    if isinstance(last, str):
+        subject.places = await _at(session, last)
+    elif last:
+        subject.places = [NamedPlace(place=last, span=(0, 0), location=_location(last))]
+    if subject.trail:
+        subject.places = [p for p in subject.places if _is_on(p.place, subject.trail.place)]
+    subject.is_remembered = bool(subject.places)
+
+
+async def _at(session: Session, position: str) -> list[NamedPlace]:
+    names = await find_names(session, position)
+    return names.found.places[:1] if names else []
+
+
+def _location(place: Place) -> str:
+    return write_position(place) if place.kind == "layer" else place.name
+
+
+def _is_on(place: Place, trail: Place) -> bool:
+    return bool(
+        place.stretch and trail.stretch and place.stretch.trail_id == trail.stretch.trail_id
+    )
+
+
+def _unchecked(session: Session, request: Request, names: list[str]) -> list[Cite]:
+    """Or "no fires" could be taken to cover them."""
+    if request.where.unread:
+        return [note(session, "unchecked.position")]
+    if len(names) == 1 and (name := harmless(names[0], 30)):
+        return [note(session, "unchecked.name", name=name)]
+    return [note(session, "unchecked.names")] if names else []
+
+
+def unavailable(session: Session) -> Outcome:
+    return Outcome([cautions.outage(voice_of(session)), vital(session, "danger_line")])
+
+
+def ask_back(session: Session, request: Request, names: Names) -> Outcome:
+    """Nothing is looked up, so whoever is in danger is told what to do instead."""
+    question = Question(text=request.inbound.text)
+    asked: Cite = "where"
+    unsettled = sorted(names.found.unsettled, key=lambda each: each.status != "ambiguous")
+    if unsettled and unsettled[0].status == "unavailable":
+        return unavailable(session)
+    if request.where.unread:
+        asked, question.location = vital(session, "unclear", Rank.ANSWER), "?"
+    elif names.doubts:
+        span = unsettled[0].span if unsettled else names.doubts[0]
+        question.location = names.words(span)
+        question.choices = unsettled[0].choices if unsettled else []
+        forms = _wordings(session, unsettled[0]) if unsettled else []
+        forms = forms or _not_found(session, names, span)
+        asked = Statement("question", "question", forms, Rank.ANSWER, Need.MUST)
+    return Outcome([asked, "danger_line"], question=question)
+
+
+def _wordings(session: Session, unsettled: Unsettled) -> list[str]:
+    voice = voice_of(session)
+    if unsettled.wordings:
+        return [voice.pick(words) for words in unsettled.wordings]
+    return choices(unsettled.choices, voice) if unsettled.choices else []
+
+
+def _not_found(session: Session, names: Names, span: Span) -> list[str]:
+    voice, name = voice_of(session), harmless(names.words(span), 30)
+    before, after = (re.findall(r"\w+", t) for t in (names.text[: span[0]], names.text[span[1] :]))
+    if Gist(" ".join([*before[-1:], "NAME", *after[:1]])).says("a_fire_by_name"):
+        return voice.forms("not_found.describe_fire")
+    return voice.forms("not_found.name", name=name) if name else voice.forms("not_found.place")
