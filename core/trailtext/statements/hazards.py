@@ -154,7 +154,7 @@ def _order(told: Telling) -> Wordings:
         status = plain if level in ENDED_LEVELS else status
     else:
         status = plain
-    cause = (cause := harmless(order.cause)) and translated("cause", cause, voice).lower()
+    cause = (cause := harmless(order.cause)) and translated("cause", cause, voice)
     asides = [aside(cause, harmless(order.issuer), told.when()), aside(cause, told.when())]
     label = voice.say(f"order.squeezed.{level}")
     end = voice.say("order.unlisted") if order.unlisted_at else ""
@@ -184,7 +184,7 @@ def _closure(told: Telling) -> Wordings:
         dates = voice.say("closure.dated", time=told.when())
     if not (closure.crosses_miles and stretch):
         head = voice.say("closure.at", where=told.where())
-        asides = [(harmless(closure.name), issuer, dates), (issuer,)]
+        asides = [(harmless(closure.name) if closure.named else None, issuer, dates), (issuer,)]
         lies = voice.away(closure.miles, None) if closure.miles else voice.say("where.here")
         squeezed = sentence(voice.say("closure.at", where=lies))
         return [sentence(head + aside(*each, told.unlisted())) for each in asides], [squeezed]
