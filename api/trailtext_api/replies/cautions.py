@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from trailtext.geography.jurisdictions import coverage, who_to_ask
 from trailtext.hazards import CLOSURE, ORDER, WILDFIRE, HazardKind
 from trailtext.queries.place_check import Check
+from trailtext.queries.places import FoundPlaces
 from trailtext.records.gap import Gap
 from trailtext.records.place import Place
 from trailtext.sources.join import Join
@@ -25,7 +26,7 @@ def cautions(facts: Facts) -> list[Statement]:
     if not any(layer.status == "not_covered" for layer in facts.layers_of(WILDFIRE)):
         said += _gaps(facts)
         said += [each for site in facts.sites for each in _who_to_ask(site, facts)]
-    said += [each for site in facts.sites for each in _assumptions(site.place, facts)]
+    said += [each for place in _places_as_read(facts) for each in _assumptions(place, facts)]
     if facts.sample:
         forms = voice.forms("caution.sample")[voice.terse :]
         said.append(Statement("caution", "sample", forms, Rank.SAMPLE, Need.MUST))
@@ -178,6 +179,13 @@ def _who_to_ask(site: Site, facts: Facts) -> Iterator[Statement]:
                 Need.MUST if is_asked else unasked,
                 squeezed=[voice.say(f"{key}.squeezed")],
             )
+
+
+def _places_as_read(facts: Facts) -> list[Place]:
+    """Each place answered, and the same place as the reader found it, which knows what it chose."""
+    places = [site.place for site in facts.sites]
+    read = [named.place for found in facts.findings(FoundPlaces) for named in found.places]
+    return places + [each for each in read if any(each.name == place.name for place in places)]
 
 
 def _assumptions(place: Place, facts: Facts) -> Iterator[Statement]:
