@@ -25,12 +25,13 @@ _LINK = " inreachlink.com/TEST"
 """What a satellite messenger adds when it sends no position."""
 
 
+def as_sent(case: Json) -> list[str]:
+    is_satellite = case.get("device") == "satellite"
+    return [t + _LINK * (is_satellite and not strip_suffix(t).satellite) for t in case["texts"]]
+
+
 def converse(service: Service, sender: str, case: Json) -> Json:
-    replies = []
-    for text in case["texts"]:
-        is_unmarked = case.get("device") == "satellite" and not strip_suffix(text).satellite
-        replies.append(reply_to(service, sender, text + _LINK * is_unmarked))
-    return case | {"replies": replies}
+    return case | {"replies": [reply_to(service, sender, text) for text in as_sent(case)]}
 
 
 def reply_to(service: Service, sender: str, text: str) -> str:

@@ -45,7 +45,7 @@ HEAT = (-123.0, 41.575)
 
 
 @contextmanager
-def running() -> Iterator[Service]:
+def running(**settings: object) -> Iterator[Service]:
     with (
         tempfile.TemporaryDirectory() as folder,
         Mirror() as mirror,
@@ -57,7 +57,8 @@ def running() -> Iterator[Service]:
             mirror,
             anthropic,
             twilio,
-            settings={"watch_interval_s": 3000, "feed_timeout_s": 30, "daily_model_usd": 0},
+            settings={"watch_interval_s": 3000, "feed_timeout_s": 30, "daily_model_usd": 0}
+            | settings,
         )
         serve_fires(mirror, fires(day_before=True))
         serve_pct(mirror, recorded=True)
