@@ -45,7 +45,7 @@ HEAT = (-123.0, 41.575)
 
 
 @contextmanager
-def running(**settings: object) -> Iterator[Service]:
+def running() -> Iterator[Service]:
     with (
         tempfile.TemporaryDirectory() as folder,
         Mirror() as mirror,
@@ -57,8 +57,7 @@ def running(**settings: object) -> Iterator[Service]:
             mirror,
             anthropic,
             twilio,
-            settings={"watch_interval_s": 3000, "feed_timeout_s": 30, "daily_model_usd": 0}
-            | settings,
+            settings={"watch_interval_s": 3000, "feed_timeout_s": 30, "daily_model_usd": 0},
         )
         serve_fires(mirror, fires(day_before=True))
         serve_pct(mirror, recorded=True)
@@ -76,6 +75,9 @@ def running(**settings: object) -> Iterator[Service]:
 def fires(*, day_before: bool = False) -> list[Json]:
     """Only the Shelly Fire was smaller the day before."""
     found = recorded_fires("perimeters_current_2024-06-26_west.geojson")
+    for feature in found:
+        # One recorded point of origin is 45 miles from its fire, and judges would not know.
+        feature["properties"] |= {"attr_InitialLatitude": None, "attr_InitialLongitude": None}
     for name, (recording, contained) in ADDED_FIRES.items():
         path = shared(f"samples/fire/wfigs_daily_derived/{recording}.geojson")
         features = json.loads(path.read_bytes())["features"]
@@ -92,7 +94,7 @@ def fires(*, day_before: bool = False) -> list[Json]:
             name,
             middle.x,
             middle.y,
-            round(fields["poly_GISAcres"]),
+            round(fields["poly_GISAcres"] or fields["attr_IncidentSize"]),
             rings=[list(part.exterior.coords) for part in parts],
             contained=contained,
             state=fields["attr_POOState"].removeprefix("US-"),
