@@ -17,6 +17,8 @@ from trailtext.style import Words
 from trailtext_api.replies.facts import Facts, Site, is_at
 from trailtext_api.replies.situation import NEAR_MILES
 
+_JUST_NOW = timedelta(minutes=30)
+"""A position no older than this is used without remark."""
 _FAILED = Check(outcome="unavailable")
 
 
@@ -137,21 +139,26 @@ def _gaps(facts: Facts) -> Iterator[Statement]:
     if things := listed("unavailable"):
         yield _gap("unavailable", [voice.say("gap.unavailable", things=things)], voice)
     if things := listed("not_covered"):
-        asked = [kind for kind in facts.kinds.values() if facts.asks_about(kind)]
-        parts = [gap for kind in asked for layer in facts.layers_of(kind) for gap in layer.missing]
-        is_needed = len(asked) > 1 or any(gap.reason == "not_covered" for gap in parts)
-        yield Statement(
-            "caution",
-            "not_covered",
-            [voice.say("gap.not_covered", things=things)],
-            Rank.NOTE,
-            Need.MUST if is_needed or not facts.layers_of(WILDFIRE) else Need.WANTED,
-            squeezed=[voice.say("gap.squeezed")],
-        )
+        yield _not_covered(things, facts)
     if old:
         age = voice.age(min(at for at, _ in old))
         things = voice.listed([voice.pick(title) for _, title in old])
         yield _gap("old", voice.forms("gap.old", things=things, age=age), voice)
+
+
+def _not_covered(things: str, facts: Facts) -> Statement:
+    """It is vital only where it bears on what was asked. A question about fires on a trail also
+    fetches closures, and the fires must not give way to their coverage.
+    """
+    voice, need = facts.voice, Need.SPARE
+    has_fires = bool(facts.layers_of(WILDFIRE))
+    for layer in facts.layers:
+        if layer.status == "not_covered" or any(g.reason == "not_covered" for g in layer.missing):
+            is_aside = has_fires and layer.source == CLOSURE.source
+            need = min(need, Need.WANTED if is_aside else Need.MUST)
+    forms = [voice.say("gap.not_covered", things=things)]
+    squeezed = [voice.say("gap.squeezed")] if need == Need.MUST else []
+    return Statement("caution", "not_covered", forms, Rank.NOTE, need, squeezed=squeezed)
 
 
 def _who_to_ask(site: Site, facts: Facts) -> Iterator[Statement]:
@@ -208,7 +215,8 @@ def _assumptions(place: Place, facts: Facts) -> Iterator[Statement]:
     if inbound is None or inbound.position:
         return
     if reader.position and is_at(place, reader.position):
-        yield assumed("position", age=voice.age(reader.position.at))
+        if facts.now - reader.position.at > _JUST_NOW:
+            yield assumed("position", age=voice.age(reader.position.at))
     elif place.given_as == "mile" and reader.place_at and is_at(place, reader.place):
         is_old = facts.now - reader.place_at > timedelta(hours=1)
         if is_old and not any(character.isdigit() for character in inbound.text):

@@ -137,17 +137,23 @@ def _heat(site: Site, facts: Facts) -> Iterator[Choice]:
 
 
 def _closures(site: Site, facts: Facts) -> Iterator[Choice]:
+    place, is_asked = site.place, facts.asks_about(CLOSURE)
+
+    def blocks(closure: Hazard) -> bool:
+        is_off_the_stretch = place.kind == "trail" and closure.miles and not closure.miles_ahead
+        return is_in_the_way(closure) and not is_off_the_stretch
+
     closures = sorted(
-        site.of_kind(CLOSURE), key=lambda c: (not is_in_the_way(c), only_crosses(c), c.miles)
+        site.of_kind(CLOSURE), key=lambda c: (not blocks(c), only_crosses(c), c.miles)
     )
     for number, closure in enumerate(closures[:3]):
-        if is_in_the_way(closure) and not only_crosses(closure):
-            is_must = number == 0 and (site.place.kind != "region" or facts.asks_about(CLOSURE))
+        if blocks(closure) and not only_crosses(closure):
+            is_must = number == 0 and (place.kind != "region" or is_asked)
             yield closure, Rank.CLOSURE, Need.MUST if is_must else Need.WANTED
-        elif is_in_the_way(closure) or (number == 0 and facts.asks_about(CLOSURE)):
+        elif blocks(closure) or (number == 0 and is_asked):
             yield closure, Rank.NEARBY, Need.WANTED
-        elif number == 0:
-            yield closure, Rank.NEARBY, Need.SPARE
+        elif number == 0 and (place.stretch or closure.miles <= _TOWN_MILES):
+            yield closure, Rank.MORE, Need.SPARE
 
 
 def _fires(site: Site, facts: Facts) -> Iterator[Choice]:
