@@ -161,6 +161,15 @@ def test_what_was_skipped_or_guessed_in_a_marker_table_is_noted(heading, posts, 
     assert note in assembled(RIDGE, table(heading, posts))[1]
 
 
+@pytest.mark.parametrize("row", [2, 5])
+def test_an_open_quotation_mark_does_not_swallow_the_rows_after_it(row):
+    clean = table("Mile", POSTS).rstrip()
+    with pytest.raises(BadInput, match=f"Line {row + 1} has a quotation mark"):
+        assembled(RIDGE, clean.replace(f"\n{row},", f'\n"{row},'))
+    two_lines = clean.replace(f"\n{row},", '\n"Spring,\nat 47.02, -121.0",')
+    assert len(assembled(RIDGE, two_lines)[0].markers) == len(POSTS)
+
+
 def test_a_small_archive_of_millions_of_positions_is_refused_in_little_memory():
     data = zipped(doc_kml=kml("1,1 " * (3 << 20)))
     tracemalloc.start()

@@ -1,5 +1,7 @@
 """KML placemarks, Google Earth's tracks included."""
 
+import math
+
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
@@ -76,7 +78,10 @@ class _Handler:
         route = self._route
         route.require_room(POINTS, text.count(",") // 3)
         most = _WORDS_IN_A_POSITION * LIMITS[POINTS] if route.limited else -1
-        text = " ".join(text.split(None, most)).replace(" ,", ",").replace(", ", ",").strip(",")
+        groups = text.split(None, most)
+        route.require_room(POINTS, math.ceil(len(groups) / _WORDS_IN_A_POSITION))
+        text = " ".join(groups).replace(" ,", ",").replace(", ", ",").strip(",")
+        groups.clear()
         route.require_room(POINTS, text.count(" "))
         groups = text.split()
         if any(group.count(",") > 2 for group in groups):

@@ -86,14 +86,25 @@ class _Table:
         columns = _columns(self._header)
         if self.heading:
             columns["distance"] = self._header.index(self.heading)
-        lines = io.StringIO(self._text, newline=None)
+        lines = io.StringIO(self._text + "\n\n", newline=None)
         reader = csv.reader(lines, delimiter=self._delimiter, skipinitialspace=True)
+        number = 1
         try:
-            for values in itertools.islice(reader, self._skipped, None):
-                if row := self._row(values, columns, reader.line_num):
-                    yield row
+            for index, values in enumerate(reader):
+                if index >= self._skipped:
+                    if reader.line_num > number and any(map(self._holds_rows, values)):
+                        raise BadInput(f"Line {number} has a quotation mark that is not closed.")
+                    if row := self._row(values, columns, number):
+                        yield row
+                number = reader.line_num + 1
         except csv.Error as error:
             raise BadInput(f"The CSV is broken at line {reader.line_num}: {error}.") from None
+
+    def _holds_rows(self, cell: str) -> bool:
+        """A cell may hold line breaks, but not a line with a position in cells of its own."""
+        degrees = r"[-+]?\d{1,3}[.,]\d{1,17}"
+        position = rf"{degrees}{re.escape(self._delimiter)}{degrees}"
+        return "\n" in cell and bool(re.search(position, cell[:2000]))
 
     def _row(self, values: list[str], columns: dict[str, int], number: int) -> _Row | None:
         cells = {role: values[i].strip() for role, i in columns.items() if i < len(values)}
