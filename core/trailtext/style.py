@@ -48,6 +48,8 @@ class StyleLayer(BaseModel):
     - `acres`: a column of acres, printed under each name in the reader's units.
     - `contained`, `observed`: columns of percent contained and of times, printed there too.
     - `threat`: a map shows the neighbourhood when one of these rows is near the place.
+    - `featured`: these rows alone set the frame.
+    - `step`: a title. An animation has a frame for each, which adds that step's style layers.
     - `ended`: these rows are no hazard, so a trail through them is not marked.
     - `minor`: the rows that pass the filter frame the map only if there are no others.
     """

@@ -12,11 +12,13 @@ from trailtext.errors import BadInput
 from trailtext.locales import say
 from trailtext.records.layer import Layer
 from trailtext.settings import Settings
+from trailtext_workers.render.animation import step_frames
 from trailtext_workers.render.basemap import relief
 from trailtext_workers.render.basemap.choice import Basemaps, Choice
 from trailtext_workers.render.basemap.tiles import Tiles
 from trailtext_workers.render.drawing.canvas import Canvas
 from trailtext_workers.render.drawing.encoding import BUDGET_BYTES, CONTRAST_BUDGET_BYTES, encode
+from trailtext_workers.render.drawing.gif import encode_gif
 from trailtext_workers.render.drawing.view import PICTURE
 from trailtext_workers.render.lettering.caption import Tally, caption
 from trailtext_workers.render.lettering.contents import contents
@@ -28,7 +30,7 @@ from trailtext_workers.render.scene.model import BasemapKind, Picture, Scene, Sc
 
 _log = structlog.get_logger()
 
-_DESIGN = 2
+_DESIGN = 3
 """Raise it when the same scene comes to look different, so that stored maps are not reused."""
 _PARSED_BYTES = 48 * 2**20
 _DRAWN_FIELDS = {"role", "style", "status", "radius_miles"}
@@ -63,14 +65,18 @@ class Cartographer:
         It needs only the records: a layer's `data` may be left out if it has a digest.
         """
         layers = _drawable(scene)
-        tallies = {i: Tally(1) for i, layer in enumerate(layers) if _has_data(layer.record)}
+        tallies = {
+            i: Tally(1, 0, layer.record.observed_at, layer.record.observed_at)
+            for i, layer in enumerate(layers)
+            if _has_data(layer.record)
+        }
         facts = [
             _DESIGN,
             self._settings.renderer,
             self._basemap(scene).identity,
             scene.sample,
             scene.request.model_dump(mode="json", exclude={"layer_ids": True, "place": {"ref"}}),
-            repr(caption([layer.record for layer in layers], tallies, scene.request)),
+            repr(caption([layer.record for layer in layers], tallies, scene)),
             [layer.record.model_dump(mode="json", include=_DRAWN_FIELDS) for layer in layers],
             [_digest(layer) for layer in layers],
         ]
@@ -90,6 +96,7 @@ class Cartographer:
         canvas, margins = Canvas(), plan.margins
         needed = PICTURE if tilted else margins.window
         fallback = self._basemaps.paint(canvas, plan.view, needed, basemap)
+        bare = canvas.pixels.copy() if request.animate else None
         # A fallback changes the credits, and with them the window.
         with canvas.clipped(PICTURE if fallback else needed):
             rendered = self._renderer.render(plan.view, canvas, plan.marks, tilted)
@@ -106,6 +113,7 @@ class Cartographer:
         placed = letter(scene, plan, rendered, margins.window, notes, logo)
         margins.draw(rendered.canvas)
 
+        steps = [] if bare is None else list(step_frames(scene, plan, margins, bare, logo))
         budget = CONTRAST_BUDGET_BYTES if request.style == "contrast" else BUDGET_BYTES
         return Picture(
             jpeg=encode(rendered.canvas.pixels, budget),
@@ -115,10 +123,12 @@ class Cartographer:
             notes=[*(banner.text for banner in plan.caption.banners), *notes, *margins.remarks],
             contents=contents(placed, plan.marks, margins.window, rendered.tilt, request.language),
             complete=not lacking and len(read) == sum(_has_data(each.record) for each in layers),
+            gif=encode_gif([rendered.canvas.pixels, *steps]) if steps else None,
         )
 
     def _tilts(self, scene: Scene) -> bool:
-        return scene.request.style == "terrain" and self._renderer.can_tilt
+        request = scene.request
+        return request.style == "terrain" and not request.animate and self._renderer.can_tilt
 
     def _basemap(self, scene: Scene) -> Choice:
         return self._basemaps.choose(_kind(scene), self._tilts(scene))

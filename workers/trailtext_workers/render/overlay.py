@@ -2,15 +2,21 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from trailtext.locales import say
 from trailtext_workers.render.drawing.view import Box
-from trailtext_workers.render.lettering import labels, placement
-from trailtext_workers.render.lettering.compass import draw_compass, draw_notes
+from trailtext_workers.render.lettering import inset, labels, placement
+from trailtext_workers.render.lettering.compass import corner, draw_compass, draw_notes
+from trailtext_workers.render.lettering.feature_labels import FeatureLabels
 from trailtext_workers.render.plan import Plan
 from trailtext_workers.render.renderers.base import Rendered
+from trailtext_workers.render.scene.emphasis import CLOSE_ZOOM
 from trailtext_workers.render.scene.model import Scene
 
 _MOST_TOWNS = 12
+_FIRST_TOWNS = 3
+"""These are named before any hazard that the reply does not tell of."""
 _MOST_MILES = 12
 _LOGO_PX = 60
 _SLIVER_PX = 14
@@ -36,17 +42,41 @@ def letter(
         [*notes, say("map.basemap.tilted", request.language)] if tilt else notes,
     )
 
-    groups = []
-    for plot in sorted(plan.plots, key=lambda plot: _PRECEDENCE.index(plot.record.role)):
-        if plot.record.role == "trail":
-            groups.append(labels.Group(labels.mile_labels(plot, request, visible), _MOST_MILES))
-        groups += labels.feature_groups(plot, request, visible.grown(-_SLIVER_PX))
-    named = {label.name.partition(",")[0] for label in own}
-    others = [town for town in scene.towns(view.bbox) if town.name not in named]
-    towns = labels.town_labels(others, view, visible)
+    named = FeatureLabels(request, view, visible.grown(-_SLIVER_PX))
     for label in own:
         placer.place(label)
-    for group in [*groups, labels.Group(towns, _MOST_TOWNS)]:
-        placer.place_group(group)
+    beyond = [each for each in plan.told if not named.is_in_view(each)]
+    # Arrows belong at one spot on the edge, so they are placed before the inset, and it before
+    # the labels that can move.
+    arrows = []
+    for subject in beyond:
+        if placed := placer.place_group(named.of_told(subject, plan.plots[subject.layer])):
+            arrows.append((placed[0].label, subject.whole if subject.is_threat else subject.edge))
+    spot = None
+    if arrows or plan.camera.zoom >= CLOSE_ZOOM:
+        spot = corner(layout, inset.WIDE_PX, inset.HIGH_PX, steps=1)
+    for subject in plan.told:
+        placer.place_group(named.of_told(subject, plan.plots[subject.layer]))
+
+    own_names = {label.name.partition(",")[0] for label in own}
+    towns = labels.town_labels(
+        [town for town in scene.towns(view.bbox) if town.name not in own_names],
+        view,
+        visible,
+        near=own[-1].anchors if own else None,
+        on_trail=any(plot.record.role == "trail" for plot in plan.plots),
+    )
+    placer.place_group(labels.Group(towns, _FIRST_TOWNS))
+    for plot in sorted(plan.plots, key=lambda plot: _PRECEDENCE.index(plot.record.role)):
+        if plot.record.role == "trail":
+            placer.place_group(
+                labels.Group(labels.mile_labels(plot, request, visible), _MOST_MILES)
+            )
+        for group in named.of_layer(plot):
+            placer.place_group(group)
+    placer.place_group(labels.Group(towns, _MOST_TOWNS - _FIRST_TOWNS))
+    if spot:
+        shown = Box.around(view.world(np.reshape(visible, (2, 2))))
+        inset.draw_inset(rendered.canvas, spot, scene, plan.plots, shown, arrows)
     placement.draw(rendered.canvas, own, placer.placed)
     return placer.placed

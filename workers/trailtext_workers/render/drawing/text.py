@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
@@ -25,6 +25,9 @@ class Face:
     weight: Weight = "Medium"
     halo: float = 0
     """How far a white outline extends round the letters."""
+
+    def sized(self, size: float) -> "Face":
+        return replace(self, size=size)
 
     @property
     def cap_height(self) -> float:

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Literal
 
 from trailtext.locales import pick, say
-from trailtext.locales.clock import clock
+from trailtext.locales.clock import clock, day
 from trailtext.records.layer import Layer
 from trailtext.records.map import MapRequest
 from trailtext_workers.render.drawing.text import plain
-from trailtext_workers.render.lettering.formats import distance
+from trailtext_workers.render.lettering.formats import distance, place_name
+from trailtext_workers.render.scene.model import Scene
 
 Tone = Literal["failed", "caution", "plain"]
 _URGENCY: list[Tone] = ["failed", "caution", "plain"]
@@ -27,6 +29,9 @@ class Tally:
 
     rows: int
     unseen: int = 0
+    oldest: datetime | None = None
+    newest: datetime | None = None
+    """When the rows in view were observed."""
 
 
 @dataclass(frozen=True)
@@ -38,9 +43,10 @@ class Caption:
     credits: list[str]
 
 
-def caption(records: Sequence[Layer], tallies: Mapping[int, Tally], request: MapRequest) -> Caption:
+def caption(records: Sequence[Layer], tallies: Mapping[int, Tally], scene: Scene) -> Caption:
     """`tallies` is by position in `records`. A layer without one could not be read."""
-    banners: list[Banner] = []
+    request = scene.request
+    banners = [Banner("plain", plain(scene.remark))] if scene.remark else []
     names_by_time: dict[str, list[str]] = {}
     for index, record in enumerate(records):
         tally = tallies.get(index)
@@ -48,7 +54,7 @@ def caption(records: Sequence[Layer], tallies: Mapping[int, Tally], request: Map
         if tally and (time := _time(record, tally, request)):
             names_by_time.setdefault(time, []).append(_name(record, request))
     return Caption(
-        _title(records, request),
+        plain(scene.title) if scene.title else _title(records, request),
         sorted(dict.fromkeys(banners), key=lambda banner: _URGENCY.index(banner.tone)),
         [(", ".join(dict.fromkeys(names)), time) for time, names in names_by_time.items()],
         list(dict.fromkeys(plain(records[i].credit) for i in tallies if records[i].credit)),
@@ -65,7 +71,7 @@ def _title(records: Sequence[Layer], request: MapRequest) -> str:
     subjects = subjects or [r for r in records if r.role == "context" or not place]
     match list(dict.fromkeys(_name(r, request) for r in subjects if r.role != "base")):
         case []:
-            return plain(place.name) if place else say("map.title.map", language)
+            return place_name(place, language) if place else say("map.title.map", language)
         case [what]:
             pass
         case [first, second]:
@@ -83,7 +89,7 @@ def _title(records: Sequence[Layer], request: MapRequest) -> str:
         "map.title.in" if place.kind == "region" else "map.title.near",
         language,
         what=what,
-        place=plain(place.name),
+        place=place_name(place, language),
     )
 
 
@@ -137,9 +143,13 @@ def _reach(record: Layer, request: MapRequest) -> list[str]:
 def _time(record: Layer, tally: Tally, request: MapRequest) -> str:
     language, place = request.language, request.place or record.place
     timezone = place.timezone if place else "UTC"
-    observed, checked = record.observed_at, record.checked_at
+    oldest, observed, checked = tally.oldest, tally.newest, record.checked_at
     parts = _reach(record, request) if record.role == "hazard" else []
-    if observed:
+    if oldest and observed and observed - oldest >= timedelta(minutes=1):
+        first, last = (day(at, timezone, language, now=checked) for at in (oldest, observed))
+        key = "map.footer.observed" if first == last else "map.footer.observed_between"
+        parts.append(say(key, language, when=first, first=first, last=last))
+    elif observed:
         # The first time always has its date, and its year when that is not obvious.
         now = checked if checked and checked.year != observed.year else None
         when = clock(observed, timezone, language, now=now)

@@ -37,7 +37,7 @@ def scale_bar(view: View, window: Box, units: Units, language: Language) -> tupl
 
 def draw_compass(canvas: Canvas, layout: Layout, view: View, request: MapRequest) -> None:
     text, long = scale_bar(view, layout.window, request.units, request.language)
-    box = _corner(layout, _ARROW_PX + long + 6, 56)
+    box = corner(layout, _ARROW_PX + long + 6, 56)
     if box is None:
         return
     left, y = box.left + _ARROW_PX, box.bottom - 6
@@ -54,20 +54,18 @@ def draw_compass(canvas: Canvas, layout: Layout, view: View, request: MapRequest
 
 
 def draw_notes(canvas: Canvas, layout: Layout, notes: Sequence[str]) -> None:
-    if notes and (
-        box := _corner(layout, max(width(n, _NOTE) for n in notes) + 16, 28 * len(notes))
-    ):
+    if notes and (box := corner(layout, max(width(n, _NOTE) for n in notes) + 16, 28 * len(notes))):
         canvas.fill(rectangle(box), WHITE, 0.75)
         for number, note in enumerate(notes):
             write(canvas, note, _NOTE, box.left + 8, box.top + 21 + 28 * number)
 
 
-def _corner(layout: Layout, wide: float, high: float) -> Box | None:
+def corner(layout: Layout, wide: float, high: float, steps: int = 3) -> Box | None:
     """A corner if one is free, else a step or two in from one."""
     room = layout.window.grown(-_INSET_PX)
     places = [
         (Box(x, y, x + wide, y + high), 200 * step + 3 * (2 * row + column))
-        for step in range(3)
+        for step in range(steps)
         for row, y in enumerate([room.bottom - high - 64 * step, room.top + 64 * step])
         for column, x in enumerate([room.left, room.right - wide])
     ]

@@ -7,6 +7,7 @@ import numpy as np
 from trailtext.locales import say
 from trailtext.types import Language
 from trailtext_workers.render.drawing.view import SIZE, Box, Floats, Ints, Tilt
+from trailtext_workers.render.lettering.labels import LESSER_PINS
 from trailtext_workers.render.lettering.legend import meaning
 from trailtext_workers.render.lettering.placement import Placed
 from trailtext_workers.render.scene.plot import Mark
@@ -29,9 +30,9 @@ def contents(
 ) -> dict[str, list[str]]:
     """For each ninth of the picture: named features, kinds of thing, then miles and towns."""
     found: list[list[str]] = [[] for _ in _PARTS]
-    lesser = [item for item in placed if item.label.pin in ("town", "mile")]
+    lesser = [item for item in placed if item.label.pin in LESSER_PINS]
     for item in placed:
-        if item.label.pin not in ("town", "mile"):
+        if item.label.pin not in LESSER_PINS:
             found[_ninths(item.label.anchors.mean(axis=0)[None])[0]].append(item.label.name)
     for mark in marks:
         if text := meaning(mark.style, language):

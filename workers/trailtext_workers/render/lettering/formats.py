@@ -1,12 +1,14 @@
-"""Numbers, lengths and areas as a map's reader writes them."""
+"""Numbers, lengths, areas and places as a map's reader writes them."""
 
 from functools import lru_cache
 
 from babel.numbers import format_decimal
 
-from trailtext.locales import say
+from trailtext.locales import pick, say
 from trailtext.records.map import MapRequest
+from trailtext.records.place import Place
 from trailtext.types import ACRES_PER_HECTARE, KM_PER_MILE, Language
+from trailtext_workers.render.drawing.text import plain
 
 
 @lru_cache(maxsize=1000)
@@ -34,3 +36,7 @@ def area(acres: float, request: MapRequest) -> str:
     figure = number(size, language) if size >= 0.1 else f"<{number(0.1, language)}"
     count = 1 if round(size, 1) == 1 else max(2, round(size))
     return say("map.unit.ha" if metric else "map.unit.acres", language, figure=figure, count=count)
+
+
+def place_name(place: Place, language: Language) -> str:
+    return plain(pick(place.names, language) or place.name)

@@ -1,4 +1,4 @@
-"""What might be named on the map, most important first."""
+"""Labels, and those for the sender, the place, trail miles and towns."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -9,22 +9,19 @@ import numpy as np
 
 from trailtext.locales import say
 from trailtext.records.map import MapRequest
-from trailtext.style import StyleLayer
 from trailtext_workers.render.drawing.canvas import INK
-from trailtext_workers.render.drawing.painter import reach
-from trailtext_workers.render.drawing.shapes import LINE, POINT, Shapes, extents
+from trailtext_workers.render.drawing.shapes import POINT
 from trailtext_workers.render.drawing.text import Face, plain, wrapped
 from trailtext_workers.render.drawing.view import Box, Floats, Ints, View
-from trailtext_workers.render.lettering.formats import area, number
-from trailtext_workers.render.lettering.layout import UNITS
-from trailtext_workers.render.scene.expressions import evaluate, matches
+from trailtext_workers.render.lettering.formats import number, place_name
 from trailtext_workers.render.scene.model import Town
-from trailtext_workers.render.scene.plot import TINY_PX, Plot
+from trailtext_workers.render.scene.plot import Plot
 
-Pin = Literal["you", "place", "town", "mile"]
+Pin = Literal["you", "place", "city", "town", "mile"]
+LESSER_PINS: tuple[Pin, ...] = ("city", "town", "mile")
 
 _WIDEST_PX = 300
-_DEFAULT_LIMIT = 6
+_CITY = Face(27, "#333333", "Bold", 3)
 _TOWN = Face(25, "#333333", halo=3)
 _MILE = Face(24, "#0b2f6b", "Bold", 3.5)
 _YOU = Face(32, "#0047c2", "Bold", 4)
@@ -32,6 +29,10 @@ _PLACE = Face(29, INK, "Bold", 4)
 _MILE_STEPS = np.array([0.5, 1, 2, 5, 10, 20, 25, 50, 100, 200, 250, 500])[:, None]
 _MILE_SPACING_PX = 95
 _TOWN_SPACING_PX = 85
+_CITY_PEOPLE = 100_000
+_TRAIL_STOP_PEOPLE = 30_000
+"""On a trail map, a hiker's stop ranks with a town of this size."""
+_NEARBY_PX, _NEARBY_WEIGHT = 200, 4
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,10 @@ class Label:
     name: str = ""
     feature: Floats | None = None
     """Points all along the feature that it names."""
+    is_told: bool = False
+    """It must show, so it may stand far off on a long leader."""
+    heading: Floats | None = None
+    """For a hazard beyond the window: the unit vector along which an arrow points to it."""
 
 
 @dataclass(frozen=True)
@@ -64,68 +69,10 @@ def own_labels(request: MapRequest, view: View) -> list[Label]:
             Label([(you, _YOU)], view.locate([[position.lon, position.lat]]), 19, "you", you)
         )
     if (place := request.place) and place.kind == "point":
-        at, name = view.locate([[place.lon, place.lat]]), plain(place.name)
+        at, name = view.locate([[place.lon, place.lat]]), place_name(place, request.language)
         if not labels or np.hypot(*(at - labels[0].anchors)[0]) > 12:
-            labels.append(Label(_lines(name, _PLACE), at, 17, "place", name))
+            labels.append(Label(name_lines(name, _PLACE), at, 17, "place", name))
     return labels
-
-
-def feature_groups(plot: Plot, request: MapRequest, window: Box) -> list[Group]:
-    """One group for each style layer with text. No row is named twice."""
-    named: set[int] = set()
-    return [
-        Group(
-            _names(plot, style, request, window, named),
-            style.metadata.get("labels", _DEFAULT_LIMIT),
-        )
-        for style in plot.record.style
-        if "text-field" in style.layout
-    ]
-
-
-def _names(
-    plot: Plot, style: StyleLayer, request: MapRequest, window: Box, named: set[int]
-) -> Iterator[Label]:
-    features, shapes = plot.features, plot.trace
-    parts = np.flatnonzero(
-        matches(style.filter, features, shapes) & window.meets(plot.shapes.boxes)
-    )
-    if not len(parts):
-        return
-    texts = np.broadcast_to(evaluate(style.layout["text-field"], features, shapes), len(shapes))
-    keys = np.broadcast_to(
-        evaluate(style.layout.get("symbol-sort-key", 0), features, shapes), len(shapes)
-    )
-    keys = keys if keys.dtype.kind in "if" else np.zeros(len(shapes))
-    sizes = features.numbers(style.metadata.get("acres", ""))
-    # Within a row the name goes to its icon if it has one, else to its largest part.
-    spans = np.where(shapes.kinds[parts] == POINT, TINY_PX / 2, extents(plot.shapes.boxes[parts]))
-    ranks = (-spans, -sizes[shapes.rows[parts]], keys[parts])
-    size = style.layout.get("text-size", 26)
-    face = Face(size, style.paint.get("text-color", INK), "Bold", 3.5)
-    detail = Face(round(size * 0.8), face.color, halo=3)
-    icons = [reach(m.style) for m in plot.marks if m.style.type in ("circle", "symbol")]
-    for part in parts[np.lexsort(ranks)].tolist():
-        row, text = int(shapes.rows[part]), texts[part]
-        if row in named or text is None or text != text:
-            continue
-        name = plain(f"{text:g}" if isinstance(text, float) else text)
-        anchors = _anchors(shapes, part, window)
-        if name and len(anchors):
-            named.add(row)
-            lines = _lines(name, face)
-            if sizes[row] > 0:
-                lines.append((area(sizes[row], request), detail))
-            gap = max(icons, default=0) + 5 if shapes.kinds[part] == POINT else 8
-            yield Label(lines, anchors, gap, name=name, feature=shapes.of_row(row))
-
-
-def _anchors(shapes: Shapes, part: int, window: Box) -> Floats:
-    xy = shapes.part(part)
-    xy = xy.compress(window.holds(xy), axis=0)
-    if len(xy) <= 1 or shapes.kinds[part] == LINE:
-        return xy[len(xy) // 2 : len(xy) // 2 + 1]
-    return np.asarray(xy[(xy @ UNITS.T).argmax(axis=0)])
 
 
 def mile_labels(plot: Plot, request: MapRequest, window: Box) -> Iterator[Label]:
@@ -159,18 +106,30 @@ def _round_miles(xy: Floats, miles: Floats) -> Ints:
     return chosen
 
 
-def town_labels(towns: Sequence[Town], view: View, window: Box) -> Iterator[Label]:
-    ranked = sorted(towns, key=lambda town: (town.rank, town.name))
-    xy = view.locate(np.reshape([(town.lon, town.lat) for town in ranked], (-1, 2)))
+def town_labels(
+    towns: Sequence[Town], view: View, window: Box, near: Floats | None, on_trail: bool
+) -> Iterator[Label]:
+    """The largest first. Towns `near` a pixel count for more, as do trail stops on a trail map."""
+    xy = view.locate(np.reshape([(town.lon, town.lat) for town in towns], (-1, 2)))
     x, y = xy.T
-    open_ground = window.grown(-12).holds(xy)
-    while open_ground.any():
-        index = int(open_ground.argmax())
-        # One name stands for a city and its suburbs.
-        open_ground &= np.hypot(x - x[index], y - y[index]) > _TOWN_SPACING_PX
-        if name := plain(ranked[index].name):
-            yield Label(_lines(name, _TOWN), xy[index : index + 1], 9, "town", name)
+    people = np.array([town.population for town in towns], dtype=float)
+    weights = np.maximum(
+        people, [_TRAIL_STOP_PEOPLE * (on_trail and t.is_trail_stop) for t in towns]
+    )
+    if near is not None:
+        weights *= np.where(np.hypot(*(xy - near).T) < _NEARBY_PX, _NEARBY_WEIGHT, 1)
+    unclaimed = window.grown(-12).holds(xy)
+    while unclaimed.any():
+        index = int(np.where(unclaimed, weights, -1).argmax())
+        around = np.hypot(x - x[index], y - y[index]) <= _TOWN_SPACING_PX
+        # One name stands for a city and its suburbs, and it is never a suburb's.
+        is_suburb = people[around].max() > max(weights[index], _CITY_PEOPLE)
+        unclaimed &= ~around if not is_suburb else np.arange(len(towns)) != index
+        if not is_suburb and (name := plain(towns[index].name)):
+            is_city = people[index] >= _CITY_PEOPLE
+            lines = name_lines(name, _CITY if is_city else _TOWN)
+            yield Label(lines, xy[index : index + 1], 9, "city" if is_city else "town", name)
 
 
-def _lines(name: str, face: Face) -> list[tuple[str, Face]]:
-    return [(line, face) for line in wrapped(name, face, _WIDEST_PX, 2)]
+def name_lines(name: str, face: Face, widest_px: float = _WIDEST_PX) -> list[tuple[str, Face]]:
+    return [(line, face) for line in wrapped(name, face, widest_px, 2)]

@@ -60,11 +60,12 @@ class Margins:
     def __init__(
         self, caption: Caption, legend: Sequence[Entry], remarks: Sequence[str], stamp: str | None
     ) -> None:
-        self.remarks = remarks
+        self.remarks, self._stamp = remarks, stamp
         # However much there is to say, the map keeps its room: the type shrinks instead.
         for scale in (1, 0.85, 0.7, 0.55, 0.45):
             self._head, self._foot = _Band(scale), _Band(scale)
             _title(self._head, caption.title, stamp)
+            self._title_px = self._head.height
             _legend(self._head, legend)
             for banner in caption.banners:
                 _banner(self._head, banner)
@@ -80,8 +81,15 @@ class Margins:
         for y in (self.window.top, self.window.bottom):
             canvas.block(Box(0, y - 1, SIZE, y + 1), INK)
 
+    def draw_title(self, canvas: Canvas, title: str) -> None:
+        """Put another title, of one line, in place of the map's."""
+        canvas.block(Box(0, 0, SIZE, self._title_px + 4), WHITE)
+        band = _Band(1)
+        _title(band, title, self._stamp, most_lines=1)
+        band.draw(canvas, 0)
 
-def _title(band: _Band, title: str, stamp: str | None) -> None:
+
+def _title(band: _Band, title: str, stamp: str | None, most_lines: int = 2) -> None:
     stamp_px = width(stamp, _STAMP) + 28 if stamp else 0
     room = _WIDE - stamp_px - (16 if stamp else 0)
     face = replace(
@@ -92,7 +100,7 @@ def _title(band: _Band, title: str, stamp: str | None) -> None:
     if stamp:
         band.block(Box(SIZE - PAD - stamp_px, -40, SIZE - PAD, 8), ALARM)
         band.add(lambda c, y: write(c, stamp, _STAMP, SIZE - PAD - stamp_px + 13, y), -4)
-    for number, line in enumerate(wrapped(title, face, room, 2)):
+    for number, line in enumerate(wrapped(title, face, room, most_lines)):
         band.height += 40 if number else 0
         band.text(line, face, PAD)
     band.height += 8

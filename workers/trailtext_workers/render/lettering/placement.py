@@ -8,13 +8,13 @@ import numpy as np
 from matplotlib.path import Path
 
 from trailtext.style import StyleLayer
-from trailtext_workers.render.drawing.canvas import WHITE, Canvas
+from trailtext_workers.render.drawing.canvas import WHITE, Canvas, polygon
 from trailtext_workers.render.drawing.density import Density, cells_under
 from trailtext_workers.render.drawing.painter import paint, reach
 from trailtext_workers.render.drawing.shapes import Shapes
 from trailtext_workers.render.drawing.text import width, write
 from trailtext_workers.render.drawing.view import Box, Floats, Tilt
-from trailtext_workers.render.lettering.labels import Group, Label, Pin
+from trailtext_workers.render.lettering.labels import LESSER_PINS, Group, Label, Pin
 from trailtext_workers.render.lettering.layout import (
     DIRECTIONS,
     UNITS,
@@ -24,13 +24,14 @@ from trailtext_workers.render.lettering.layout import (
 from trailtext_workers.render.scene.plot import Mark, Plot
 
 _LEADING = 1.02
-_LEADER_PX = np.array([0.0, 26, 60])
-_PENALTIES = np.add.outer([0, 16, 34], np.arange(len(DIRECTIONS)) * 0.5).ravel()
+_LEADER_PX = np.array([0.0, 26, 60, 110, 170, 240])
+_PENALTIES = np.add.outer([0, 16, 34, 80, 130, 190], np.arange(len(DIRECTIONS)) * 0.5).ravel()
 _COSTS = {"trail": 8, "data": 8, "hazard": 5, "context": 1}
 _COVERED_COST = 40
-_MOST_COST: dict[Pin | None, float] = {"town": 14, "mile": 60}
-_RINGS: dict[Pin | None, int] = {"town": 1, "mile": 2}
+_MOST_COST: dict[Pin | None, float] = {"town": 30, "mile": 60}
+_RINGS: dict[Pin | None, int] = {"town": 1, "city": 2, "mile": 2}
 _BESIDE_PX = np.array([-1, -1, 1, 1]) * 24
+_ARROW_PX = 20
 _CROWD = 120
 _TRIES_EACH = 3
 
@@ -48,6 +49,7 @@ _PINS: dict[Pin, list[StyleLayer]] = {
         _disc(WHITE, 8, "#111111", 4),
         _disc("#111111", 4, WHITE, 0),
     ],
+    "city": [_disc("#333333", 5.5, WHITE, 2)],
     "town": [_disc("#333333", 4, WHITE, 2)],
     "mile": [_disc(WHITE, 4, "#0b2f6b", 3)],
 }
@@ -97,8 +99,8 @@ class Placer:
             self.layout.reserve(Box(x, y, x, y).grown(6))
         return shown
 
-    def place_group(self, group: Group) -> None:
-        wanted = len(self.placed) + group.limit
+    def place_group(self, group: Group) -> list[Placed]:
+        before = len(self.placed)
         for label in islice(group.labels, group.limit * _TRIES_EACH):
             if self._tilt:
                 label = replace(label, anchors=self._tilt(label.anchors))
@@ -106,13 +108,14 @@ class Placer:
             hidden = label.pin and not self.layout.is_free(footprint)
             if not hidden and self.layout.window.overlaps(footprint) and self.place(label):
                 self.layout.reserve(footprint)
-                if len(self.placed) == wanted:
-                    return
+                if len(self.placed) == before + group.limit:
+                    break
+        return self.placed[before:]
 
     def place(self, label: Label) -> bool:
         wide = max(width(text, face) for text, face in label.lines) + 4
         high = sum(face.size * _LEADING for _, face in label.lines)
-        leaders = _LEADER_PX[: _RINGS.get(label.pin)]
+        leaders = _LEADER_PX[: None if label.is_told else _RINGS.get(label.pin, 3)]
         boxes = beside(label.anchors, label.gap + leaders, wide, high)
         penalties, ways = _PENALTIES[: len(boxes)], None
         if len(leaders) > 1:
@@ -143,9 +146,22 @@ def _footprint(label: Label) -> Box:
     """The ground that a label's own symbol or feature keeps clear of later labels."""
     xs, ys = label.anchors.T.tolist()
     box = Box(min(xs), min(ys), max(xs), max(ys))
+    if label.heading is not None:
+        return box.grown(_ARROW_PX)
     if label.pin:
         return box.grown(reach(_PINS[label.pin][0]) - 3)
     return Box(xs[0], ys[0], xs[0], ys[0]) if max(box.width, box.height) > 90 else box
+
+
+def _arrow(canvas: Canvas, at: Floats, heading: Floats, color: str) -> None:
+    across = np.array([-heading[1], heading[0]])
+    half = [(1.2, 0), (0.1, 0.85), (0.1, 0.3), (-1, 0.3)]
+    corners = half + [(along, -out) for along, out in reversed(half[1:])]
+    arrow = polygon(
+        [tuple(at + _ARROW_PX * (along * heading + out * across)) for along, out in corners]
+    )
+    canvas.stroke(arrow, WHITE, 6)
+    canvas.fill(arrow, color)
 
 
 def draw(canvas: Canvas, own: Sequence[Label], placed: Sequence[Placed]) -> None:
@@ -157,8 +173,10 @@ def draw(canvas: Canvas, own: Sequence[Label], placed: Sequence[Placed]) -> None
             leader = Path(item.anchor + UNITS[item.direction] * lengths)
             canvas.stroke(leader, WHITE, 5.5, 0.9)
             canvas.stroke(leader, item.label.lines[0][1].color, 2)
+        if item.label.heading is not None:
+            _arrow(canvas, item.anchor, item.label.heading, item.label.lines[0][1].color)
     # The sender's own pins go on top, and are drawn even if their names found no room.
-    pinned = [item.label for item in placed if item.label.pin in ("town", "mile")] + list(own)
+    pinned = [item.label for item in placed if item.label.pin in LESSER_PINS] + list(own)
     for pin, styles in reversed(_PINS.items()):
         if anchors := [label.anchors for label in pinned if label.pin == pin]:
             for style in styles:

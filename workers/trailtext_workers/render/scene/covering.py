@@ -11,6 +11,7 @@ from trailtext.style import StyleLayer, legend_from
 from trailtext_workers.render.drawing.density import Density
 from trailtext_workers.render.drawing.shapes import LINE, SHELL, Shapes
 from trailtext_workers.render.drawing.view import PICTURE, Floats
+from trailtext_workers.render.scene.expressions import flagged
 from trailtext_workers.render.scene.plot import Mark, Plot
 
 _STEP_PX = 3
@@ -28,7 +29,11 @@ STYLES = [
 def covered(plots: Sequence[Plot]) -> list[Mark]:
     """Marks for the covered stretches, or none."""
     trails = [p.exact.where(p.exact.kinds == LINE) for p in plots if p.record.role == "trail"]
-    hazards = [p.exact for p in plots if p.record.role == "hazard"]
+    hazards = [
+        p.exact.where(~flagged(p.record, "ended", p.features, p.exact))
+        for p in plots
+        if p.record.role == "hazard"
+    ]
     if not trails or not hazards:
         return []
     trail = Shapes.chained(trails).densified(_STEP_PX)

@@ -1,32 +1,52 @@
-"""Styles are written for a pale map. This adapts them to imagery, and to the contrast style."""
+"""Styles are written for a pale map. This adapts them to imagery, close views and contrast."""
+
+from dataclasses import replace
 
 from trailtext.style import StyleLayer
 from trailtext_workers.render.drawing.canvas import WHITE, rgba
 from trailtext_workers.render.scene.model import BasemapKind
 from trailtext_workers.render.scene.plot import Mark, Plot
 
+CLOSE_ZOOM = 11.5
+"""From here on a map shows streets, and too little ground to be recognised alone."""
+
+_CLEARER = 0.6
 _DARK = 0.45
 _BOLDER = 1.4
 
 
-def emphasised(plot: Plot, kind: BasemapKind) -> list[Mark]:
+def emphasised(plot: Plot, kind: BasemapKind, zoom: float) -> list[Mark]:
+    if kind != "plain" and zoom >= CLOSE_ZOOM:
+        plot = replace(plot, marks=[Mark(_clearer(mark.style), mark.shapes) for mark in plot.marks])
     if kind == "plain":
         return [Mark(_bolder(mark.style), mark.shapes) for mark in plot.marks]
     if kind != "satellite" or plot.record.role == "trail":
         return plot.marks
     # Dark lines are lost on forest, so each gets a white edge beneath all of its layer.
-    dark = [mark for mark in plot.marks if mark.style.type == "line" and _is_dark(mark.style)]
+    dark = [
+        mark
+        for mark in plot.marks
+        if mark.style.type == "line" and is_dark(mark.style.paint.get("line-color", "#000000"))
+    ]
     return [Mark(_casing(mark.style), mark.shapes) for mark in dark] + plot.marks
 
 
-def _is_dark(line: StyleLayer) -> bool:
-    red, green, blue, _ = rgba(line.paint.get("line-color", "#000000"))
+def is_dark(color: str) -> bool:
+    red, green, blue, _ = rgba(color)
     return 0.3 * red + 0.59 * green + 0.11 * blue < _DARK
 
 
 def _casing(line: StyleLayer) -> StyleLayer:
     paint = {"line-color": WHITE, "line-width": line.paint.get("line-width", 1) + 4}
     return StyleLayer(id=f"{line.id}-casing", type="line", paint=paint)
+
+
+def _clearer(style: StyleLayer) -> StyleLayer:
+    """A thinner tint, which lets the streets show. One that is a key to dates keeps its colour."""
+    if style.type != "fill" or "fill-pattern" in style.paint or "step" in style.metadata:
+        return style
+    opacity = style.paint.get("fill-opacity", 1) * _CLEARER
+    return style.model_copy(update={"paint": style.paint | {"fill-opacity": opacity}})
 
 
 def _bolder(style: StyleLayer) -> StyleLayer:

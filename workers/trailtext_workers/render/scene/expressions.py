@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trailtext.errors import Misconfigured
+from trailtext.records.layer import Layer
 from trailtext_workers.render.drawing.shapes import Shapes
 from trailtext_workers.render.drawing.view import Mask
 from trailtext_workers.render.scene.features import Features
@@ -25,6 +26,15 @@ def matches(expression: list[Any] | None, features: Features, shapes: Shapes) ->
     """Which parts pass a filter. A null equals only null, and is neither more nor less."""
     passed = np.asarray(expression is None or evaluate(expression, features, shapes), dtype=bool)
     return passed if passed.ndim else np.full(len(shapes), passed)
+
+
+def flagged(record: Layer, flag: str, features: Features, shapes: Shapes) -> Mask:
+    """Which parts pass the filter of a style layer whose metadata has a flag, such as `minor`."""
+    found = np.zeros(len(shapes), dtype=bool)
+    for style in record.style:
+        if style.metadata.get(flag):
+            found |= matches(style.filter, features, shapes)
+    return found
 
 
 def evaluate(expression: Any, features: Features, shapes: Shapes) -> Any:

@@ -1,7 +1,9 @@
 """A stored layer, read only as far as a map needs it."""
 
+import copy
 import json
 from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
@@ -23,6 +25,7 @@ class Features:
 
     def __init__(self, data: bytes) -> None:
         self._columns: dict[str, NDArray[Any]] = {}
+        self.omitted = 0
         self._matches: dict[tuple[str, str], Mask] = {}
         try:
             self._file = pq.ParquetFile(pa.BufferReader(data))
@@ -38,6 +41,13 @@ class Features:
             raise BadInput("The layer is not GeoParquet with WKB geometry.") from None
         self.size_bytes = len(data) + self.shapes.xy.nbytes
 
+    def without(self, rows: Mask) -> "Features":
+        """The same columns, but no shapes for some rows."""
+        fewer = copy.copy(self)
+        fewer.shapes = self.shapes.where(~rows[self.shapes.rows])
+        fewer.omitted = int(rows.sum())
+        return fewer
+
     def seen(self, view: View) -> Shapes:
         """The rows in view, in pixels, with as much detail as the zoom can show."""
         shown = self.shapes.seen(view)
@@ -47,8 +57,14 @@ class Features:
             return self._exact(np.unique(wider.rows)).seen(view)
         return shown
 
+    def has(self, name: str) -> bool:
+        return name in self._names
+
     def column(self, name: str) -> NDArray[Any]:
-        """Floats with NaN for numbers; otherwise objects with None. An absent column is null."""
+        """Numbers and times (in epoch seconds) as floats with NaN; others as objects with None.
+
+        An absent column is null.
+        """
         if name not in self._columns:
             self._columns[name] = self._values(name)
         return self._columns[name]
@@ -62,12 +78,18 @@ class Features:
         values = self.column(name)
         return np.full(self.count, np.nan) if values.dtype == object else values
 
+    def time(self, name: str, row: int) -> datetime | None:
+        seconds = self.numbers(name)[row]
+        return None if np.isnan(seconds) else datetime.fromtimestamp(seconds, UTC)
+
     def _values(self, name: str) -> NDArray[Any]:
         if name not in self._names:
             return np.full(self.count, None)
         column = self._read(name)
         if any(is_kind(column.type) for is_kind in _NUMERIC):
             return np.asarray(column.cast(pa.float64(), safe=False).to_numpy())
+        if pa.types.is_timestamp(column.type):
+            return np.asarray((column.to_numpy() - np.datetime64(0, "s")) / np.timedelta64(1, "s"))
         if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
             return np.asarray(column.to_numpy())
         return np.fromiter(column.to_pylist(), object, self.count)

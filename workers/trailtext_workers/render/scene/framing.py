@@ -1,12 +1,10 @@
 """Where to look: at what was asked about and the hazards nearest to it."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from trailtext.records.layer import Layer
 from trailtext.records.map import MapRequest
 from trailtext.records.place import Place, Position
 from trailtext.types import METRES_PER_MILE, BBox
@@ -14,13 +12,12 @@ from trailtext_workers.render.drawing.view import (
     SIZE,
     TILE,
     Box,
-    Floats,
     View,
     metres_per_world,
     to_world,
 )
-from trailtext_workers.render.scene.expressions import matches
-from trailtext_workers.render.scene.features import Features
+from trailtext_workers.render.scene.expressions import flagged
+from trailtext_workers.render.scene.subjects import Layers, Subject, nearest
 
 _NORTH_AMERICA: BBox = (-128, 24, -65, 52)
 _SHALLOWEST, _DEEPEST = 0, 18
@@ -29,24 +26,28 @@ _SMALLEST_MILES = 16
 _SMALLEST_OWN_MILES = 1
 """For a map of the layers alone, which may be one short walk."""
 _NEXT_NEAREST = 4
-_GROWTH = 1.4
-"""How much wider the frame may grow for things that are only nice to have in it."""
+_FOR_EXTRAS, _FOR_WHOLE = 1.4, 2.5
+"""How much wider the frame may grow for what is nice to have, and to show a told fire whole."""
+_NEAR_MILES = 3
+"""A threat this near gets a close view, of between `_CLOSE_MILES` and the most below."""
+_CLOSE_MILES = 3
+_MOST_CLOSE_MILES, _MOST_CLOSE_MILES_ON_TRAIL = 7, 14
 
 
-@dataclass(frozen=True)
-class _Hazard:
-    nearest: Box
-    """The point of it that is nearest to the place."""
-    whole: Box
+def asked_about(request: MapRequest, layers: Layers) -> Box:
+    """The place in world coordinates, or with no place all that the layers hold."""
+    return (
+        _world_box(request.place.bbox) if request.place else _everything(layers, request.position)
+    )
 
 
-def frame(request: MapRequest, layers: Sequence[tuple[Layer, Features]], window: Box) -> View:
+def frame(request: MapRequest, layers: Layers, told: Sequence[Subject], window: Box) -> View:
     """The view that puts the subject in the middle of the window."""
     center = request.center if isinstance(request.center, Position) else None
     if center and request.zoom is not None:
         return _centred(center, request.zoom)
     room = window.grown(-min(_PADDING_PX, window.height / 8))
-    subject = _subject(request, layers, room.width / room.height)
+    subject = _subject(request, layers, told, room.width / room.height)
     if center:
         return _centred(center, _fitting(subject, room))
     zoom = _allowed(_fitting(subject, room) if request.zoom is None else request.zoom)
@@ -73,74 +74,79 @@ def _fitting(subject: Box, room: Box) -> float:
     return math.floor(4 * math.log2(scale / TILE)) / 4
 
 
-def _subject(request: MapRequest, layers: Sequence[tuple[Layer, Features]], aspect: float) -> Box:
-    place = request.place
+def _subject(request: MapRequest, layers: Layers, told: Sequence[Subject], aspect: float) -> Box:
+    place, asked = request.place, asked_about(request, layers)
+
+    def span(box: Box) -> float:
+        return max(box.width / aspect, box.height)
+
+    def widened(box: Box, extras: Iterable[Box], limit: float) -> Box:
+        for extra in extras:
+            box = box.union(extra) if span(box.union(extra)) <= limit else box
+        return box
+
+    if featured := _featured(layers, asked):
+        return widened(featured, [asked], _FOR_EXTRAS * span(featured))
     if place is None:
-        return _everything(layers, request.position)
-    asked = _world_box(place.bbox)
-    ranked = [_hazards(*layer, asked) for layer in layers if layer[0].role == "hazard"]
-    box = asked
-    for hazards in ranked:
-        box = box.union(hazards[0].nearest) if hazards else box
+        return asked
+    hazard_layers = [i for i, (record, _) in enumerate(layers) if record.role == "hazard"]
+    # What a reply tells of decides the frame. Without one, the nearest of each layer do.
+    ranked = [] if told else [nearest(layers, i, asked, _NEXT_NEAREST + 1) for i in hazard_layers]
+    leading = told or sorted((each[0] for each in ranked if each), key=_miles_away)
+    others = [each for several in ranked for each in several[1:]]
+    threats = [each for each in leading if each.is_threat]
+    position = [_point(request.position, asked)] if request.position else []
+    box = _with_data(asked, layers)
+    mile = _world_miles(1, asked)
+
+    if threats and _miles_away(threats[0]) <= _NEAR_MILES and span(box) <= _CLOSE_MILES * mile:
+        for threat in threats:
+            box = box.union(threat.edge.grown(mile / 2)) if threat.miles <= _NEAR_MILES else box
+        limit = mile * (_MOST_CLOSE_MILES_ON_TRAIL if place.stretch else _MOST_CLOSE_MILES)
+        # A little more ground is better than leaving a told hazard to the inset.
+        box = widened(box, _edges(leading), _FOR_EXTRAS * limit)
+        extras = [*(threat.whole for threat in threats), *position, *_edges(others)]
+        return _at_least(widened(box, extras, max(limit, span(box))), _CLOSE_MILES)
+
+    for edge in _edges(leading):
+        box = box.union(edge)
+    # With nothing near, show a good part of the ground that was checked.
+    radii = [layers[i][0].radius_miles or 0 for i in hazard_layers]
+    miles = _SMALLEST_MILES if leading else max([_SMALLEST_MILES, *radii])
+    wholes = [threat.whole for threat in (threats if told else threats[:1])]
+    box = widened(box, wholes, _FOR_WHOLE * span(_at_least(box, miles)))
+    extras = [*position, *(each.whole for each in leading)]
+    extras += [part for each in others for part in (each.edge, each.whole)]
+    return _at_least(widened(box, extras, _FOR_EXTRAS * span(_at_least(box, miles))), miles)
+
+
+def _miles_away(subject: Subject) -> float:
+    return 0 if subject.covers_place else subject.miles
+
+
+def _edges(subjects: Sequence[Subject]) -> list[Box]:
+    """The far edge of something that covers the place is no reason to pull back."""
+    return [subject.edge for subject in subjects if not subject.covers_place]
+
+
+def _featured(layers: Layers, beside: Box) -> Box | None:
+    """Round the rows that their style says the map is of, such as one fire's perimeters."""
+    for record, features in layers:
+        shapes = features.shapes.where(flagged(record, "featured", features, features.shapes))
+        if len(shapes):
+            box = Box.around(shapes.beside(beside.middle[0]).xy)
+            return _at_least(box, _SMALLEST_OWN_MILES)
+    return None
+
+
+def _with_data(box: Box, layers: Layers) -> Box:
     for record, features in layers:
         if record.role == "data" and len(features.shapes):
-            corners = features.shapes.beside(asked.middle[0]).boxes.reshape(-1, 2)
-            box = box.union(Box.around(corners))
-    # With nothing near, show a good part of the ground that was checked.
-    radii = [record.radius_miles or 0 for record, _ in layers if record.role == "hazard"]
-    miles = _SMALLEST_MILES if any(ranked) else max([_SMALLEST_MILES, *radii])
-
-    def span(of: Box) -> float:
-        return max(of.width / aspect, of.height)
-
-    limit = _GROWTH * span(_at_least(box, miles))
-    for extra in _extras(ranked, request.position, asked):
-        if span(wider := box.union(extra)) <= limit:
-            box = wider
-    return _at_least(box, miles)
+            box = box.union(Box.around(features.shapes.beside(box.middle[0]).xy))
+    return box
 
 
-def _extras(ranked: list[list[_Hazard]], position: Position | None, asked: Box) -> Iterator[Box]:
-    if position:
-        yield _point(position, asked)
-    for rank in range(_NEXT_NEAREST + 1):
-        for hazards in ranked:
-            for hazard in hazards[rank : rank + 1]:
-                yield hazard.nearest
-                yield hazard.whole
-
-
-def _hazards(record: Layer, features: Features, asked: Box) -> list[_Hazard]:
-    """The nearest few rows. Those that the style calls minor come last."""
-    shapes = features.shapes.beside(asked.middle[0])
-    if not len(shapes):
-        return []
-    boxes, measured = shapes.row_boxes, features.numbers("distance_miles")[shapes.rows]
-    minor = np.zeros(len(shapes), dtype=bool)
-    for style in record.style:
-        if style.metadata.get("minor"):
-            minor |= matches(style.filter, features, shapes)
-    order = np.lexsort((_gaps(boxes, asked), measured, minor))
-    _, firsts = np.unique(shapes.rows[order], return_index=True)
-    hazards = []
-    for part in order[np.sort(firsts)[: _NEXT_NEAREST + 1]]:
-        xy = shapes.of_row(shapes.rows[part])
-        nearest = xy[np.argmin(_gaps(np.hstack([xy, xy]), asked))]
-        whole = Box(*boxes[part].tolist())
-        # The far edge of something that covers the place is no reason to pull back.
-        over = _gaps(boxes[[part]], asked)[0] == 0 and not measured[part] > 0
-        hazards.append(_Hazard(asked if over else Box(*nearest, *nearest), whole))
-    return hazards
-
-
-def _gaps(boxes: Floats, box: Box) -> Floats:
-    left, top, right, bottom = boxes.T
-    across = np.maximum(left - box.right, box.left - right).clip(0)
-    down = np.maximum(top - box.bottom, box.top - bottom).clip(0)
-    return np.asarray(np.hypot(across, down))
-
-
-def _everything(layers: Sequence[tuple[Layer, Features]], position: Position | None) -> Box:
+def _everything(layers: Layers, position: Position | None) -> Box:
     drawn = [features.shapes for _, features in layers if len(features.shapes)]
     if not drawn:
         start = _world_box(_NORTH_AMERICA)
@@ -167,4 +173,8 @@ def _point(position: Position | Place, beside: Box) -> Box:
 
 def _at_least(box: Box, miles: float) -> Box:
     x, y = box.middle
-    return box.union(Box(x, y, x, y).grown(miles * METRES_PER_MILE / metres_per_world(y) / 2))
+    return box.union(Box(x, y, x, y).grown(_world_miles(miles, box) / 2))
+
+
+def _world_miles(miles: float, at: Box) -> float:
+    return miles * METRES_PER_MILE / metres_per_world(at.middle[1])

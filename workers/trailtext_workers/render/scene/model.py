@@ -1,7 +1,7 @@
 """What goes into a map, and what comes out."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from trailtext.records.layer import Layer
@@ -24,8 +24,8 @@ class Town:
     name: str
     lat: float
     lon: float
-    rank: int
-    """Lower is more important."""
+    population: int
+    is_trail_stop: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,12 @@ class Scene:
     """Its `center` is a position or None. With no `place` the map frames the layers."""
     towns: Callable[[BBox], Sequence[Town]]
     sample: bool
+    sources_by_kind: Mapping[str, str] = field(default_factory=dict)
+    """Where to look for a told hazard. One of any other kind is looked for in every layer."""
+    title: str | None = None
+    """In place of the title made from the layers' names."""
+    remark: str | None = None
+    """Shown as a grey banner."""
 
 
 @dataclass(frozen=True)
@@ -50,3 +56,5 @@ class Picture:
     contents: dict[str, list[str]]
     complete: bool
     """False when tiles fell back or a layer was unreadable, so the scene deserves another try."""
+    gif: bytes | None = None
+    """If the request was to animate, and the layers have steps."""

@@ -1,0 +1,231 @@
+"""Labels for the rows of layers, each with its own figures."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import timedelta
+
+import numpy as np
+from matplotlib.path import Path
+
+from trailtext.locales import pick, say
+from trailtext.locales.clock import clock, day
+from trailtext.queries.hazard import OLD_REPORT_AFTER
+from trailtext.records.map import MapRequest
+from trailtext.style import StyleLayer
+from trailtext_workers.render.drawing.canvas import INK
+from trailtext_workers.render.drawing.painter import reach
+from trailtext_workers.render.drawing.shapes import LINE, POINT, SHELL, Shapes, extents
+from trailtext_workers.render.drawing.text import Face, plain, shortened, width
+from trailtext_workers.render.drawing.view import Box, Floats, View
+from trailtext_workers.render.lettering.formats import area, distance, number
+from trailtext_workers.render.lettering.labels import Group, Label, name_lines
+from trailtext_workers.render.lettering.layout import UNITS
+from trailtext_workers.render.lettering.legend import meaning
+from trailtext_workers.render.scene.emphasis import is_dark
+from trailtext_workers.render.scene.expressions import evaluate, matches
+from trailtext_workers.render.scene.plot import TINY_PX, Plot
+from trailtext_workers.render.scene.subjects import Subject
+
+Lines = list[tuple[str, Face]]
+
+_DEFAULT_LIMIT = 6
+_WIDEST_DETAIL_PX = 380
+_ARROW_INSET_PX = 26
+_HOUR_MATTERS_FOR = timedelta(days=2)
+
+
+class FeatureLabels:
+    """Labels for one map. No hazard is named twice, in however many rows or layers it is."""
+
+    def __init__(self, request: MapRequest, view: View, window: Box) -> None:
+        self._request, self._view, self._window = request, view, window
+        self._named: set[object] = set()
+
+    def of_told(self, subject: Subject, plot: Plot) -> Group:
+        """Beside the hazard if it is in view, and otherwise at an arrow that points to it."""
+        return Group(self._told(subject, plot), 1)
+
+    def of_layer(self, plot: Plot) -> list[Group]:
+        """One group for each style layer with text."""
+        return [
+            Group(self._names(plot, style), style.metadata.get("labels", _DEFAULT_LIMIT))
+            for style in plot.record.style
+            if "text-field" in style.layout
+        ]
+
+    def is_in_view(self, subject: Subject) -> bool:
+        return subject.covers_place or bool(self._window.holds(self._edge(subject))[0])
+
+    def _edge(self, subject: Subject) -> Floats:
+        world = np.array([subject.edge.middle])
+        world[:, 0] += round(self._view.x - world[0, 0])
+        return self._view.pixels(world)
+
+    def _told(self, subject: Subject, plot: Plot) -> Iterator[Label]:
+        row, language = subject.row, self._request.language
+        name, lines = self._describe(plot, row)
+        if not lines or not self._is_new(plot, row, name):
+            return
+        shapes, detail = plot.trace, _detail(lines[0][1])
+        label = Label(lines, self._edge(subject), 8, name=name, is_told=True)
+        parts = np.flatnonzero(shapes.rows == row)
+        xy = shapes.of_row(row) if len(parts) else np.empty((0, 2))
+        shown = xy[self._window.holds(xy)]
+        middle = np.array([self._window.middle])
+        if len(shown):
+            for part in parts[np.argsort(-_spans(plot)[parts])][:2].tolist():
+                if len(anchors := _anchors(shapes, part, self._window)):
+                    yield replace(label, anchors=anchors, gap=_gap(plot, part), feature=xy)
+            # It may reach every side of the window, and leave no room outside itself.
+            yield replace(label, anchors=shown[[np.hypot(*(shown - middle).T).argmin()]])
+        elif any(
+            shapes.kinds[part] == SHELL and Path(shapes.part(part)).contains_point(middle[0])
+            for part in parts
+        ):
+            lines = [*lines, (say("map.label.everywhere", language), detail)]
+            for y in (self._window.top + 110, self._window.bottom - 110):
+                yield replace(label, lines=lines, anchors=np.array([[middle[0, 0], y]]), gap=0)
+        else:
+            miles = plot.features.numbers("distance_miles")[row]
+            way = distance(subject.miles if np.isnan(miles) else miles, self._request)
+            lines = [
+                *lines,
+                (say("map.label.this_way", language, distance=way), lines[0][1].sized(detail.size)),
+            ]
+            offset = label.anchors - middle
+            room = self._window.grown(-_ARROW_INSET_PX)
+            tip = middle + offset / np.abs(offset / (room.width / 2, room.height / 2)).max()
+            yield replace(
+                label, lines=lines, anchors=tip, gap=26, heading=offset[0] / np.hypot(*offset[0])
+            )
+
+    def _describe(self, plot: Plot, row: int) -> tuple[str, Lines]:
+        """By the style's own text if it names the row, and otherwise by its legend."""
+        features = plot.features
+        shapes = features.shapes.where(features.shapes.rows == row)
+        styles = [s for s in plot.record.style if matches(s.filter, features, shapes).any()]
+        for style in styles:
+            if "text-field" in style.layout:
+                texts = np.broadcast_to(
+                    evaluate(style.layout["text-field"], features, shapes), len(shapes)
+                )
+                if name := _text(texts[0]):
+                    return name, name_lines(name, _face(style)) + self._figures(
+                        plot, style, row, _face(style)
+                    )
+        language = self._request.language
+        style = next((s for s in styles if meaning(s, language)), None)
+        title = meaning(style, language) if style else plain(pick(plot.record.title, language))
+        painted = style.paint if style else {}
+        color = next((value for key, value in painted.items() if key.endswith("-color")), INK)
+        face = Face(30, color if is_dark(color) else INK, "Bold", 4)
+        lines = name_lines(title, face, _WIDEST_DETAIL_PX)
+        # A style with figures of its own, such as a fire's that lacks a name, gives them here.
+        dated = next((s for s in styles if "observed" in s.metadata), None)
+        if dated:
+            return title, lines + self._figures(plot, dated, row, face)
+        name = _text(features.column("name")[row])
+        if name and name.casefold() != title.casefold():
+            lines.append((shortened(name, _detail(face), _WIDEST_DETAIL_PX), _detail(face)))
+        return title, lines
+
+    def _names(self, plot: Plot, style: StyleLayer) -> Iterator[Label]:
+        features, shapes = plot.features, plot.trace
+        parts = np.flatnonzero(
+            matches(style.filter, features, shapes) & self._window.meets(plot.shapes.boxes)
+        )
+        if not len(parts):
+            return
+        texts = np.broadcast_to(evaluate(style.layout["text-field"], features, shapes), len(shapes))
+        keys = np.broadcast_to(
+            evaluate(style.layout.get("symbol-sort-key", 0), features, shapes), len(shapes)
+        )
+        keys = keys if keys.dtype.kind in "if" else np.zeros(len(shapes))
+        sizes = features.numbers(style.metadata.get("acres", ""))
+        ranks = (-_spans(plot)[parts], -sizes[shapes.rows[parts]], keys[parts])
+        # Beside the hazards that the reply tells of, the rest are named in smaller type.
+        face = _face(style)
+        face = face.sized(min(face.size, 26)) if self._request.told else face
+        for part in parts[np.lexsort(ranks)].tolist():
+            row, name = int(shapes.rows[part]), _text(texts[part])
+            anchors = _anchors(shapes, part, self._window)
+            if name and len(anchors) and self._is_new(plot, row, name):
+                lines = name_lines(name, face) + self._figures(plot, style, row, face)
+                yield Label(lines, anchors, _gap(plot, part), name=name, feature=shapes.of_row(row))
+
+    def _is_new(self, plot: Plot, row: int, name: str) -> bool:
+        key = plot.features.column("id")[row] or (id(plot), row), name
+        is_new = key not in self._named
+        self._named.add(key)
+        return is_new
+
+    def _figures(self, plot: Plot, style: StyleLayer, row: int, face: Face) -> Lines:
+        """The row's size and containment on one line, and its time on the next."""
+        features, columns, language = plot.features, style.metadata, self._request.language
+        acres, percent = (
+            features.numbers(columns.get(key, ""))[row] for key in ("acres", "contained")
+        )
+        figures = [area(acres, self._request)] if acres > 0 else []
+        if not np.isnan(percent):
+            # Rounded down, so that 99.6 does not read as fully contained.
+            figures.append(
+                say("map.label.contained", language, percent=number(int(percent), language))
+            )
+        elif "contained" in columns and features.has(columns["contained"]):
+            figures.append(say("map.label.containment_unknown", language))
+        detail, joined = _detail(face), ", ".join(figures)
+        lines = [joined] if width(joined, detail) <= _WIDEST_DETAIL_PX * 0.85 else figures
+        return [(line, detail) for line in [*lines, self._when(plot, style, row)] if line]
+
+    def _when(self, plot: Plot, style: StyleLayer, row: int) -> str:
+        features, language, now = plot.features, self._request.language, plot.record.checked_at
+        observed = features.time(style.metadata.get("observed", ""), row)
+        if observed is None:
+            return ""
+        key = "map.label.seen"
+        if "acres" in style.metadata:
+            is_mapped = (features.shapes.kinds[features.shapes.rows == row] == SHELL).any()
+            key = "map.label.mapped" if is_mapped else "map.label.reported"
+            # An edit to an old report is no sign of fire.
+            found = features.time("discovered_at", row)
+            if not is_mapped and found and (now or observed) - found > OLD_REPORT_AFTER:
+                observed = found
+        place = self._request.place or plot.record.place
+        timezone = place.timezone if place else "UTC"
+        if now and now - observed < _HOUR_MATTERS_FOR:
+            return say(key, language, when=clock(observed, timezone, language))
+        return say(key, language, when=day(observed, timezone, language, now=now))
+
+
+def _text(value: object) -> str:
+    if value is None or value != value:
+        return ""
+    return plain(f"{value:g}" if isinstance(value, float) else value)
+
+
+def _face(style: StyleLayer) -> Face:
+    return Face(style.layout.get("text-size", 26), style.paint.get("text-color", INK), "Bold", 3.5)
+
+
+def _detail(face: Face) -> Face:
+    return Face(round(face.size * 0.83), face.color, halo=3.5)
+
+
+def _spans(plot: Plot) -> Floats:
+    """Within a row the name goes to its icon if it has one, else to its largest part."""
+    return np.where(plot.shapes.kinds == POINT, TINY_PX / 2, extents(plot.shapes.boxes))
+
+
+def _gap(plot: Plot, part: int) -> float:
+    if plot.shapes.kinds[part] != POINT:
+        return 8
+    icons = [reach(mark.style) for mark in plot.marks if mark.style.type in ("circle", "symbol")]
+    return max(icons, default=0) + 5
+
+
+def _anchors(shapes: Shapes, part: int, window: Box) -> Floats:
+    xy = shapes.part(part)
+    xy = xy.compress(window.holds(xy), axis=0)
+    if len(xy) <= 1 or shapes.kinds[part] == LINE:
+        return xy[len(xy) // 2 : len(xy) // 2 + 1]
+    return np.asarray(xy[(xy @ UNITS.T).argmax(axis=0)])
