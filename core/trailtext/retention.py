@@ -60,7 +60,7 @@ def _sweep_files(runtime: Runtime, cutoff: datetime) -> None:
     owners = tables.conversations.many(list({old.scope for old in old_maps}))
     last_maps = {conversation.last_map_id for conversation in owners}
     doomed_maps = [old for old in old_maps if old.id not in last_maps]
-    _delete_objects(runtime, (old.drawn.blob for old in doomed_maps))
+    _delete_objects(runtime, (blob for old in doomed_maps for blob in old.drawn.blobs))
     tables.maps.delete(*(old.key for old in doomed_maps))
 
     old_layers = tables.layers.many(tables.layers.keys(cutoff))

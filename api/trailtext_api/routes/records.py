@@ -66,6 +66,7 @@ def trace(turn_id: str, services: Using) -> Trace:
     deliveries = list(runtime.tables.messages.scan(turn_id=turn.id))
     sms_usd = sum(outbox.price_usd(settings, message) for message in deliveries if message.sid)
     map_id = turn.reply.map_id if turn.reply else None
+    drawn_map = runtime.tables.maps.get(map_id) if map_id else None
 
     def since_arrival(at: datetime | None) -> float | None:
         return (at - turn.created_at).total_seconds() if at else None
@@ -75,7 +76,9 @@ def trace(turn_id: str, services: Using) -> Trace:
         jobs=list(runtime.tables.jobs.scan(turn_id=turn.id)),
         layers=runtime.stacks.named(turn.scope, [c.layer_id for c in turn.calls if c.layer_id]),
         deliveries=sorted(deliveries, key=lambda sent: (sent.created_at, bool(sent.map_id))),
-        map_url=map_id and map_url(settings.public_url, map_id),
+        map_url=drawn_map.url(settings.public_url)
+        if drawn_map
+        else map_id and map_url(settings.public_url, map_id),
         timings=Timings(
             inbox_s=since_arrival(turn.started_at),
             model_s=turn.usage.seconds,

@@ -55,6 +55,8 @@ def _keep(client: AdminClient, map_url: str) -> str:
     """The link, or a file where the link would die with a temporary stack."""
     if not client.temporary:
         return map_url
-    with tempfile.NamedTemporaryFile(prefix="trailtext-map-", suffix=".jpg", delete=False) as file:
+    with tempfile.NamedTemporaryFile(
+        prefix="trailtext-map-", suffix=map_url[-4:], delete=False
+    ) as file:
         file.write(client.picture(map_url))
     return file.name

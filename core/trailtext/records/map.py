@@ -85,6 +85,10 @@ class Drawn(Value):
     animation: Animation | None = None
     """It is sent in place of the JPEG, which is its first frame."""
 
+    @property
+    def blobs(self) -> list[str]:
+        return [self.blob, self.animation.blob] if self.animation else [self.blob]
+
 
 class Map(Record):
     """`id` is the unguessable token in its link."""

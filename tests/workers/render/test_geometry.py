@@ -196,7 +196,7 @@ def test_the_recorded_pioneer_fire_is_where_it_burned(cartographer):
     pioneer = rows[rows["attr_IncidentName"].str.upper() == "PIONEER"].geometry.iloc[0]
     pioneer = shapely.make_valid(pioneer, method="structure")
     stehekin = place("Stehekin, WA", at=Position(lat=48.309, lon=-120.657))
-    picture = cartographer.draw(scene(fires(pioneer), place=stehekin))
+    picture = cartographer.draw(scene(fires(pioneer), place=stehekin, zoom=11))
     outline = shapely.transform(pioneer, lambda xy: np.array([pixel(picture, *p) for p in xy]))
     y, x = np.nonzero(redness(pixels(picture)) > 60)
     x, y = x[y > 120] + 0.5, y[y > 120] + 0.5

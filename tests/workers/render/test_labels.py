@@ -76,8 +76,12 @@ def test_mile_labels_are_round_and_suit_the_scale(inspect, px_per_mile, step):
 
 def test_the_sender_the_place_and_towns_are_named_once(inspect):
     towns = [
-        Town(name, *at(x, 200)[::-1], rank)
-        for name, x, rank in [("Suburb", 230, 5), ("City", 200, 1), ("Stehekin", -300, 9)]
+        Town(name, *at(x, 200)[::-1], people)
+        for name, x, people in [
+            ("Suburb", 230, 60_000),
+            ("City", 200, 700_000),
+            ("Stehekin", -300, 90),
+        ]
     ]
     lon, lat = at(-200, -200)
     you = Position(lat=lat, lon=lon)

@@ -25,9 +25,19 @@ _PRECEDENCE = ["hazard", "data", "trail", "context"]
 
 
 def letter(
-    scene: Scene, plan: Plan, rendered: Rendered, window: Box, notes: Sequence[str], logo: bool
+    scene: Scene,
+    plan: Plan,
+    rendered: Rendered,
+    window: Box,
+    notes: Sequence[str],
+    logo: bool,
+    *,
+    ground_only: bool = False,
 ) -> list[placement.Placed]:
-    """`logo` keeps clear the foot of the window, where the basemap has its own credits."""
+    """`logo` keeps clear the foot of the window, where the basemap has its own credits.
+
+    `ground_only` leaves out the hazards' labels and the inset.
+    """
     request, view, tilt = scene.request, plan.view, rendered.tilt
     visible = plan.visible if tilt else window
     placer = placement.Placer(plan.plots, plan.covered, window, tilt)
@@ -35,6 +45,11 @@ def letter(
     if logo:
         layout.reserve(window._replace(top=window.bottom - _LOGO_PX))
     own = placer.pin(labels.own_labels(request, view))
+    told = [] if ground_only else plan.told
+    named = FeatureLabels(request, view, visible.grown(-_SLIVER_PX))
+    for subject in told if not tilt else []:
+        if not subject.covers_place:
+            layout.reserve(Box.around(named.edge(subject)).grown(4))
     draw_compass(rendered.canvas, layout, plan.camera, request)
     draw_notes(
         rendered.canvas,
@@ -42,10 +57,9 @@ def letter(
         [*notes, say("map.basemap.tilted", request.language)] if tilt else notes,
     )
 
-    named = FeatureLabels(request, view, visible.grown(-_SLIVER_PX))
     for label in own:
         placer.place(label)
-    beyond = [each for each in plan.told if not named.is_in_view(each)]
+    beyond = [each for each in told if not named.is_in_view(each)]
     # Arrows belong at one spot on the edge, so they are placed before the inset, and it before
     # the labels that can move.
     arrows = []
@@ -53,9 +67,9 @@ def letter(
         if placed := placer.place_group(named.of_told(subject, plan.plots[subject.layer])):
             arrows.append((placed[0].label, subject.whole if subject.is_threat else subject.edge))
     spot = None
-    if arrows or plan.camera.zoom >= CLOSE_ZOOM:
+    if arrows or (plan.camera.zoom >= CLOSE_ZOOM and not ground_only):
         spot = corner(layout, inset.WIDE_PX, inset.HIGH_PX, steps=1)
-    for subject in plan.told:
+    for subject in told:
         placer.place_group(named.of_told(subject, plan.plots[subject.layer]))
 
     own_names = {label.name.partition(",")[0] for label in own}
@@ -72,7 +86,7 @@ def letter(
             placer.place_group(
                 labels.Group(labels.mile_labels(plot, request, visible), _MOST_MILES)
             )
-        for group in named.of_layer(plot):
+        for group in [] if ground_only else named.of_layer(plot):
             placer.place_group(group)
     placer.place_group(labels.Group(towns, _MOST_TOWNS - _FIRST_TOWNS))
     if spot:

@@ -2,22 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import timedelta
 
 import numpy as np
+import shapely
 from matplotlib.path import Path
 
 from trailtext.locales import pick, say
-from trailtext.locales.clock import clock, day
-from trailtext.queries.hazard import OLD_REPORT_AFTER
 from trailtext.records.map import MapRequest
 from trailtext.style import StyleLayer
 from trailtext_workers.render.drawing.canvas import INK
 from trailtext_workers.render.drawing.painter import reach
 from trailtext_workers.render.drawing.shapes import LINE, POINT, SHELL, Shapes, extents
-from trailtext_workers.render.drawing.text import Face, plain, shortened, width
+from trailtext_workers.render.drawing.text import Face, plain, shortened
 from trailtext_workers.render.drawing.view import Box, Floats, View
-from trailtext_workers.render.lettering.formats import area, distance, number
+from trailtext_workers.render.lettering.figures import Lines, detail_face, figures
+from trailtext_workers.render.lettering.formats import distance
 from trailtext_workers.render.lettering.labels import Group, Label, name_lines
 from trailtext_workers.render.lettering.layout import UNITS
 from trailtext_workers.render.lettering.legend import meaning
@@ -26,12 +25,10 @@ from trailtext_workers.render.scene.expressions import evaluate, matches
 from trailtext_workers.render.scene.plot import TINY_PX, Plot
 from trailtext_workers.render.scene.subjects import Subject
 
-Lines = list[tuple[str, Face]]
-
 _DEFAULT_LIMIT = 6
 _WIDEST_DETAIL_PX = 380
 _ARROW_INSET_PX = 26
-_HOUR_MATTERS_FOR = timedelta(days=2)
+_GRID_POINTS = 24
 
 
 class FeatureLabels:
@@ -54,9 +51,10 @@ class FeatureLabels:
         ]
 
     def is_in_view(self, subject: Subject) -> bool:
-        return subject.covers_place or bool(self._window.holds(self._edge(subject))[0])
+        return subject.covers_place or bool(self._window.holds(self.edge(subject))[0])
 
-    def _edge(self, subject: Subject) -> Floats:
+    def edge(self, subject: Subject) -> Floats:
+        """The pixel of a hazard's point that is nearest to the place."""
         world = np.array([subject.edge.middle])
         world[:, 0] += round(self._view.x - world[0, 0])
         return self._view.pixels(world)
@@ -66,14 +64,16 @@ class FeatureLabels:
         name, lines = self._describe(plot, row)
         if not lines or not self._is_new(plot, row, name):
             return
-        shapes, detail = plot.trace, _detail(lines[0][1])
-        label = Label(lines, self._edge(subject), 8, name=name, is_told=True)
+        shapes, detail = plot.trace, detail_face(lines[0][1])
+        label = Label(lines, self.edge(subject), 8, name=name, is_told=True)
         parts = np.flatnonzero(shapes.rows == row)
         xy = shapes.of_row(row) if len(parts) else np.empty((0, 2))
         shown = xy[self._window.holds(xy)]
         middle = np.array([self._window.middle])
         if len(shown):
             for part in parts[np.argsort(-_spans(plot)[parts])][:2].tolist():
+                if len(spots := _spots_inside(shapes, part, self._window, label.size)):
+                    yield replace(label, anchors=spots, is_inside=True)
                 if len(anchors := _anchors(shapes, part, self._window)):
                     yield replace(label, anchors=anchors, gap=_gap(plot, part), feature=xy)
             # It may reach every side of the window, and leave no room outside itself.
@@ -110,8 +110,8 @@ class FeatureLabels:
                     evaluate(style.layout["text-field"], features, shapes), len(shapes)
                 )
                 if name := _text(texts[0]):
-                    return name, name_lines(name, _face(style)) + self._figures(
-                        plot, style, row, _face(style)
+                    return name, name_lines(name, _face(style)) + figures(
+                        plot, style, row, _face(style), self._request
                     )
         language = self._request.language
         style = next((s for s in styles if meaning(s, language)), None)
@@ -123,10 +123,10 @@ class FeatureLabels:
         # A style with figures of its own, such as a fire's that lacks a name, gives them here.
         dated = next((s for s in styles if "observed" in s.metadata), None)
         if dated:
-            return title, lines + self._figures(plot, dated, row, face)
+            return title, lines + figures(plot, dated, row, face, self._request)
         name = _text(features.column("name")[row])
         if name and name.casefold() != title.casefold():
-            lines.append((shortened(name, _detail(face), _WIDEST_DETAIL_PX), _detail(face)))
+            lines.append((shortened(name, detail_face(face), _WIDEST_DETAIL_PX), detail_face(face)))
         return title, lines
 
     def _names(self, plot: Plot, style: StyleLayer) -> Iterator[Label]:
@@ -150,7 +150,7 @@ class FeatureLabels:
             row, name = int(shapes.rows[part]), _text(texts[part])
             anchors = _anchors(shapes, part, self._window)
             if name and len(anchors) and self._is_new(plot, row, name):
-                lines = name_lines(name, face) + self._figures(plot, style, row, face)
+                lines = name_lines(name, face) + figures(plot, style, row, face, self._request)
                 yield Label(lines, anchors, _gap(plot, part), name=name, feature=shapes.of_row(row))
 
     def _is_new(self, plot: Plot, row: int, name: str) -> bool:
@@ -158,43 +158,6 @@ class FeatureLabels:
         is_new = key not in self._named
         self._named.add(key)
         return is_new
-
-    def _figures(self, plot: Plot, style: StyleLayer, row: int, face: Face) -> Lines:
-        """The row's size and containment on one line, and its time on the next."""
-        features, columns, language = plot.features, style.metadata, self._request.language
-        acres, percent = (
-            features.numbers(columns.get(key, ""))[row] for key in ("acres", "contained")
-        )
-        figures = [area(acres, self._request)] if acres > 0 else []
-        if not np.isnan(percent):
-            # Rounded down, so that 99.6 does not read as fully contained.
-            figures.append(
-                say("map.label.contained", language, percent=number(int(percent), language))
-            )
-        elif "contained" in columns and features.has(columns["contained"]):
-            figures.append(say("map.label.containment_unknown", language))
-        detail, joined = _detail(face), ", ".join(figures)
-        lines = [joined] if width(joined, detail) <= _WIDEST_DETAIL_PX * 0.85 else figures
-        return [(line, detail) for line in [*lines, self._when(plot, style, row)] if line]
-
-    def _when(self, plot: Plot, style: StyleLayer, row: int) -> str:
-        features, language, now = plot.features, self._request.language, plot.record.checked_at
-        observed = features.time(style.metadata.get("observed", ""), row)
-        if observed is None:
-            return ""
-        key = "map.label.seen"
-        if "acres" in style.metadata:
-            is_mapped = (features.shapes.kinds[features.shapes.rows == row] == SHELL).any()
-            key = "map.label.mapped" if is_mapped else "map.label.reported"
-            # An edit to an old report is no sign of fire.
-            found = features.time("discovered_at", row)
-            if not is_mapped and found and (now or observed) - found > OLD_REPORT_AFTER:
-                observed = found
-        place = self._request.place or plot.record.place
-        timezone = place.timezone if place else "UTC"
-        if now and now - observed < _HOUR_MATTERS_FOR:
-            return say(key, language, when=clock(observed, timezone, language))
-        return say(key, language, when=day(observed, timezone, language, now=now))
 
 
 def _text(value: object) -> str:
@@ -207,10 +170,6 @@ def _face(style: StyleLayer) -> Face:
     return Face(style.layout.get("text-size", 26), style.paint.get("text-color", INK), "Bold", 3.5)
 
 
-def _detail(face: Face) -> Face:
-    return Face(round(face.size * 0.83), face.color, halo=3.5)
-
-
 def _spans(plot: Plot) -> Floats:
     """Within a row the name goes to its icon if it has one, else to its largest part."""
     return np.where(plot.shapes.kinds == POINT, TINY_PX / 2, extents(plot.shapes.boxes))
@@ -221,6 +180,20 @@ def _gap(plot: Plot, part: int) -> float:
         return 8
     icons = [reach(mark.style) for mark in plot.marks if mark.style.type in ("circle", "symbol")]
     return max(icons, default=0) + 5
+
+
+def _spots_inside(shapes: Shapes, part: int, window: Box, size: tuple[float, float]) -> Floats:
+    """Where a label of this size lies wholly within an area, and so cannot be a neighbour's."""
+    ring, half = shapes.part(part), np.array(size) / 2
+    if shapes.kinds[part] != SHELL or (np.ptp(ring, axis=0) < 2 * half).any():
+        return np.empty((0, 2))
+    across, down = np.linspace(window[:2], window[2:], _GRID_POINTS).T
+    spots = np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2)
+    polygon = shapely.Polygon(ring)
+    shapely.prepare(polygon)
+    return np.asarray(
+        spots[shapely.contains(polygon, shapely.box(*(spots - half).T, *(spots + half).T))]
+    )
 
 
 def _anchors(shapes: Shapes, part: int, window: Box) -> Floats:

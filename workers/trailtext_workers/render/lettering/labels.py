@@ -11,7 +11,7 @@ from trailtext.locales import say
 from trailtext.records.map import MapRequest
 from trailtext_workers.render.drawing.canvas import INK
 from trailtext_workers.render.drawing.shapes import POINT
-from trailtext_workers.render.drawing.text import Face, plain, wrapped
+from trailtext_workers.render.drawing.text import Face, plain, width, wrapped
 from trailtext_workers.render.drawing.view import Box, Floats, Ints, View
 from trailtext_workers.render.lettering.formats import number, place_name
 from trailtext_workers.render.scene.model import Town
@@ -20,6 +20,7 @@ from trailtext_workers.render.scene.plot import Plot
 Pin = Literal["you", "place", "city", "town", "mile"]
 LESSER_PINS: tuple[Pin, ...] = ("city", "town", "mile")
 
+LEADING = 1.02
 _WIDEST_PX = 300
 _CITY = Face(27, "#333333", "Bold", 3)
 _TOWN = Face(25, "#333333", halo=3)
@@ -48,8 +49,16 @@ class Label:
     """Points all along the feature that it names."""
     is_told: bool = False
     """It must show, so it may stand far off on a long leader."""
+    is_inside: bool = False
+    """It is centred on any one of its anchors, which all lie well within its feature."""
     heading: Floats | None = None
     """For a hazard beyond the window: the unit vector along which an arrow points to it."""
+
+    @property
+    def size(self) -> tuple[float, float]:
+        """Its width and height in pixels."""
+        wide = max(width(text, face) for text, face in self.lines) + 4
+        return wide, sum(face.size * LEADING for _, face in self.lines)
 
 
 @dataclass(frozen=True)

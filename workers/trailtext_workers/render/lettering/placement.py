@@ -14,7 +14,7 @@ from trailtext_workers.render.drawing.painter import paint, reach
 from trailtext_workers.render.drawing.shapes import Shapes
 from trailtext_workers.render.drawing.text import width, write
 from trailtext_workers.render.drawing.view import Box, Floats, Tilt
-from trailtext_workers.render.lettering.labels import LESSER_PINS, Group, Label, Pin
+from trailtext_workers.render.lettering.labels import LEADING, LESSER_PINS, Group, Label, Pin
 from trailtext_workers.render.lettering.layout import (
     DIRECTIONS,
     UNITS,
@@ -23,14 +23,15 @@ from trailtext_workers.render.lettering.layout import (
 )
 from trailtext_workers.render.scene.plot import Mark, Plot
 
-_LEADING = 1.02
 _LEADER_PX = np.array([0.0, 26, 60, 110, 170, 240])
-_PENALTIES = np.add.outer([0, 16, 34, 80, 130, 190], np.arange(len(DIRECTIONS)) * 0.5).ravel()
+_PENALTIES = np.add.outer([0, 16, 34, 300, 600, 900], np.arange(len(DIRECTIONS)) * 0.5).ravel()
 _COSTS = {"trail": 8, "data": 8, "hazard": 5, "context": 1}
 _COVERED_COST = 40
 _MOST_COST: dict[Pin | None, float] = {"town": 30, "mile": 60}
 _RINGS: dict[Pin | None, int] = {"town": 1, "city": 2, "mile": 2}
 _BESIDE_PX = np.array([-1, -1, 1, 1]) * 24
+_CENTRED = 6
+"""The direction whose lines of text are centred."""
 _ARROW_PX = 20
 _CROWD = 120
 _TRIES_EACH = 3
@@ -113,8 +114,9 @@ class Placer:
         return self.placed[before:]
 
     def place(self, label: Label) -> bool:
-        wide = max(width(text, face) for text, face in label.lines) + 4
-        high = sum(face.size * _LEADING for _, face in label.lines)
+        if label.is_inside:
+            return self._place_inside(label)
+        wide, high = label.size
         leaders = _LEADER_PX[: None if label.is_told else _RINGS.get(label.pin, 3)]
         boxes = beside(label.anchors, label.gap + leaders, wide, high)
         penalties, ways = _PENALTIES[: len(boxes)], None
@@ -135,6 +137,16 @@ class Placer:
         self.placed.append(Placed(label, box, anchor, direction, float(leaders[ring])))
         return True
 
+    def _place_inside(self, label: Label) -> bool:
+        half = np.array(label.size) / 2
+        boxes = np.hstack([label.anchors - half, label.anchors + half])
+        off_centre = np.hypot(*(label.anchors - label.anchors.mean(axis=0)).T)
+        choice = self.layout.claim(boxes, off_centre / 4)
+        if choice is not None:
+            box = Box(*boxes[choice].tolist())
+            self.placed.append(Placed(label, box, label.anchors[choice], _CENTRED, 0))
+        return choice is not None
+
     def _confusion(self, feature: Floats, boxes: Floats, ways: Floats) -> Floats:
         """The cost of standing beside another feature, or pointing across one, and so naming it."""
         reaches = np.concatenate([boxes + _BESIDE_PX, ways])
@@ -144,7 +156,7 @@ class Placer:
 
 def _footprint(label: Label) -> Box:
     """The ground that a label's own symbol or feature keeps clear of later labels."""
-    xs, ys = label.anchors.T.tolist()
+    xs, ys = label.anchors[: 1 if label.is_inside else None].T.tolist()
     box = Box(min(xs), min(ys), max(xs), max(ys))
     if label.heading is not None:
         return box.grown(_ARROW_PX)
@@ -186,4 +198,4 @@ def draw(canvas: Canvas, own: Sequence[Label], placed: Sequence[Placed]) -> None
         for text, face in item.label.lines:
             left = item.box.left + 2 + (item.box.width - 4 - width(text, face)) * lean
             write(canvas, text, face, left, y + face.size * 0.82)
-            y += face.size * _LEADING
+            y += face.size * LEADING

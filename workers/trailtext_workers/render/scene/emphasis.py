@@ -42,8 +42,8 @@ def _casing(line: StyleLayer) -> StyleLayer:
 
 
 def _clearer(style: StyleLayer) -> StyleLayer:
-    """A thinner tint, which lets the streets show. One that is a key to dates keeps its colour."""
-    if style.type != "fill" or "fill-pattern" in style.paint or "step" in style.metadata:
+    """A fainter fill, which lets the streets show. One whose shade stands for a date is kept."""
+    if style.type != "fill" or "step" in style.metadata:
         return style
     opacity = style.paint.get("fill-opacity", 1) * _CLEARER
     return style.model_copy(update={"paint": style.paint | {"fill-opacity": opacity}})

@@ -30,7 +30,7 @@ _FOR_EXTRAS, _FOR_WHOLE = 1.4, 2.5
 """How much wider the frame may grow for what is nice to have, and to show a told fire whole."""
 _NEAR_MILES = 3
 """A threat this near gets a close view, of between `_CLOSE_MILES` and the most below."""
-_CLOSE_MILES = 3
+_CLOSE_MILES = 4
 _MOST_CLOSE_MILES, _MOST_CLOSE_MILES_ON_TRAIL = 7, 14
 
 
