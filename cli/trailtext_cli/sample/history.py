@@ -54,7 +54,7 @@ def replay(runtime: Runtime) -> None:
         with FeedServer({PERIMETERS_URL: perimeters(days_ago)}) as server:
             http = Http(runtime.settings.model_copy(update={"feed_mirror": server.url}))
             with contextlib.closing(http):
-                snapshots.refresh(Context(runtime, http, Frames(runtime.blobs)), wfigs.PERIMETERS)
+                snapshots.refresh(Context(runtime, http, Frames(runtime)), wfigs.PERIMETERS)
 
 
 if __name__ == "__main__":

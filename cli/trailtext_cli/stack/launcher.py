@@ -1,6 +1,7 @@
 """Starts, watches and stops every process of the service."""
 
 import os
+import subprocess
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
@@ -98,6 +99,7 @@ class Stack:
         self._cleanup.callback(os.close, lock)
         self._cleanup.callback(self.home.withdraw)
         claim_port(self.port)
+        is_new = not (self.home.path / "redis").exists()
         chosen = self._configure()
         self.env |= chosen | self._overrides
         if (cut := repair(self.redis.directory)) and self._report:
@@ -116,6 +118,8 @@ class Stack:
     def start(self) -> None:
         chosen = self.start_stores()
         self.add_api("api", self.port)
+        if self.home.sample and is_new:
+            self._replay_sample_history()
         self.add_workers("workers")
         if self.flower_url:
             self._start_flower()
@@ -171,6 +175,12 @@ class Stack:
 
     def _run(self, name: str, module: list[str], **env: str) -> None:
         self._supervisor.start(Program(name, [sys.executable, "-m", *module], self.env | env))
+
+    def _replay_sample_history(self) -> None:
+        """Before the scheduler reads today's fires. If it fails, they just have no earlier days."""
+        command = [sys.executable, "-m", "trailtext_cli.sample.history"]
+        with (self.home.log_dir / "sample-history.log").open("wb") as log:
+            subprocess.run(command, env=self.env, stdout=log, stderr=log, check=False)
 
     def _start_flower(self) -> None:
         port = self._ports[1]

@@ -1,9 +1,10 @@
-"""The renderer needs no Redis or MinIO, so these tests start neither."""
+"""Only the tests of growth need Redis and MinIO."""
 
 import pytest
 
 from tests.standins.mirror import Mirror
 from tests.standins.tiles import serve_tiles
+from tests.workers.sources.desk import desk  # noqa: F401
 from trailtext.settings import Settings
 from trailtext_workers.render import cartographer as cartographer_module
 from trailtext_workers.render.cartographer import Cartographer

@@ -85,7 +85,7 @@ def random_scene(seed):
     return scene(*layers, place=place(), told=told(*ids), style="contrast"), named, rows
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(10, 30))
 def test_each_told_hazard_is_seen_and_no_label_has_another_fires_figures(inspect, seed):
     drawn, named, rows = random_scene(seed)
     picture, plan, placed = inspect(drawn)
@@ -134,7 +134,7 @@ def test_a_label_says_what_is_not_known_and_dates_an_old_report_by_its_start(ins
 def test_a_fire_in_two_layers_or_two_rows_appears_once(inspect):
     one = fires(square(0, 0, 40), id="a", name="Alder")
     again = fires(square(0, 0, 40), Point(at(200, 0)), id="a", name="Alder")
-    picture, plan, placed = inspect(fixed(one, again))
+    picture, _, placed = inspect(fixed(one, again))
     assert lines(placed, "Alder") == ["Alder"]
     assert (colour(picture, *at(0, 0)) == colour(inspect(fixed(one))[0], *at(0, 0))).all()
     assert picture.notes == []

@@ -10,6 +10,7 @@ from trailtext.errors import Unavailable
 from trailtext.locales import words
 from trailtext.types import ACRES_PER_HECTARE
 from trailtext_workers.context import Context
+from trailtext_workers.feeds import fire_history
 from trailtext_workers.feeds.feed import Expectations, Feed
 from trailtext_workers.feeds.geojson import epoch_times, features_of, labels, numbers, to_frame
 from trailtext_workers.feeds.screening import ENDED
@@ -103,6 +104,7 @@ PERIMETERS = Feed(
     on_demand=True,
     vital=True,
     carry=remember_growth,
+    after_refresh=fire_history.remember,
 )
 POINTS = Feed(
     "bc-fires",

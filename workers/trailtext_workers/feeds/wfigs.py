@@ -11,7 +11,7 @@ import structlog
 
 from trailtext.locales import words
 from trailtext_workers.context import Context
-from trailtext_workers.feeds import arcgis
+from trailtext_workers.feeds import arcgis, fire_history
 from trailtext_workers.feeds.feed import DAY_S, Expectations, Feed
 from trailtext_workers.feeds.geojson import epoch_times, labels, numbers, to_frame
 from trailtext_workers.feeds.screening import EDITED
@@ -119,6 +119,7 @@ PERIMETERS = Feed(
     patience_s=20,
     vital=True,
     carry=remember_growth,
+    after_refresh=fire_history.remember,
     # In winter it holds a few fires or none, and they may go unedited for days.
     expect=Expectations(quiet_s=14 * DAY_S),
 )

@@ -50,6 +50,11 @@ def letter(
     for subject in told if not tilt else []:
         if not subject.covers_place:
             layout.reserve(Box.around(named.edge(subject)).grown(4))
+    # An arrow has only one spot, on the edge, so the arrows go before all that can move.
+    arrows = []
+    for subject in [each for each in told if not named.is_in_view(each)]:
+        if label := placer.place_told(named.of_told(subject, plan.plots[subject.layer])):
+            arrows.append((label, subject.whole if subject.is_threat else subject.edge))
     draw_compass(rendered.canvas, layout, plan.camera, request)
     draw_notes(
         rendered.canvas,
@@ -59,18 +64,11 @@ def letter(
 
     for label in own:
         placer.place(label)
-    beyond = [each for each in told if not named.is_in_view(each)]
-    # Arrows belong at one spot on the edge, so they are placed before the inset, and it before
-    # the labels that can move.
-    arrows = []
-    for subject in beyond:
-        if placed := placer.place_group(named.of_told(subject, plan.plots[subject.layer])):
-            arrows.append((placed[0].label, subject.whole if subject.is_threat else subject.edge))
     spot = None
     if arrows or (plan.camera.zoom >= CLOSE_ZOOM and not ground_only):
         spot = corner(layout, inset.WIDE_PX, inset.HIGH_PX, steps=1)
     for subject in told:
-        placer.place_group(named.of_told(subject, plan.plots[subject.layer]))
+        placer.place_told(named.of_told(subject, plan.plots[subject.layer]))
 
     own_names = {label.name.partition(",")[0] for label in own}
     towns = labels.town_labels(

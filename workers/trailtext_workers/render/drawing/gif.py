@@ -19,7 +19,7 @@ def encode_gif(frames: Sequence[Pixels]) -> bytes:
     for side, colours in _SIDES_AND_COLOURS:
         small = [image.resize((side, side), Image.Resampling.LANCZOS) for image in images]
         # With one palette and no dithering, a frame stores only the pixels that changed.
-        palette = small[0].quantize(colours, Image.Quantize.MAXCOVERAGE, kmeans=1)
+        palette = small[0].quantize(colours, Image.Quantize.FASTOCTREE)
         first, *rest = (im.quantize(palette=palette, dither=Image.Dither.NONE) for im in small)
         out = io.BytesIO()
         durations = [_FIRST_MS] + [_STEP_MS] * len(rest)

@@ -38,10 +38,6 @@ class FeatureLabels:
         self._request, self._view, self._window = request, view, window
         self._named: set[object] = set()
 
-    def of_told(self, subject: Subject, plot: Plot) -> Group:
-        """Beside the hazard if it is in view, and otherwise at an arrow that points to it."""
-        return Group(self._told(subject, plot), 1)
-
     def of_layer(self, plot: Plot) -> list[Group]:
         """One group for each style layer with text."""
         return [
@@ -59,7 +55,8 @@ class FeatureLabels:
         world[:, 0] += round(self._view.x - world[0, 0])
         return self._view.pixels(world)
 
-    def _told(self, subject: Subject, plot: Plot) -> Iterator[Label]:
+    def of_told(self, subject: Subject, plot: Plot) -> Iterator[Label]:
+        """Choices, best first: beside a hazard in view, or else at an arrow that points to it."""
         row, language = subject.row, self._request.language
         name, lines = self._describe(plot, row)
         if not lines or not self._is_new(plot, row, name):
@@ -177,7 +174,8 @@ def _spans(plot: Plot) -> Floats:
 
 def _gap(plot: Plot, part: int) -> float:
     if plot.shapes.kinds[part] != POINT:
-        return 8
+        widths: list[float] = [mark.style.paint.get("line-width", 1) for mark in plot.marks]
+        return 7 + max(widths, default=1) / 2
     icons = [reach(mark.style) for mark in plot.marks if mark.style.type in ("circle", "symbol")]
     return max(icons, default=0) + 5
 

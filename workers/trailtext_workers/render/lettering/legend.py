@@ -76,7 +76,8 @@ def _swatch(styles_json: tuple[str, ...], wide: int) -> Pixels:
     if "fill" in types:
         kind, xy = SHELL, [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
     elif "line" in types:
-        kind, xy = LINE, [(left + 4, y), (right - 4, y)]
+        cap = max(style.paint.get("line-width", 1) for style in styles) / 2
+        kind, xy = LINE, [(left + cap, y), (right - cap, y)]
     else:
         kind, xy = POINT, [((left + right) // 2, y + 1)]
     shapes = Shapes(np.array(xy, float), np.array([len(xy)]), np.array([kind]), np.array([0]))

@@ -1,8 +1,8 @@
 """Placing and drawing labels. Both renderers' maps are lettered here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, tee
 
 import numpy as np
 from matplotlib.path import Path
@@ -23,8 +23,10 @@ from trailtext_workers.render.lettering.layout import (
 )
 from trailtext_workers.render.scene.plot import Mark, Plot
 
-_LEADER_PX = np.array([0.0, 26, 60, 110, 170, 240])
-_PENALTIES = np.add.outer([0, 16, 34, 300, 600, 900], np.arange(len(DIRECTIONS)) * 0.5).ravel()
+_LEADER_PX = np.array([0.0, 26, 60, 110, 170, 240, 330])
+_PENALTIES = np.add.outer(
+    [0, 16, 34, 300, 600, 900, 1200], np.arange(len(DIRECTIONS)) * 0.5
+).ravel()
 _COSTS = {"trail": 8, "data": 8, "hazard": 5, "context": 1}
 _COVERED_COST = 40
 _MOST_COST: dict[Pin | None, float] = {"town": 30, "mile": 60}
@@ -100,27 +102,38 @@ class Placer:
             self.layout.reserve(Box(x, y, x, y).grown(6))
         return shown
 
-    def place_group(self, group: Group) -> list[Placed]:
+    def place_group(self, group: Group) -> None:
         before = len(self.placed)
         for label in islice(group.labels, group.limit * _TRIES_EACH):
-            if self._tilt:
-                label = replace(label, anchors=self._tilt(label.anchors))
-            footprint = _footprint(label)
-            hidden = label.pin and not self.layout.is_free(footprint)
-            if not hidden and self.layout.window.overlaps(footprint) and self.place(label):
-                self.layout.reserve(footprint)
-                if len(self.placed) == before + group.limit:
-                    break
-        return self.placed[before:]
+            if self._try(label) and len(self.placed) == before + group.limit:
+                break
 
-    def place(self, label: Label) -> bool:
+    def place_told(self, choices: Iterator[Label]) -> Label | None:
+        """The first of a hazard's labels that fits. In a crowd its leader may cross others."""
+        for is_crowded, labels in zip((False, True), tee(choices), strict=True):
+            for label in labels:
+                if self._try(label, may_cross=is_crowded):
+                    return label
+        return None
+
+    def _try(self, label: Label, may_cross: bool = False) -> bool:
+        if self._tilt:
+            label = replace(label, anchors=self._tilt(label.anchors))
+        footprint = _footprint(label)
+        hidden = label.pin and not self.layout.is_free(footprint)
+        if hidden or not self.layout.window.overlaps(footprint) or not self.place(label, may_cross):
+            return False
+        self.layout.reserve(footprint)
+        return True
+
+    def place(self, label: Label, may_cross: bool = False) -> bool:
         if label.is_inside:
             return self._place_inside(label)
         wide, high = label.size
         leaders = _LEADER_PX[: None if label.is_told else _RINGS.get(label.pin, 3)]
         boxes = beside(label.anchors, label.gap + leaders, wide, high)
         penalties, ways = _PENALTIES[: len(boxes)], None
-        if len(leaders) > 1:
+        if len(leaders) > 1 and not may_cross:
             starts = label.anchors + UNITS * (label.gap + 8)
             ends = label.anchors + UNITS * (label.gap + leaders[:, None, None])
             ways = np.concatenate([np.minimum(starts, ends), np.maximum(starts, ends)], axis=2)
