@@ -66,11 +66,11 @@ def test_growth_is_drawn_oldest_faintest_and_animated_from_a_complete_frame(
     first, *steps = (np.asarray(each.convert("L"), int) for each in ImageSequence.Iterator(gif))
     assert np.abs(first - np.asarray(still.resize(gif.size))).mean() < 4
 
-    # Just inside the north-east corner of each day's square.
-    corners = [pixel(drawn, *square(LON, LAT, acres * 0.8)[2]) for acres in sizes]
-    shades = [still.getpixel((round(x), round(y))) for x, y in corners]
+    # Just inside the corners of each day's square. A label may hide one of them.
+    corners = [[pixel(drawn, *xy) for xy in square(LON, LAT, acres * 0.8)[:4]] for acres in sizes]
+    shades = [np.median([still.getpixel((int(x), int(y))) for x, y in four]) for four in corners]
     assert shades == sorted(set(shades), reverse=True)
-    x, y = (round(px * gif.width / 1024) for px in corners[-1])
+    x, y = (round(px * gif.width / 1024) for px in corners[-1][2])
     assert [bool(step[y, x] < 120) for step in steps] == [False, False, False, True]
 
 

@@ -55,6 +55,9 @@ def letter(
     for subject in [each for each in told if not named.is_in_view(each)]:
         if label := placer.place_told(named.of_told(subject, plan.plots[subject.layer])):
             arrows.append((label, subject.whole if subject.is_threat else subject.edge))
+    spot = None
+    if arrows or (plan.camera.zoom >= CLOSE_ZOOM and not ground_only):
+        spot = corner(layout, inset.WIDE_PX, inset.HIGH_PX, steps=1)
     draw_compass(rendered.canvas, layout, plan.camera, request)
     draw_notes(
         rendered.canvas,
@@ -64,9 +67,6 @@ def letter(
 
     for label in own:
         placer.place(label)
-    spot = None
-    if arrows or (plan.camera.zoom >= CLOSE_ZOOM and not ground_only):
-        spot = corner(layout, inset.WIDE_PX, inset.HIGH_PX, steps=1)
     for subject in told:
         placer.place_told(named.of_told(subject, plan.plots[subject.layer]))
 

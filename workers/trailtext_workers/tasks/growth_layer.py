@@ -15,6 +15,7 @@ from trailtext.records.layer import Layer
 from trailtext.records.map import MapRequest
 from trailtext.style import Style, StyleLayer, where
 from trailtext_workers import frames
+from trailtext_workers.render.drawing.view import SIZE
 from trailtext_workers.render.lettering.formats import area
 from trailtext_workers.render.scene.model import SceneLayer
 
@@ -84,9 +85,12 @@ def _steps(history: gpd.GeoDataFrame) -> list[_Step]:
     in_order = (times > times.cummax().ffill().shift()) | (times.notna().cumsum() == 1)
     earlier = history[in_order & (times < times.iloc[-1])]
     current = shapely.make_valid(history.geometry.iloc[-1], method="structure")
-    shapes = shapely.make_valid(earlier.geometry.to_numpy(), method="structure")
-    burned = list(accumulate(shapely.intersection(shapes, current), shapely.union))
-    shares = [*(shapely.area(burned) / current.area if burned else []), 1]
+    # Each is widened by about a pixel, so that an edge that was only redrawn shows no growth.
+    pixel = np.ptp(np.reshape(current.bounds, (2, 2)), axis=0).max() / SIZE
+    shapes = shapely.simplify(earlier.geometry.to_numpy(), pixel / 2, preserve_topology=False)
+    shapes = shapely.buffer(shapely.make_valid(shapes, method="structure"), pixel, quad_segs=1)
+    burned = [shape.intersection(current) for shape in accumulate(shapes, shapely.union)]
+    shares = [*(shape.area / current.area for shape in burned), 1]
     kept = list(range(len(shares)))
     while len(kept) > 2:
         # Dropping a step gives its growth to the next, whose date is later and so still true.
