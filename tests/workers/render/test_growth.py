@@ -61,6 +61,7 @@ def test_growth_is_drawn_oldest_faintest_and_animated_from_a_complete_frame(
     burn(*sizes)
     drawn = growth_map(animate=True)
     assert (drawn.growth.name, drawn.growth.perimeters) == ("Alder", 4)
+    assert any("Alder" in names for names in drawn.contents.values())
     still = Image.open(io.BytesIO(runtime.blobs.get(drawn.blob))).convert("L")
     gif = Image.open(io.BytesIO(runtime.blobs.get(drawn.animation.blob)))
     first, *steps = (np.asarray(each.convert("L"), int) for each in ImageSequence.Iterator(gif))
@@ -96,7 +97,7 @@ def test_a_misdated_or_larger_earlier_perimeter_draws_nothing_false():
     days = [OBSERVED - timedelta(days=n) for n in (6, 4, 9, 0)]
     shapes = [patch(0, 0, 10), patch(40, 0, 30), patch(0, 0, 35), patch(0, 0, 40)]
     past = frame(shapes, observed_at=days, acres=[1.0, 2, 3, 4])
-    now = frame(shapes[-1:], id="a")
+    now = frame(shapes[-1:], id="a", name="Alder")
     request = MapRequest(layer_ids=[], place=place())
     layer = growth_layer(fires(shapes[-1]).record, now, past, request)
     legend = [

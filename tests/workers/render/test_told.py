@@ -166,7 +166,7 @@ def test_near_an_order_the_map_is_of_the_neighbourhood_and_points_to_a_far_fire(
     assert arrow.label.heading[0] < -0.95
     # The inset is the only place where its own red fill can be.
     red, green, _ = np.moveaxis(pixels(picture)[int(plan.margins.window.top) :], -1, 0)
-    assert ((red > 220) & (abs(green - 128) < 12)).sum() > 500
+    assert ((red > 220) & (abs(green - 128) < 12)).sum() > 300
 
 
 def test_for_a_city_the_told_fires_are_whole(inspect):

@@ -66,13 +66,15 @@ def growth_layer(
         style += _band(number, color, legend, title)
     style += _outline_and_names(fires.style)
     bands = gpd.GeoDataFrame(
-        {"step": range(len(steps))}, geometry=[step.added for step in steps], crs=frames.CRS
+        {"step": range(len(steps)), "observed_at": steps[-1].at},
+        geometry=[step.added for step in steps],
+        crs=frames.CRS,
     )
     bands.loc[len(steps) - 1, "note"] = say("map.growth.added", language, date=dates[-2])
     rows = pd.concat([fire[frames.public_columns(fire)], bands], ignore_index=True)
     data = frames.encode(rows)
     changes = {"style": style, "digest": frames.digest(data), "missing": [], "stale": False}
-    changes |= {"radius_miles": None}
+    changes |= {"radius_miles": None, "title": {ENGLISH: fire["name"].iloc[0]}}
     return SceneLayer(fires.model_copy(update=changes), data)
 
 

@@ -9,6 +9,7 @@ from trailtext.hazards import WILDFIRE
 from trailtext.locales import say
 from trailtext.records.layer import Layer
 from trailtext.records.map import GrowthShown, MapRequest
+from trailtext.records.told import Told
 from trailtext_workers.analysis.growth import history
 from trailtext_workers.context import Context
 from trailtext_workers.render.scene.model import Scene
@@ -38,7 +39,10 @@ def with_growth(context: Context, scene: Scene) -> tuple[Scene, GrowthShown | No
         since = perimeters["observed_at"].min().to_pydatetime(warn=False)
         shown = GrowthShown(fire_id=fire_id, name=name, perimeters=len(perimeters), since=since)
         title = say("map.growth.title", request.language, name=name)
-        return replace(scene, layers=layers, title=title), shown
+        others = [hazard for hazard in request.told if hazard.id != fire_id]
+        told = [Told(kind=WILDFIRE.name, id=fire_id), *others]
+        request = request.model_copy(update={"told": told})
+        return replace(scene, layers=layers, title=title, request=request), shown
     return replace(scene, remark=say("map.growth.no_fire", request.language)), None
 
 
