@@ -99,7 +99,6 @@ class Stack:
         self._cleanup.callback(os.close, lock)
         self._cleanup.callback(self.home.withdraw)
         claim_port(self.port)
-        is_new = not (self.home.path / "redis").exists()
         chosen = self._configure()
         self.env |= chosen | self._overrides
         if (cut := repair(self.redis.directory)) and self._report:
@@ -116,6 +115,7 @@ class Stack:
         return list(chosen)
 
     def start(self) -> None:
+        is_new = not (self.home.path / "redis").exists()
         chosen = self.start_stores()
         self.add_api("api", self.port)
         if self.home.sample and is_new:
