@@ -77,5 +77,7 @@ class FindPlaces(Query):
     """Spans already read as a request. A longer name may still include one, as Angel Fire does."""
     told: list[str] = []
     """The names of the fires that the sender was last told of."""
+    about_fires: bool = False
+    """It asks for a fire's size or growth, so a fire's name wins over a town's."""
     choice: str | None = None
     """The sender's answer to a question about this text: one of an `Unsettled`'s choices."""

@@ -38,7 +38,9 @@ def set_scene(context, mirror):
 def found_in(context, text, told=(), choice=None, **hints):
     """As the planner asks, with the words of the request marked as understood."""
     understood = [match.span() for match in _REQUEST.finditer(text)]
-    query = FindPlaces(text=text, understood=understood, told=list(told), choice=choice)
+    query = FindPlaces(
+        text=text, about_fires="big" in text, understood=understood, told=list(told), choice=choice
+    )
     return places.answer(query, replace(context, hints=Hints(**hints)))
 
 

@@ -29,7 +29,7 @@ TEXTS = {
     "fires near Pt. Reyes Station, CA": "Point Reyes Station, CA",
     "fires near N. Bend, WA": "North Bend, WA",
     "fires near Ste. Genevieve, MO": "Sainte Genevieve, MO",
-    "im driving from burbank to malibu is there fire on the way": "Burbank, CA to Malibu, CA*",
+    "im driving from burbank to malibu is there fire on the way": "the way from Burbank to Malibu, CA",
     "im sobo at nobo mile 1630, anything ahead": "PCT mile 1630",
     "fires near 47 38.500 N 121.4137 W": "47.6417, -121.4137",
     "day 47 38.5000 N 121.4137 W": "38.5000, -121.4137",
@@ -41,7 +41,7 @@ TEXTS = {
     "show me wildfires near the PCT in Washington": "PCT in Washington",
     "my daughter Madison is on the PCT near blue lake": "not_found",
     "rainy pass to canada": "PCT Rainy Pass to Northern Terminus",
-    "fires between bend and sisters": "Bend, OR to Sisters, OR",
+    "fires between bend and sisters": "the way from Bend to Sisters, OR",
     "mile 12 of the wonderland": "not_found",
     "tenemos que evacuar? estamos en idyllwild": "Idyllwild, CA",
     "incendio eaton cuanto esta contenido": "Eaton Fire",
@@ -49,6 +49,8 @@ TEXTS = {
     "fires near Winthrop WA": "Winthrop, WA",
     "any fires near xyzzy, wa": "xyzzy?",
     "mandeville canyon evac?": "mandeville canyon?",
+    "fires near mt daniel": "mt daniel?",
+    "any fires in MT": "Montana",
     "will the wind shift overnight": "",
 }
 PLACES = ["altadena", "Etna, CA", "stehekin", "mile 1630", "Bend OR", "98068", "snoqualmie pass"]

@@ -24,7 +24,8 @@ _NEARNESS_SCORES = ((LOCAL_MILES, 2.0), (200, 1.2), (400, 0.5))
 _CLEAR_LEAD = 0.5
 _LIKELY_WITHIN = {Threat.MINOR: 0.8, Threat.SERIOUS: 1.5}
 """How far behind a namesake may be, leaving hazards aside, and still be too likely to pass over."""
-_WORTH_SAYING = 1.5
+_WORTH_SAYING = 0.8
+"""A namesake that is farther behind in size goes unmentioned."""
 _REACH_MILES = 400
 
 
@@ -81,9 +82,8 @@ class Evidence:
             )
         ]
         if not threatened and (not rivals or scores[best] - scores[rivals[0]] >= _CLEAR_LEAD):
-            return Chosen(
-                entries[best], any(sizes[best] - sizes[n] < _WORTH_SAYING for n in rivals)
-            )
+            margin = _CLEAR_LEAD if threats[best] is Threat.SERIOUS else _WORTH_SAYING
+            return Chosen(entries[best], any(sizes[best] - sizes[n] < margin for n in rivals))
         offered = [entries[n] for n in dict.fromkeys([best, *threatened, *rivals])][:MOST_CHOICES]
         advice = ", or for its state, a nearby town or coordinates" * (len(entries) > MOST_CHOICES)
         raise ask_which(

@@ -170,7 +170,11 @@ def _index() -> _Index:
     index, known, postal = _Index(), list(towns.read_geonames()), towns.read_postal()
     index.zips, index.abroad = postal.zips, {key_of(n): size for n, size in towns.read_abroad()}
     stops = _add_landmarks(index, known)
-    for entry, names in (*regions.states(known), *regions.regions()):
+    for state, keys in regions.states(known):
+        # As they are, since the key of "MT" would be "mount".
+        for key in keys:
+            index.by_key.setdefault(key, []).append(state)
+    for entry, names in regions.regions():
         index.add(entry, names)
     for county in regions.counties():
         index.add(county, [county.name])

@@ -67,8 +67,14 @@ def between(start: Entry, end: Entry) -> Located:
     """The ground along the straight line from one place to another."""
     ref = f"{CORRIDOR}{start.lon:.4f} {start.lat:.4f} {end.lon:.4f} {end.lat:.4f}"
     shape = corridor(ref)
+    first = start.name if start.state in (None, end.state) else f"{start.name}, {start.state}"
     located = amended(over_area("", "region", shape, state_at(shape)), ref=ref)
-    return worded(located, words("place.between", start=start.label, end=end.label))
+    return worded(
+        located,
+        words(
+            "place.route", start=first, end=f"{end.name}, {end.state}" if end.state else end.name
+        ),
+    )
 
 
 def corridor(ref: str) -> BaseGeometry:

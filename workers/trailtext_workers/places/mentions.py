@@ -59,6 +59,7 @@ class Scanner:
     """The fires that the sender was last told of."""
     is_location: bool
     """The text is a tool's location, so it is surely a place and never a fire."""
+    about_fires: bool = False
     guesses: int = 0
 
     def scan(self) -> list[Mention]:
@@ -112,7 +113,7 @@ class Scanner:
         sentence, key = self.sentence, self.sentence.key(run)
         if key in listed("vague"):
             return Mention(run, 0)
-        if all(map(sentence.is_plain, run.numbers)) or (len(run) == 1 and len(key) <= 2):
+        if all(map(sentence.is_plain, run.numbers)) or len(sentence.typed(run)) <= 2:
             return self._short(run, key)
         place, fire = self._place(run, key), None if self.is_location else self._fire(run, key)
         if not (place and fire) or fire.odds < 0:
@@ -123,13 +124,14 @@ class Scanner:
         is_notable = (
             max(entry.weight for entry in place.entries) >= 5_000 if place.entries else False
         )
+        if self.about_fires and not self.state_after(run) and sentence.cue(run) is not Cue.NEAR:
+            return fire
         if says_fire:
             return fire if is_known or not is_notable else place
         if self.state_after(run):
             return place
         if any(map(self.names.evidence.is_local, place.entries)):
-            is_compared = is_known and sentence.cue(run).value < Cue.INSIDE.value
-            return fire if is_compared and self._names_another_fire(run) else place
+            return place
         return (
             fire if is_known and not (is_notable and sentence.cue(run) is not Cue.NONE) else place
         )
@@ -221,14 +223,6 @@ class Scanner:
             for number in run.numbers
         )
 
-    def _names_another_fire(self, run: Run) -> bool:
-        by_key, sentence = self.names.evidence.activity.fires_by_key, self.sentence
-        return any(
-            number not in run.numbers and fire.is_large and sentence.usage(number).is_name
-            for number, word in enumerate(sentence.words)
-            for fire in by_key.get(word, ())
-        )
-
     def _fire(self, run: Run, key: str) -> Mention | None:
         by_key, says_fire = self.names.evidence.activity.fires_by_key, self._says_fire(run)
         fires = by_key.get(key)
@@ -238,7 +232,7 @@ class Scanner:
         if not fires or key in listed("kinds"):
             return None
         odds = max(fire.prominence for fire in fires) + self._context(run)
-        is_told = key in map(key_of, self.told)
+        is_told = self.about_fires or key in map(key_of, self.told)
         odds += _ODDS["told"] * is_told
         if says_fire:
             return Mention(run, odds + _ODDS["fire"], fires=fires)

@@ -32,6 +32,7 @@ class Asked:
     """It is a tool's location, and not a sender's text."""
     understood: Sequence[Span] = ()
     told: Sequence[str] = ()
+    about_fires: bool = False
     may_ask_outside: bool = True
 
 
@@ -90,5 +91,7 @@ def parse(context: Context, asked: Asked, evidence: Evidence) -> Parsed:
     own = own or uploads.find(context, text)
     reading = read_location(text, trails=[own[1]] if own else [])
     sentence = Sentence(text, reading, asked.understood)
-    scanner = Scanner(sentence, Names(context, evidence), asked.told, asked.is_location)
+    scanner = Scanner(
+        sentence, Names(context, evidence), asked.told, asked.is_location, asked.about_fires
+    )
     return Parsed(context, asked, evidence, reading, sentence, read_phrases(scanner), own)
