@@ -29,7 +29,11 @@ TEXTS = {
     "fires near Pt. Reyes Station, CA": "Point Reyes Station, CA",
     "fires near N. Bend, WA": "North Bend, WA",
     "fires near Ste. Genevieve, MO": "Sainte Genevieve, MO",
-    "im driving from burbank to malibu is there fire on the way": "the way from Burbank to Malibu, CA",
+    "im driving from burbank to malibu is there fire on the way": (
+        "the way from Burbank to Malibu, CA"
+    ),
+    "from LA to big bear": "the way from Los Angeles to Big Bear Lake, CA",
+    "evacuation order lifted in greenview yet?": "Greenview, CA*",
     "im sobo at nobo mile 1630, anything ahead": "PCT mile 1630",
     "fires near 47 38.500 N 121.4137 W": "47.6417, -121.4137",
     "day 47 38.5000 N 121.4137 W": "38.5000, -121.4137",

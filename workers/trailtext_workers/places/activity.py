@@ -77,7 +77,7 @@ def _build(burning: list[Snapshot], orders: list[Snapshot]) -> Activity:
         box
         for frame in (snapshot.frame for snapshot in orders if len(snapshot.frame))
         for box in shapely.envelope(
-            frame.geometry[~frame["level"].isin(("lifted", "normal"))].array
+            frame.geometry[~frame["level"].isin(("lifted", "normal"))].to_numpy()
         )
     ]
     if not any(len(snapshot.frame) for snapshot in burning):

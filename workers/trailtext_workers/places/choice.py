@@ -81,7 +81,10 @@ class Evidence:
                 or (threats[n] is Threat.SERIOUS and sizes[best] - sizes[n] < _CLEAR_LEAD)
             )
         ]
-        if not threatened and (not rivals or scores[best] - scores[rivals[0]] >= _CLEAR_LEAD):
+        # To tell of the one that is burning, and say so, comforts nobody.
+        close = [n for n in rivals if scores[best] - scores[n] < _CLEAR_LEAD]
+        is_clear = all(threats[n] < Threat.SERIOUS == threats[best] for n in close)
+        if is_clear and not threatened:
             margin = _CLEAR_LEAD if threats[best] is Threat.SERIOUS else _WORTH_SAYING
             return Chosen(entries[best], any(sizes[best] - sizes[n] < margin for n in rivals))
         offered = [entries[n] for n in dict.fromkeys([best, *threatened, *rivals])][:MOST_CHOICES]

@@ -143,7 +143,7 @@ class _NameReader:
 
     def _clues(self, mention: Mention, mentions: list[Mention]) -> list[BaseGeometry]:
         """The text's other places, where each is plainly one place."""
-        clues = [
+        clues: list[BaseGeometry] = [
             s.located.shape.centroid for s in self.outcome.places if s.located.place.kind == "point"
         ]
         clues += [_spot(fire) for _, fire in self.outcome.fires]

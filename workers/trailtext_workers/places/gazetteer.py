@@ -17,7 +17,7 @@ from trailtext.geography.names import is_misspelling, key_of
 from trailtext.geography.trails import Landmark, profiles
 from trailtext.reading.place_words import listed
 from trailtext.types import METRES_PER_MILE, BBox
-from trailtext_workers.geometry.entry import Entry
+from trailtext_workers.geometry.entry import Entry, pinned
 from trailtext_workers.geometry.mileage import GEOD, Floats
 from trailtext_workers.places import regions, towns
 from trailtext_workers.places.boundaries import county_at
@@ -146,8 +146,9 @@ def _needs_county(entry: Entry, namesakes: list[Entry]) -> bool:
 
 
 def _by_county(entry: Entry) -> Entry:
-    county = county_at(entry.lon, entry.lat)
-    return replace(entry, qualified=f"{entry.name}, {county}, {entry.state}") if county else entry
+    if county := county_at(entry.lon, entry.lat):
+        return replace(entry, qualified=f"{entry.name}, {county}, {entry.state}")
+    return replace(entry, qualified=pinned(entry.label, entry.lat, entry.lon))
 
 
 def _miles_to(lon: float, lat: float, positions: Floats) -> Floats:

@@ -161,6 +161,7 @@ class Scanner:
         is_last = not sentence.joined[run.end] or sentence.is_plain(run.end)
         if not self.is_a_word(run):
             is_meant = is_cued or sentence.is_alone(run) or sentence.is_beside_a_request(run)
+            is_meant = is_meant or (entries[0].kind != "state" and sentence.cue(run) is Cue.TOWARD)
             return Mention(run, 0, entries) if is_meant and is_last else None
         if entries[0].kind != "state":
             is_meant = sentence.language == "en" and is_last
@@ -176,6 +177,8 @@ class Scanner:
             return Mention(run, SURE_ODDS, entries) if entries else None
         if self._is_worth_guessing(run):
             self.guesses += 1
+            if entries and sentence.cue(run) is not Cue.NONE and not self.state_after(run):
+                names.request_features(entries)
             entries = names.with_features(key, entries)
             if not entries and len(key) > 3:
                 state = self.state_after(run)

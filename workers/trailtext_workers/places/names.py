@@ -50,6 +50,12 @@ class Names:
             found += self.exact(f"{rest} {ending}") or self._features(f"{rest} {ending}")
         return entries + found
 
+    def request_features(self, entries: list[Entry]) -> None:
+        """A village's name is likely a hamlet's too, so start to fetch GNIS. Never waits."""
+        if all(entry.weight <= _SMALL_TOWN for entry in entries) and not self._has_gnis:
+            with contextlib.suppress(Pending, Unavailable):
+                snapshots.read(self.context, gnis.GNIS)
+
     def misspelt(self, key: str, state: str | None) -> list[Entry]:
         """Among thousands of villages, some name is a letter away from almost any word."""
 
