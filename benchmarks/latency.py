@@ -30,7 +30,7 @@ def text_to_map_ms(service: Service, first: int, texts: list[str]) -> float:
     for index, text in enumerate(texts, first):
         started = datetime.now(UTC)
         service.twilio.text(number(index), text)
-        (handed,) = answers(service, {number(index)}, 60).values()
+        (handed,) = answers(service.twilio, {number(index)}, 60).values()
         times.append((handed - started).total_seconds() * 1000)
     return statistics.median(times[WARM_UP:])
 
