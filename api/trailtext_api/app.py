@@ -13,6 +13,7 @@ from trailtext.settings import Settings
 from trailtext.stores.inbox import WAKE_CHANNEL
 from trailtext_api.errors import DOCUMENTED, handle_errors
 from trailtext_api.guards import Guards, storable_json
+from trailtext_api.missed_texts import recover_forever
 from trailtext_api.paging import page_forever
 from trailtext_api.routes import (
     actions,
@@ -122,6 +123,7 @@ async def _running(app: FastAPI) -> AsyncIterator[None]:
         services.jobs.poll_forever(),
         services.turns.poll_forever(),
         page_forever(services.runtime),
+        recover_forever(services),
         *(consumer.run_forever() for consumer in consumers.values()),
     ]
     tasks = [asyncio.create_task(work) for work in forever]

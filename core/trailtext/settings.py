@@ -136,6 +136,8 @@ class Settings(BaseSettings):
     """Model spend in a UTC day, past which the keyword planner answers."""
     daily_sms_usd: float = Field(100, ge=0)
     """SMS spend in a UTC day, past which only emergencies, keywords and alerts go out."""
+    sms_reserve_usd: float = Field(25, ge=0)
+    """More that may be spent in that day, only on answers that tell of a hazard within 10 miles."""
     backlog_limit: int = Field(600, ge=1)
     """Senders waiting for an answer, past which the keyword planner answers."""
     admin_requests_per_s: int = Field(200, ge=1)

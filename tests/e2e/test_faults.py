@@ -14,6 +14,7 @@ from benchmarks.faults import Plan, Run, rounds
 from tests.standins.arcgis import perimeter
 from tests.standins.waiting import wait_for
 from trailtext.jobs.lifecycle import MAX_STARTS
+from trailtext.stores import spend
 
 ASKED = "map of fires near 47.4284, -121.4137"
 FIRST, SECOND = Text("hiker", "1", wants_map=True), Text("hiker", "2", wants_map=False)
@@ -147,3 +148,18 @@ def test_an_unreachable_handset_gets_the_words_once_more(twilio, sender):
     (first,) = twilio.wait_for(sender)
     twilio.report(first, "undelivered", "sent", "undelivered", error_code=30003)
     assert [message.body for message in twilio.wait_for(sender, 2)] == [first.body] * 2
+
+
+def test_a_spent_budget_still_tells_of_a_close_fire(stack, twilio, new_sender, runtime):
+    stack.serve_fires([perimeter("Alder", -121.3, 47.5)])
+    close, far = new_sender(), new_sender()
+    budget_usd = stack.settings.daily_sms_usd
+    spend.add(runtime.redis, "sms", budget_usd)
+    try:
+        twilio.text(close, ASKED)
+        twilio.text(far, "fires near 47.1, -121.3")
+        replies = [ended_turn(runtime, sender).reply for sender in (close, far)]
+    finally:
+        spend.add(runtime.redis, "sms", -budget_usd)
+    assert "Alder" in replies[0].body and replies[0].map_id is None
+    assert "daily limit" in replies[1].body and "NOT an all-clear" in replies[1].body

@@ -99,7 +99,6 @@ def test_no_record_loses_a_value(opened):
     assert {record: lost for record, lost in losses.items() if lost} == {}
 
 
-@pytest.mark.skip("Replies do not yet admit a delay.")
 def test_the_waiting_text_is_answered_once_and_told_of_the_delay(upgraded, opened):
     (reply,) = (sent.body for sent in upgraded.twilio.wait_for(WAITING) if sent.body)
     assert "Alder" in reply and "3 days" in reply

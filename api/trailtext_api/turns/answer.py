@@ -9,7 +9,7 @@ from trailtext.records.base import now
 from trailtext.records.turn import Reply, Traced, Transcript, Verdict
 from trailtext.statements import fixed
 from trailtext.statements.phrasebook import own_phrases, phrase
-from trailtext.statements.statement import Need
+from trailtext.statements.statement import Need, Rank, Statement
 from trailtext_api.planner.outcome import Outcome
 from trailtext_api.planner.plan import plan, skips_model
 from trailtext_api.planner.preferences import wishes
@@ -34,6 +34,10 @@ MODEL_ATTEMPTS = 3
 OPERATOR_LIMIT = 1500
 
 
+class NothingClose(Exception):
+    """Only the reserve is left, and this answer is not one that it is kept for."""
+
+
 async def answer(session: Session) -> Reply:
     for wish in wishes(session.inbound):
         await session.remember(wish.apply)
@@ -47,7 +51,8 @@ async def answer(session: Session) -> Reply:
 
 async def _ask_model(session: Session) -> Transcript | None:
     turn = session.turn
-    if session.services.anthropic is None or session.economy or turn.attempts > MODEL_ATTEMPTS:
+    may_ask = session.allowance.model and turn.attempts <= MODEL_ATTEMPTS
+    if session.services.anthropic is None or not may_ask:
         return None
     view = await asyncio.to_thread(look, session.runtime, turn.scope)
     system = await asyncio.to_thread(prompt.system, session.runtime)
@@ -101,6 +106,11 @@ async def _planned(
 async def _send(session: Session, cites: Sequence[Cite], facts: Facts, outcome: Outcome) -> Reply:
     if session.inbound.urgency == "possible":
         cites = [*cites, phrase("danger_line", facts.voice, Need.MUST)]
+    if session.allowance.reserve and not own_words.has_close_hazard(facts):
+        raise NothingClose
+    if session.turn.is_late(now()):
+        forms = facts.voice.forms("caution.late", age=facts.voice.age(session.turn.created_at))
+        cites = [*cites, Statement("caution", "late", forms, Rank.PREFACE, Need.MUST)]
     assembled = _assemble(session, cites, facts)
     map_id, notes = await reply_map.draw(session, outcome.drawing, assembled, facts)
     if notes:

@@ -85,6 +85,10 @@ def _is_near_a_hazard(facts: Facts) -> bool:
         return True
     if not facts.sites:
         return any(exchange.told or exchange.fires for exchange in facts.reader.history)
+    return has_close_hazard(facts)
+
+
+def has_close_hazard(facts: Facts) -> bool:
     return any(
         hazard.miles <= NEAR_MILES
         and hazard.level not in ENDED_LEVELS

@@ -25,6 +25,9 @@ async def draw(
         return None, []
     if reason := why_no_picture(session.conversation):
         return None, [phrase("maps_off", facts.voice)] if reason == "text_only" else []
+    if not session.allowance.pictures:
+        session.turn.note = "No map: the SMS budget is nearly spent."
+        return None, []
     is_own = session.inbound.sender is not None or not session.inbound.typed
     session.caller = replace(session.caller, told=tuple(reply.told), position_is_own=is_own)
     await session.call("code", *_lacking_layers(reply, facts))

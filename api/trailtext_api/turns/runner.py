@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from datetime import timedelta
 
 import structlog
 from redis import RedisError
@@ -17,8 +18,8 @@ from trailtext.stores.commands import execute
 from trailtext.stores.inbox import Claim, Inbox
 from trailtext_api.services import Services
 from trailtext_api.tools.caller import open_conversation
-from trailtext_api.turns import quotas, urgent
-from trailtext_api.turns.answer import answer
+from trailtext_api.turns import quotas, reply_loops, urgent
+from trailtext_api.turns.answer import NothingClose, answer
 from trailtext_api.turns.attachments import attached_pin
 from trailtext_api.turns.delivery import call_provider, deliver
 from trailtext_api.turns.session import Session, Superseded
@@ -27,6 +28,7 @@ TURN_ENDED_CHANNEL = "turns:ended"
 MAX_STARTS = 8
 """A text that keeps stopping its process gets an apology, and stops blocking its sender."""
 _YIELD_S = 0.1
+_FINDINGS_LIFE = timedelta(minutes=15)
 
 log = structlog.get_logger()
 
@@ -37,6 +39,9 @@ async def run_turn(services: Services, inbox: Inbox, claim: Claim) -> None:
         # that one drop it from the inbox, unanswered.
         if turn.ended or (turn.owner and not inbox.owns(claim)):
             return False
+        if _is_outdated(services, turn):
+            turn.calls, turn.transcript, turn.reply, turn.started_at = [], None, None, None
+            turn.usage.calls = turn.usage.seconds = turn.attempts = 0
         turn.state, turn.owner, turn.started_at = "running", claim.owner, turn.started_at or now()
         turn.attempts += 1
         return True
@@ -55,6 +60,14 @@ async def run_turn(services: Services, inbox: Inbox, claim: Claim) -> None:
             if turn.question_turn_id:
                 await asyncio.to_thread(urgent.queue_question, session)
             await _finish(session)
+
+
+def _is_outdated(services: Services, turn: Turn) -> bool:
+    """What a turn found before a long outage would be read as new, so it starts over."""
+    is_old = turn.started_at is not None and now() - turn.started_at > _FINDINGS_LIFE
+    return (
+        is_old and not turn.urgent and not services.runtime.tables.messages.count(turn_id=turn.id)
+    )
 
 
 async def _open(services: Services, turn: Turn) -> Session:
@@ -82,36 +95,57 @@ async def _open(services: Services, turn: Turn) -> Session:
 
 
 async def _reply(session: Session) -> Reply | None:
+    if reply := await asyncio.to_thread(_reply_without_answering, session):
+        return reply
+    if session.turn.urgent or session.turn.note:
+        return None
+    try:
+        return await answer(session) if session.turn.attempts <= MAX_STARTS else _apology(session)
+    except NothingClose:
+        return await asyncio.to_thread(_refusal, session, "over_budget")
+
+
+def _reply_without_answering(session: Session) -> Reply | None:
+    """An urgent text's reply or a refusal. The turn's note says why a text gets neither."""
     turn = session.turn
-    standing = await asyncio.to_thread(session.runtime.senders.standing, turn.scope)
+    turn.note = None
+    standing = session.runtime.senders.standing(turn.scope)
     if standing == "blocked" or (standing and not turn.urgent):
         turn.note = f"The sender is {standing}."
-        return None
-    if turn.urgent:
-        return await asyncio.to_thread(urgent.respond, session)
-    if session.inbound.reaction:
+    elif session.inbound.reaction and not turn.urgent:
         turn.note = "A reaction needs no answer."
-        return None
-    allowed = await asyncio.to_thread(quotas.allowance, session.services, turn)
-    if allowed.refusal:
-        turn.note = f"A limit applied: {allowed.refusal}."
-        words = fixed.say(allowed.refusal, session.conversation)
-        return Reply(body=words, author="fixed") if allowed.tell else None
-    session.economy = not allowed.model
-    reply = await answer(session) if turn.attempts <= MAX_STARTS else _apology(session)
-    if reply and not allowed.pictures:
-        reply.map_id, turn.note = None, "No map: the SMS budget is nearly spent."
-    return reply
+    elif reply_loops.is_loop(session):
+        reply = None if turn.urgent else _refusal(session, "too_many")
+        turn.note = "It looks like a machine's answer to our last reply."
+        return reply
+    elif turn.urgent:
+        return urgent.respond(session)
+    else:
+        session.allowance = quotas.allowance(session.services, turn)
+        if refusal := session.allowance.refusal:
+            return _refusal(session, refusal)
+    return None
+
+
+def _refusal(session: Session, refusal: quotas.Refusal) -> Reply | None:
+    """A sender is told once an hour, so that two machines cannot loop."""
+    session.turn.note = f"A limit applied: {refusal}."
+    if quotas.is_first(session.services, session.turn, f"told:{refusal}"):
+        return Reply(body=fixed.say(refusal, session.conversation), author="fixed")
+    return None
 
 
 async def _reply_or_apologise(session: Session) -> Reply | None:
     try:
-        return await _reply(session)
+        reply = await _reply(session)
     except (Superseded, RedisError):
         raise
     except Exception:
         log.exception("answering failed")
-        return _apology(session)
+        reply = _apology(session)
+    if reply and reply.author == "fixed" and session.turn.is_late(now()):
+        reply.body = fixed.admit_delay(reply.body, session.conversation, session.turn.created_at)
+    return reply
 
 
 def _apology(session: Session) -> Reply:

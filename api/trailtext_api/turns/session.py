@@ -13,6 +13,7 @@ from trailtext.stores.commands import Command
 from trailtext.types import Json
 from trailtext_api.services import Services
 from trailtext_api.tools.caller import Caller
+from trailtext_api.turns.quotas import Allowance
 
 
 class Superseded(Exception):
@@ -30,8 +31,7 @@ class Session:
         self.conversation = conversation
         self.inbound = inbound
         self.caller = Caller(turn.scope, turn.operator, turn.id)
-        self.economy = False
-        """The model's budget is gone or the backlog is long, so the planner answers."""
+        self.allowance = Allowance()
         self._saving = asyncio.Lock()
         self._saved = self.runtime.tables.turns.row(turn)
 
@@ -89,11 +89,12 @@ class Session:
         """Run tools by name and arguments. Asking the same twice in a turn runs it once."""
         return await self.run(
             [
-                Call(id=_call_id(by, name, arguments), name=name, arguments=arguments, by=by)
+                Call(id=self._call_id(by, name, arguments), name=name, arguments=arguments, by=by)
                 for name, arguments in asked
             ]
         )
 
-
-def _call_id(by: str, name: str, arguments: Json) -> str:
-    return f"{by}-{job_id_for(name, json.dumps(arguments, sort_keys=True))[:13]}"
+    def _call_id(self, by: str, name: str, arguments: Json) -> str:
+        """A turn that starts over has a new time, and so does not find its old jobs."""
+        parts = name, json.dumps(arguments, sort_keys=True), str(self.turn.started_at)
+        return f"{by}-{job_id_for(*parts)[:13]}"

@@ -181,7 +181,7 @@ def _recover(runtime: Runtime, provider: Provider, message: Message) -> None:
 
 
 def _accepted(runtime: Runtime, message: Message, sid: str) -> None:
-    paying = spend.adding("sms", price_usd(runtime.settings, message))
+    paying = spend.charging(message.scope, price_usd(runtime.settings, message))
     record(runtime, message.id, "queued", sid=sid, seen=message, then=paying)
 
 

@@ -1,5 +1,6 @@
 """One inbound text and all that was done to answer it."""
 
+from datetime import datetime, timedelta
 from typing import Any, Literal, TypeVar
 
 from pydantic import AwareDatetime, SerializeAsAny, ValidationInfo, field_validator
@@ -14,6 +15,8 @@ from trailtext.records.told import Told
 from trailtext.types import Json
 
 FindingT = TypeVar("FindingT", bound=Finding)
+
+_LATE = timedelta(minutes=10)
 
 UNRESOLVED = ("ambiguous", "not_found")
 """The statuses of a call whose name led to several places, or to none."""
@@ -140,6 +143,8 @@ class Turn(Record):
     operator: bool = False
     provider_answered: bool = False
     """Twilio has already confirmed this keyword itself."""
+    missed: bool = False
+    """It never reached the webhook, and was found in the provider's log."""
     urgent: bool = False
     """An emergency or a keyword, which overtakes everything else."""
     inbound: Inbound | None = None
@@ -163,3 +168,7 @@ class Turn(Record):
     @property
     def ended(self) -> bool:
         return self.state in ("answered", "silent")
+
+    def is_late(self, at: datetime) -> bool:
+        """Whether a reply that is written at this time must admit a delay."""
+        return self.missed or at - self.created_at > _LATE

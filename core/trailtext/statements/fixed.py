@@ -28,3 +28,12 @@ def emergency(reader: Conversation, fix: Fix | None, asked_at: datetime) -> str:
     key = "fixed.old_position" if is_old else "fixed.position"
     position = voice.say(key, position=fix, age=voice.age(fix.at))
     return f"{say('emergency', reader)} {gsm.plain(position, satellite=True)}"
+
+
+def admit_delay(body: str, reader: Conversation, asked_at: datetime) -> str:
+    """A fixed reply with an apology after it, as long as there is room for."""
+    voice = Voice.of(reader, now())
+    limit = gsm.SATELLITE_LIMIT if voice.terse else gsm.PHONE_LIMIT
+    forms = voice.forms("caution.late", age=voice.age(asked_at))
+    longer = (f"{body} {gsm.plain(form, satellite=voice.terse)}" for form in forms)
+    return next((text for text in longer if gsm.length(text) <= limit), body)

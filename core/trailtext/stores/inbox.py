@@ -10,6 +10,7 @@ import itertools
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Literal, TypeAlias, cast
 
 from redis import Redis
@@ -23,7 +24,8 @@ Priority: TypeAlias = Literal["urgent", "normal"]
 WAKE_CHANNEL = "inbox:wake"
 """Carries the priority of an inbox that has something to claim."""
 LEASE_S = 5
-_SEEN_S = 2 * 86400
+SEEN_FOR = timedelta(days=8)
+"""How long a text that comes again is known for a repeat."""
 
 _PRELUDE = """
 local due, owners = KEYS[1], KEYS[2]
@@ -35,7 +37,7 @@ _ACCEPT = f"""{WRITE_ROW}
 local accepted = {{}}
 for i = 2, #ARGV, 7 do
   local seen, lane, row, turn = unpack(ARGV, i, i + 3)
-  local is_new = redis.call('SET', seen, 1, 'NX', 'EX', {_SEEN_S})
+  local is_new = redis.call('SET', seen, 1, 'NX', 'EX', {SEEN_FOR.days * 86400})
   if is_new then
     if redis.call('EXISTS', row) == 0 then write_row(unpack(ARGV, i + 2, i + 6)) end
     if redis.call('RPUSH', lane, turn) == 1 then redis.call('ZADD', due, now, lane) end
@@ -100,6 +102,11 @@ class Inbox:
             lane = f"inbox:{self.priority}:lane:{turn.scope}"
             arguments += [f"inbox:seen:{turn.id}", lane, *self._turns.row(turn)]
         return list(itertools.compress(turns, self._accept(self._keys, arguments)))
+
+    def unseen(self, turns: Sequence[Turn]) -> list[Turn]:
+        """Those that neither inbox has accepted."""
+        seen = execute(self._redis, [("EXISTS", f"inbox:seen:{turn.id}") for turn in turns])
+        return [turn for turn, is_seen in zip(turns, seen, strict=True) if not is_seen]
 
     def claim(self, limit: int) -> list[Claim]:
         """Lease the senders who have waited longest, those whose process died included."""

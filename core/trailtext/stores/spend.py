@@ -6,6 +6,7 @@ from redis import Redis
 
 from trailtext.records.base import now
 from trailtext.stores.commands import Command, execute
+from trailtext.stores.stacks import scope_key
 
 Account: TypeAlias = Literal["model", "sms"]
 
@@ -20,6 +21,16 @@ def add(redis: Redis, account: Account, usd: float) -> None:
 def adding(account: Account, usd: float) -> list[Command]:
     key = _key(account)
     return [("INCRBYFLOAT", key, usd), ("EXPIRE", key, _KEPT_S)]
+
+
+def charging(scope: str, usd: float) -> list[Command]:
+    """For an SMS, which also counts against its recipient's share."""
+    key = scope_key(scope, _key("sms"))
+    return [*adding("sms", usd), ("INCRBYFLOAT", key, usd), ("EXPIRE", key, _KEPT_S)]
+
+
+def reading_share(scope: str) -> Command:
+    return ("GET", scope_key(scope, _key("sms")))
 
 
 def today(redis: Redis, account: Account) -> float:

@@ -2,10 +2,15 @@
 
 import asyncio
 import itertools
+from datetime import timedelta
 
 import pytest
 
+from trailtext.records.base import now
+from trailtext.records.conversation import Conversation
 from trailtext.records.turn import Reply, Turn
+from trailtext.statements import fixed
+from trailtext_api import missed_texts
 from trailtext_api.services import Services
 from trailtext_api.turns import intake, quotas, runner
 
@@ -14,13 +19,14 @@ _names = itertools.count()
 
 
 @pytest.fixture
-def services(settings, twilio, monkeypatch):
+def services(settings, twilio, monkeypatch, request):
     async def echo(session):
         return Reply(body=f"About {session.turn.text}", author="fixed")
 
     monkeypatch.setattr(runner, "answer", echo)
     monkeypatch.setattr("trailtext_api.turns.delivery._LOOK_S", 0.01)
-    services = Services.open(settings.model_copy(update={"sender_hourly_limit": LIMIT}))
+    limit = getattr(request, "param", LIMIT)
+    services = Services.open(settings.model_copy(update={"sender_hourly_limit": limit}))
     yield services
     asyncio.run(services.close())
 
@@ -100,3 +106,61 @@ def test_an_emergency_that_a_surge_left_unclassified_is_caught_before_any_limit(
     replies = burst("Bend", "Etna", "Weed", "chest feels tight and my left arm is numb")
     assert replies[2].startswith("Too many")
     assert "NO ONE has been alerted" in replies[3]
+
+
+def exchanges(burst, first, respond):
+    """How many replies go before a machine that answers each one has nothing to answer."""
+    waiting, count = burst(first), 0
+    while waiting and count < 100:
+        count += len(waiting)
+        waiting = burst(*(text for reply in waiting for text in respond(reply, count)))
+    return count
+
+
+@pytest.mark.parametrize("services", [1000], indirect=True)
+@pytest.mark.parametrize(
+    ("respond", "most"),
+    [
+        (lambda reply, n: ["Auto-reply: if this is an emergency, call 911"], 7),
+        (lambda reply, n: [f"Thanks! Your ticket is #{n}.", "We will be in touch."], 7),
+        (lambda reply, n: [f"Could not deliver: {reply[:80]}"], 10),
+        (lambda reply, n: [fixed.say("emergency", Conversation(id="a", scope="a"))], 7),
+        (lambda reply, n: [f"SOS I am trapped and bleeding {'x' * n}"], 21),
+    ],
+    ids=["mentions 911", "two texts", "echo", "another copy of us", "never the same"],
+)
+def test_a_loop_with_a_machine_ends(burst, respond, most):
+    assert exchanges(burst, "any fires near the north fork trailhead today", respond) <= most
+
+
+@pytest.mark.parametrize("services", [1000], indirect=True)
+def test_a_person_who_repeats_themselves_is_answered(burst, services):
+    for text, times in [("fires near Etna", 7), ("zoom in", 7), ("SOS trapped by fire", 5)]:
+        assert [len(burst(text)) for _ in range(times)] == [1] * times
+    assert burst("SOS trapped by fire") == []
+    assert "44.2" in burst("SOS trapped by fire 44.2000, -121.5000")[0]
+    messages = services.runtime.tables.messages
+    for key in messages.keys(None):
+        messages.set(key, created_at=now() - timedelta(minutes=6))
+    assert "911" in burst("SOS trapped by fire")[0]
+
+
+def test_a_text_that_missed_the_webhook_is_answered_once_and_told_of_the_delay(
+    burst, services, twilio
+):
+    def logged(text, hours_ago):
+        form = twilio.inbound("+12025550101", text)
+        twilio.received[-1].created = now() - timedelta(hours=hours_ago)
+        return form
+
+    logged("from before the service had this number", 9)
+    heard = services.provider.read_text(logged("heard", 5))
+    heard.created_at -= timedelta(hours=5)
+    services.intake.accept_from_phones([heard])
+    burst()
+    logged("second", 2), logged("first", 3), logged("still on its way to the webhook", 0)
+    assert [missed_texts.recover(services) for _ in range(2)] == [2, 0]
+    assert burst() == [
+        "About first Sorry for the delay: you sent this 3 hours ago.",
+        "About second Sorry for the delay: you sent this 2 hours ago.",
+    ]
