@@ -16,9 +16,9 @@ from trailtext.settings import Settings
 from trailtext.statements.phrasebook import own_phrases
 from trailtext.stores.inbox import Inbox
 from trailtext_api.arrivals import Arrivals
+from trailtext_api.intake import Intake, Reader
 from trailtext_api.signals import Endings
 from trailtext_api.tools.toolbox import Toolbox
-from trailtext_api.turns.intake import Intake, Reader
 
 
 @dataclass(frozen=True)

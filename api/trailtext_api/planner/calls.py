@@ -8,7 +8,7 @@ from trailtext.statements import phrasebook
 from trailtext.statements.statement import Need, Rank, Statement
 from trailtext.statements.voice import Voice
 from trailtext.types import Json
-from trailtext_api.turns.session import Session
+from trailtext_api.session import Session
 
 Asked: TypeAlias = tuple[str, Json]
 

@@ -13,7 +13,7 @@ from trailtext_api.planner.calls import Asked, call_once, note
 from trailtext_api.planner.outcome import Outcome
 from trailtext_api.planner.request import Request
 from trailtext_api.replies.references import REPORT
-from trailtext_api.turns.session import Session
+from trailtext_api.session import Session
 
 FIRE_MILES = 5
 """No charger this near a fire is offered, whether or not the sender asks."""

@@ -7,7 +7,7 @@ from trailtext.reading.gist import Gist
 from trailtext.records.inbound import Inbound
 from trailtext.sources.log import Logs
 from trailtext_api.planner.outcome import Outcome
-from trailtext_api.turns.session import Session
+from trailtext_api.session import Session
 
 _MINUTES = {"minutes": 1, "hours": 60, "days": 1440, "weeks": 10_080}
 _COUNTS = {"half": 0.5, "two": 2, "three": 3, "six": 6, "ten": 10}

@@ -17,9 +17,9 @@ from trailtext_api.planner.report import miles_between, tools_for
 from trailtext_api.planner.request import GROWTH_PICTURES, PICTURES, REDRAWS, Request
 from trailtext_api.planner.subject import Names, Subject
 from trailtext_api.replies.references import REPORT, Cite
+from trailtext_api.session import Session
 from trailtext_api.tools.map_tools import GenerateMap, ViewMap
 from trailtext_api.tools.view import focus, look
-from trailtext_api.turns.session import Session
 
 _IN_VIEW_MILES = 25
 _STYLES = ("topo", "terrain", "contrast")

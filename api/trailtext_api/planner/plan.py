@@ -13,7 +13,7 @@ from trailtext_api.planner.request import WATCHES, Request
 from trailtext_api.planner.resuming import read_in_context
 from trailtext_api.planner.subject import Names, Subject, find_subject, unavailable
 from trailtext_api.replies.references import REPORT, Cite
-from trailtext_api.turns.session import Session
+from trailtext_api.session import Session
 
 _VITAL = ("report_fire", "smoke_source", "overdue", "how_to_erase", "cannot_text_others")
 """A sender who was not told one of these could think that something has been done."""

@@ -8,9 +8,9 @@ from trailtext.records.conversation import Exchange
 from trailtext.records.place import Place
 from trailtext.types import Heading
 from trailtext_api.planner.request import Request, history
+from trailtext_api.session import Session
 from trailtext_api.tools.caller import POSITION_LIFE, recent_position
 from trailtext_api.tools.map_tools import ViewMap
-from trailtext_api.turns.session import Session
 
 ORDINALS = ("first", "second", "third", "fourth")
 _PLACELESS = {DescribeFire.tool, NearestTowns.tool, ViewMap.tool}

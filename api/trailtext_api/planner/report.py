@@ -23,7 +23,7 @@ from trailtext_api.planner.calls import Asked, call_once
 from trailtext_api.planner.request import MEASUREMENTS, Request, today
 from trailtext_api.planner.subject import Subject, find_names
 from trailtext_api.replies.references import REPORT, Cite
-from trailtext_api.turns.session import Session
+from trailtext_api.session import Session
 
 AHEAD_MILES = 100
 """How far up the trail `measure_proximity` looks."""

@@ -9,7 +9,7 @@ from trailtext.reading.location import LocationReading, read_location
 from trailtext.records.conversation import Exchange
 from trailtext.records.inbound import Inbound
 from trailtext.statements import phrasebook
-from trailtext_api.turns.session import Session
+from trailtext_api.session import Session
 
 MEASUREMENTS = ("trail_mile", "side", "road", "growth", "wind", "nearest", "biggest", "compare")
 PICTURES = ("map", "imagery", "style_topo", "style_terrain", "style_contrast", "with_trail")

@@ -11,8 +11,8 @@ from trailtext.records.conversation import Question
 from trailtext_api.planner import recall
 from trailtext_api.planner.request import WATCHES, Request, history, read_request, today
 from trailtext_api.planner.subject import Names, find_names
+from trailtext_api.session import Session
 from trailtext_api.tools.caller import POSITION_LIFE
-from trailtext_api.turns.session import Session
 
 _MOST_WORDS = 6
 _CARRIED = ("heading", "ahead_miles", "radius_miles", "miles_per_day", "days", "days_ago")

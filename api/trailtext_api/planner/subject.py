@@ -19,7 +19,7 @@ from trailtext_api.replies import cautions
 from trailtext_api.replies.facts import MOST_SITES
 from trailtext_api.replies.findings import choices
 from trailtext_api.replies.references import Cite
-from trailtext_api.turns.session import Session
+from trailtext_api.session import Session
 
 _FROM_THE_SENDER = ("trail_mile", "side", "road")
 _ABOUT_ONE_FIRE = ("details", "compare", "cannot_see_crews", *GROWTH_PICTURES, *recall.ORDINALS)

@@ -23,7 +23,7 @@ from trailtext_api.planner.report import heading_at, miles_between
 from trailtext_api.planner.request import Request
 from trailtext_api.planner.subject import Names, Subject, find_subject
 from trailtext_api.replies.references import REPORT, Cite
-from trailtext_api.turns.session import Session
+from trailtext_api.session import Session
 
 _USUAL_AHEAD_MILES = 50
 _AHEAD = "ahead"

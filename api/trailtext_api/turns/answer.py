@@ -23,11 +23,11 @@ from trailtext_api.replies.references import (
     own_words_in,
     parse,
 )
+from trailtext_api.session import Session
 from trailtext_api.tools.view import look
 from trailtext_api.turns import loop, own_words, prompt, reply_map, urgent
 from trailtext_api.turns.memory import remember
 from trailtext_api.turns.required_checks import run_required_checks
-from trailtext_api.turns.session import Session
 
 MODEL_ATTEMPTS = 3
 """A turn that has been started more often may be dying in the model loop."""

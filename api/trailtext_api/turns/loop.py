@@ -12,13 +12,13 @@ from trailtext.statements.statement import Need, Statement
 from trailtext.types import Json
 from trailtext_api.replies.annotations import annotated
 from trailtext_api.replies.references import statements
+from trailtext_api.session import Session
 from trailtext_api.tools.map_tools import GenerateMap
 from trailtext_api.tools.pictures import small_copy
 from trailtext_api.tools.results import dumps
 from trailtext_api.turns.model_calls import ModelFailed, create, text_of
 from trailtext_api.turns.prompt import EMERGENCY_TOOL, REPLY_TOOL
 from trailtext_api.turns.required_checks import run_required_checks
-from trailtext_api.turns.session import Session
 
 MAX_TOKENS = 4096
 """Thinking counts against it."""

@@ -8,7 +8,7 @@ from trailtext.records.place import Place
 from trailtext_api.replies.facts import Facts, is_at
 from trailtext_api.replies.findings import unsettled
 from trailtext_api.replies.references import Assembled
-from trailtext_api.turns.session import Session
+from trailtext_api.session import Session
 
 KEPT_EXCHANGES = 8
 

@@ -11,8 +11,8 @@ from trailtext.records.turn import Usage
 from trailtext.settings import Settings
 from trailtext.stores import spend
 from trailtext.types import Json
+from trailtext_api.session import Session
 from trailtext_api.storable import is_too_deep
-from trailtext_api.turns.session import Session
 
 _CACHE_WRITE_RATE = 1.25
 

@@ -15,8 +15,8 @@ from trailtext.settings import Settings
 from trailtext_api.replies.facts import Facts
 from trailtext_api.replies.references import Assembled, Cite, is_own, own_words_in
 from trailtext_api.replies.situation import NEAR_MILES
+from trailtext_api.session import Session
 from trailtext_api.turns.model_calls import ModelFailed, create, text_of
-from trailtext_api.turns.session import Session
 
 REVIEWER = """\
 You review part of a text message from an automated wildfire information service. People act on \

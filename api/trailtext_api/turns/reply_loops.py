@@ -10,8 +10,8 @@ from datetime import timedelta
 from rapidfuzz import fuzz
 
 from trailtext.reading.inbound import Inbound
-from trailtext_api.turns import quotas
-from trailtext_api.turns.session import Session
+from trailtext_api import quotas
+from trailtext_api.session import Session
 
 FIRST_EMERGENCIES = 5
 """This many emergency replies an hour go whatever the texts look like."""

@@ -11,8 +11,8 @@ from trailtext.statements.statement import Need, Rank, Statement
 from trailtext.types import Json
 from trailtext_api.replies.facts import Facts
 from trailtext_api.replies.references import Assembled
+from trailtext_api.session import Session
 from trailtext_api.tools.map_tools import GenerateMap
-from trailtext_api.turns.session import Session
 
 
 async def draw(

@@ -12,9 +12,9 @@ from trailtext.records.layer import Layer
 from trailtext.records.turn import UNRESOLVED, Call
 from trailtext.types import Json
 from trailtext_api.replies.facts import MOST_SITES, Facts, Site
+from trailtext_api.session import Session
 from trailtext_api.tools.map_tools import GenerateMap
 from trailtext_api.tools.view import combine, focus, look
-from trailtext_api.turns.session import Session
 
 
 async def run_required_checks(session: Session) -> Facts:

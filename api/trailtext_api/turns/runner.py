@@ -7,22 +7,23 @@ from datetime import timedelta
 import structlog
 from redis import RedisError
 
-from trailtext.monitoring import tallies
 from trailtext.reading.devices import device_of
 from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
 from trailtext.records.place import Fix
 from trailtext.records.turn import Reply, Turn
 from trailtext.statements import fixed
+from trailtext.stores import tallies
 from trailtext.stores.commands import execute
 from trailtext.stores.inbox import Claim, Inbox
+from trailtext_api import quotas
 from trailtext_api.services import Services
+from trailtext_api.session import Session, Superseded
 from trailtext_api.tools.caller import open_conversation
-from trailtext_api.turns import quotas, reply_loops, urgent
+from trailtext_api.turns import reply_loops, urgent
 from trailtext_api.turns.answer import NothingClose, answer
 from trailtext_api.turns.attachments import attached_pin
 from trailtext_api.turns.delivery import call_provider, deliver
-from trailtext_api.turns.session import Session, Superseded
 
 TURN_ENDED_CHANNEL = "turns:ended"
 MAX_STARTS = 8

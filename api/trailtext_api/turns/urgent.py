@@ -8,9 +8,9 @@ from trailtext.records.turn import Reply, Turn
 from trailtext.runtime import Runtime
 from trailtext.statements import fixed
 from trailtext.stores.watches import end_watches
+from trailtext_api import quotas
+from trailtext_api.session import Session
 from trailtext_api.tools.caller import recent_position
-from trailtext_api.turns import quotas
-from trailtext_api.turns.session import Session
 
 
 def respond(session: Session) -> Reply | None:

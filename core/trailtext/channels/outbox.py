@@ -10,14 +10,13 @@ from trailtext.channels.provider import Provider, Refused, Throttled, Unsure
 from trailtext.channels.providers import explain
 from trailtext.errors import Pending
 from trailtext.jobs import job_id_for
-from trailtext.monitoring import tallies
 from trailtext.records.base import now
 from trailtext.records.job import Job, SendJob
 from trailtext.records.map import map_url
 from trailtext.records.message import Message, MessageState
 from trailtext.runtime import Runtime
 from trailtext.settings import Settings
-from trailtext.stores import spend
+from trailtext.stores import spend, tallies
 from trailtext.stores.commands import Command
 
 MESSAGE_LIFE = timedelta(hours=1)

@@ -6,6 +6,7 @@ uploaded trail's profile comes from its record.
 
 import csv
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -15,7 +16,6 @@ from pydantic import BaseModel, ConfigDict
 from trailtext.errors import Misconfigured
 from trailtext.geography.names import is_misspelling, key_of
 from trailtext.records.trail import UploadedTrail
-from trailtext.runtime import Runtime
 from trailtext.style import Words
 
 _FOLDER = Path(__file__).parent / "data" / "trails"
@@ -162,12 +162,11 @@ def profile_of_upload(record: UploadedTrail) -> TrailProfile:
     return TrailProfile(id=record.id, name=record.name, aliases=record.aliases, example_mile=middle)
 
 
-def home_trail(runtime: Runtime) -> TrailProfile:
+def home_trail(name: str, uploads: Iterable[UploadedTrail]) -> TrailProfile:
     """The trail that a bare mile means, and whose `name` and `example_mile` help texts teach."""
-    name = runtime.settings.home_trail
     if profile := profile_named(name):
         return profile
-    for profile in map(profile_of_upload, runtime.tables.trails.scan()):
+    for profile in map(profile_of_upload, uploads):
         if name == profile.id or key_of(name) in map(key_of, profile.names):
             return profile
     raise Misconfigured(

@@ -14,10 +14,9 @@ from structlog.contextvars import bound_contextvars
 
 from trailtext.errors import Conflict, Pending, ServiceFailed, TrailtextError
 from trailtext.jobs.broker import ROUTES, Broker
-from trailtext.monitoring import tallies
 from trailtext.records.base import SYSTEM_SCOPE, now
 from trailtext.records.job import Failure, Job, NoPayload, Payload, Queue
-from trailtext.stores import heartbeats
+from trailtext.stores import heartbeats, tallies
 from trailtext.stores.commands import Command, execute
 from trailtext.stores.leases import Leases, dropping
 from trailtext.stores.table import Table, setting

@@ -7,11 +7,11 @@ from datetime import datetime, timedelta
 
 from trailtext.channels.providers import explain
 from trailtext.jobs.broker import QUEUES
-from trailtext.monitoring import refusals, tallies
+from trailtext.monitoring import refusals
 from trailtext.monitoring.progress import progress
 from trailtext.records.message import Message
 from trailtext.runtime import Runtime
-from trailtext.stores import heartbeats, spend
+from trailtext.stores import heartbeats, spend, tallies
 
 _RECIPIENT_FAILURES = (
     "opted_out",

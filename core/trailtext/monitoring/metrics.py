@@ -9,12 +9,13 @@ from prometheus_client.metrics_core import Metric
 from prometheus_client.registry import Collector, CollectorRegistry
 from prometheus_client.utils import floatToGoString
 
-from trailtext.monitoring import incidents, tallies
+from trailtext.monitoring import incidents
 from trailtext.monitoring.progress import progress
-from trailtext.monitoring.tallies import Labels
 from trailtext.monitoring.vitals import FeedView, vitals
 from trailtext.records.base import now
 from trailtext.runtime import Runtime
+from trailtext.stores import tallies
+from trailtext.stores.tallies import Labels
 
 _COUNTERS: dict[str, tuple[str, list[str]]] = {
     "turns": ("Turns ended, by who wrote the reply.", ["author"]),

@@ -6,8 +6,8 @@ from typing import cast
 
 from redis import Redis
 
-from trailtext.monitoring.tallies import SWEEPS
 from trailtext.runtime import Runtime
+from trailtext.stores.tallies import SWEEPS
 
 _SWEEPS_MISSED = 3
 _SHORTEST_WAIT_S = 30

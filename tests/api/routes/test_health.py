@@ -6,9 +6,9 @@ from datetime import timedelta
 import pytest
 
 from trailtext.jobs.broker import QUEUES
-from trailtext.monitoring import tallies
 from trailtext.records.base import now
 from trailtext.records.feed import FeedStatus
+from trailtext.stores import tallies
 
 
 @pytest.fixture

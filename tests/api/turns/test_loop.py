@@ -9,9 +9,9 @@ from trailtext.reading.inbound import read_text
 from trailtext.records.conversation import Conversation
 from trailtext.records.turn import Transcript, Turn
 from trailtext_api.services import Services
+from trailtext_api.session import Session
 from trailtext_api.turns.loop import run_model
 from trailtext_api.turns.own_words import review
-from trailtext_api.turns.session import Session
 from trailtext_cli.sample.server import Response
 
 OPENING = [{"role": "user", "content": "hello"}]

@@ -7,8 +7,8 @@ from trailtext.records.base import now
 from trailtext.records.turn import Turn
 from trailtext.stores import spend
 from trailtext.stores.commands import execute
+from trailtext_api.quotas import Allowance, allowance
 from trailtext_api.services import Services
-from trailtext_api.turns.quotas import Allowance, allowance
 
 LIMITS = {"sender_hourly_limit": 2, "daily_model_usd": 5, "daily_sms_usd": 10, "backlog_limit": 2}
 RESERVE = Allowance(model=False, pictures=False, reserve=True)

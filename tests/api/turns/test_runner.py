@@ -14,11 +14,11 @@ from trailtext.records.conversation import Conversation
 from trailtext.records.message import Message
 from trailtext.records.turn import Reply, Turn
 from trailtext.stores import heartbeats
+from trailtext_api import quotas
 from trailtext_api.services import Services
-from trailtext_api.turns import quotas
+from trailtext_api.session import Session, Superseded
 from trailtext_api.turns.delivery import deliver
 from trailtext_api.turns.runner import run_turn
-from trailtext_api.turns.session import Session, Superseded
 
 
 @pytest.fixture

@@ -10,9 +10,9 @@ from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
 from trailtext.records.turn import Reply, Turn
 from trailtext.statements import fixed
-from trailtext_api import missed_texts
+from trailtext_api import intake, missed_texts, quotas
 from trailtext_api.services import Services
-from trailtext_api.turns import intake, quotas, runner
+from trailtext_api.turns import runner
 
 LIMIT = 2
 _names = itertools.count()

@@ -5,12 +5,12 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from trailtext.channels import outbox
 from trailtext.errors import NotFound
-from trailtext.monitoring import tallies
 from trailtext.monitoring.metrics import exposition
 from trailtext.records.base import now
 from trailtext.records.message import Message
 from trailtext.records.turn import Reply, Transcript, Turn, Usage, Verdict
 from trailtext.runtime import Runtime
+from trailtext.stores import tallies
 from trailtext.stores.commands import execute
 
 

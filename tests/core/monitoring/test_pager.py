@@ -8,13 +8,13 @@ from redis import RedisError
 from trailtext.channels import gsm, outbox
 from trailtext.channels.twilio import Twilio
 from trailtext.jobs.broker import QUEUES
-from trailtext.monitoring import pager, tallies
+from trailtext.monitoring import pager
 from trailtext.records.base import now
 from trailtext.records.feed import FeedStatus
 from trailtext.records.job import SendJob
 from trailtext.records.message import Message
 from trailtext.records.turn import Transcript, Turn
-from trailtext.stores import spend
+from trailtext.stores import spend, tallies
 from trailtext.stores.commands import execute
 from trailtext_workers import scheduler
 

@@ -86,7 +86,8 @@ def usual(context: Context) -> Trail:
 
 def home(context: Context) -> Trail:
     try:
-        return of_profile(context, home_trail(context.runtime))
+        uploads = context.runtime.tables.trails.scan()
+        return of_profile(context, home_trail(context.settings.home_trail, uploads))
     except Misconfigured as fault:
         raise Unavailable(str(fault)) from None
 

@@ -11,9 +11,9 @@ from trailtext.records.conversation import Conversation
 from trailtext.records.turn import Call, Turn
 from trailtext.stores.commands import Command
 from trailtext.types import Json
+from trailtext_api.quotas import Allowance
 from trailtext_api.services import Services
 from trailtext_api.tools.caller import Caller
-from trailtext_api.turns.quotas import Allowance
 
 
 class Superseded(Exception):
