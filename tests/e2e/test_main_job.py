@@ -13,7 +13,7 @@ import pytest
 import requests
 from PIL import Image
 
-from tests.standins.anthropic import call, say, tool_results, use
+from tests.standins.anthropic import call, reply, use
 from tests.standins.arcgis import INCIDENTS_URL, PERIMETERS_URL, incident, perimeter, recorded_fires
 from tests.standins.waiting import wait_for
 from trailtext_cli.stack.home import FLOWER_PASSWORD
@@ -46,24 +46,19 @@ def test_the_pioneer_fire_is_named_stored_whole_and_drawn_in_its_place(
     stack.serve_fires(recorded_fires(PIONEER_DAY))
     stack.serve_pct(recorded=True)
 
-    def describe(request):
-        fire = tool_results(request)[2]["nearest"][0]
-        return say(f"{fire['name']} Fire is {fire['miles']}mi from PCT mile {fire['trailMile']}.")
-
     section = "PCT WA Section K"
     anthropic.script(
         use(
             call("retrieve_wildfire_layer", location=section),
             call("retrieve_trail_layer", trailName=section),
-            call("measure_proximity", location=section),
             call("generate_map"),
-        ),
-        describe,
+            reply(),
+        )
     )
     assert twilio.text(sender, "show me wildfires near the PCT in section K, WA").status == 200
     words, picture = twilio.wait_for(sender, 2)
     assert "Pioneer Fire is" in words.body
-    assert (words.media, len(anthropic.requests)) == ([], 2)
+    assert (words.media, len(anthropic.requests)) == ([], 1)
     assert "coordinates" not in json.dumps([r["messages"] for r in anthropic.requests])
 
     scope = runtime.senders.scope(sender)
