@@ -81,7 +81,7 @@ def test_a_model_that_gives_no_usable_reply_leaves_the_planner_to_answer(ask, an
         "empty": [LOOK_UP, say("")],
         "401": [error(401)],
         "529": [error(529)] * 3,
-        "no reply": [Response(b"<html></html>", 200, "text/html")],
+        "was not a": [Response(b"<html></html>", 200, "text/html")],
         "not a message": [Response.json({"type": "message"})],
         "too deeply": [use(call("generate_map", zoom=json.loads("[" * 210 + "]" * 210)))],
     }
@@ -146,7 +146,7 @@ def test_a_turn_resumes_from_its_last_step_after_the_api_is_killed(
     stack, anthropic, twilio, sender, runtime
 ):
     stack.serve_fires([perimeter("Alder", -120.6, 48.25)])
-    anthropic.script(LOOK_UP, say("Lost", delay_s=60), say(""))
+    anthropic.script(LOOK_UP, say("Lost", delay_s=60), use(reply()))
     twilio.text(sender, QUESTION)
     wait_for(lambda: len(anthropic.requests) == 2)
     stack.processes["api"].signal_group(signal.SIGKILL)
