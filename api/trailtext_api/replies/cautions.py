@@ -147,14 +147,12 @@ def _gaps(facts: Facts) -> Iterator[Statement]:
 
 
 def _not_covered(things: str, facts: Facts) -> Statement:
-    """It is vital only where it bears on what was asked. A question about fires on a trail also
-    fetches closures, and the fires must not give way to their coverage.
-    """
-    voice, need = facts.voice, Need.SPARE
-    has_fires = bool(facts.layers_of(WILDFIRE))
+    """It is vital where it bears on what was asked, and must not crowd out the hazards found."""
+    voice, has_fires = facts.voice, any(site.fires for site in facts.sites)
+    need = Need.SPARE if any(site.place.stretch for site in facts.sites) else Need.EXTRA
     for layer in facts.layers:
         if layer.status == "not_covered" or any(g.reason == "not_covered" for g in layer.missing):
-            is_aside = has_fires and layer.source == CLOSURE.source
+            is_aside = has_fires and layer.source in (CLOSURE.source, WILDFIRE.source)
             need = min(need, Need.WANTED if is_aside else Need.MUST)
     forms = [voice.say("gap.not_covered", things=things)]
     squeezed = [voice.say("gap.squeezed")] if need == Need.MUST else []

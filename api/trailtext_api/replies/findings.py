@@ -1,6 +1,6 @@
 """Statements for each tool whose result is more than hazards near a place."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from trailtext.hazards import ORDER, SMOKE, WILDFIRE
@@ -18,6 +18,7 @@ from trailtext.statements.statement import Need, Rank, Statement
 from trailtext.statements.voice import Voice, aside, capitalised
 from trailtext_api.replies import cautions
 from trailtext_api.replies.facts import Facts
+from trailtext_api.replies.situation import NEAR_MILES
 from trailtext_api.tools.map_tools import ViewMap
 
 _FAILURES = {GetForecast.tool: "forecast", GetAirQuality.tool: "air", NearestTowns.tool: "towns"}
@@ -70,7 +71,12 @@ def _forecast(forecast: Forecast, facts: Facts) -> Iterator[Statement]:
     old = f", {voice.say('caution.last_known_tag')}" if forecast.stale else ""
     time = voice.time(forecast.issued_at)
     forms = voice.forms("weather.issued", credit=forecast.credit, time=time, old=old)
-    yield Statement("caution", "issued", forms, Rank.AGE, Need.MUST if old else Need.WANTED)
+
+    def beside_a_forecast(sent: Sequence[Statement]) -> list[str]:
+        return forms if any(each.kind == "forecast" for each in sent) else []
+
+    need = Need.MUST if old else Need.WANTED
+    yield Statement("caution", "issued", forms, Rank.AGE, need, recount=beside_a_forecast)
 
 
 def _smoke(facts: Facts) -> Iterator[Statement]:
@@ -116,7 +122,12 @@ def _orders_at(found: FireDetails, facts: Facts) -> Iterator[Statement]:
     voice, check = facts.voice.at(found.place), found.orders
     name = hazards.title(found.fire, voice)
     notices = [o for o in check.hazards if o.level not in ENDED_LEVELS] if check else []
-    told = {order.id for site in facts.sites for order in site.of_kind(ORDER) if order.miles <= 3}
+    told = {
+        order.id
+        for site in facts.sites
+        for order in site.of_kind(ORDER)
+        if order.miles <= NEAR_MILES
+    }
     if notices and notices[0].id not in told:
         yield _order_at(notices[0], found, voice, Need.WANTED if facts.sites else Need.MUST)
     elif check and check.outcome == "unavailable":

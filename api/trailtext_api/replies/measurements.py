@@ -80,7 +80,8 @@ def _road(site: Site, fires: list[Hazard], voice: Voice) -> Iterator[Statement]:
         mile=voice.mile(road.mile),
         way=way,
     )
-    yield _measured("road", forms, need=Need.SPARE)
+    is_a_way_out = bool(first.crosses_miles and (first.miles_ahead or 0) > 0)
+    yield _measured("road", forms, need=Need.SPARE if is_a_way_out else Need.EXTRA)
 
 
 def _growth(fire: Hazard, place: Place | None, voice: Voice) -> Statement:

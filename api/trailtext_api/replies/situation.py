@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from trailtext.hazards import ALERT, BUILT_IN, CLOSURE, HEAT, ORDER, WILDFIRE
 from trailtext.queries.hazard import ENDED_LEVELS, LEVELS, Hazard
+from trailtext.records.place import Place
 from trailtext.statements.hazards import only_crosses, short_name, tell
 from trailtext.statements.statement import Need, Rank, Statement
 from trailtext.statements.telling import CLOSE_MILES
@@ -19,6 +20,9 @@ _APART_MILES = 2
 """Heat this much nearer than any fire may be another fire, whichever was seen last."""
 _LARGE_ACRES = 1000
 _MOST_FIRES = 4
+_FAR_ORDER_MILES = 15
+_FAR_AHEAD_MILES = 60
+"""Trail miles. A closure this far off gives way to whatever else was asked."""
 _WIDE_DEGREES = 3
 """An order somewhere in an area this wide is unlikely to be the sender's own."""
 
@@ -44,7 +48,7 @@ def situation(site: Site, facts: Facts) -> list[Statement]:
     leader = next((hazard for hazard, _, _ in must[:1] if not _is_ranked(hazard, facts)), None)
     nothing = absences.absences(site, facts, names_place=True)
     opening = min((each.rank for each in nothing if each.need == Need.MUST), default=None)
-    if leader and opening is not None and must[0][1] < opening:
+    if leader and opening is not None and must[0][1] <= opening:
         nothing = absences.absences(site, facts, names_place=not is_alone)
     elif opening is not None:
         leader = None
@@ -87,6 +91,11 @@ def leading_heat(site: Site) -> Hazard | None:
     return None
 
 
+def is_wide(place: Place) -> bool:
+    west, south, east, north = place.bbox
+    return place.kind != "point" and max(east - west, north - south) > _WIDE_DEGREES
+
+
 def is_in_the_way(hazard: Hazard) -> bool:
     is_behind = (hazard.miles_ahead or 0) < 0
     return hazard.miles == 0 or bool(hazard.crosses_miles and not is_behind)
@@ -108,8 +117,7 @@ def _orders(site: Site, facts: Facts) -> Iterator[Choice]:
     notices = sorted(site.of_kind(ORDER), key=urgency)
     current = [notice for notice in notices if notice.level not in ENDED_LEVELS]
     covering = [notice for notice in current if not notice.miles]
-    west, south, east, north = site.place.bbox
-    if site.place.kind == "region" and max(east - west, north - south) > _WIDE_DEGREES:
+    if is_wide(site.place):
         need = Need.MUST if facts.asks_about(ORDER) else Need.WANTED
         yield from ((notice, Rank.NEARBY, need) for notice in covering[:1])
         return
@@ -119,9 +127,13 @@ def _orders(site: Site, facts: Facts) -> Iterator[Choice]:
     # A warning that covers the place must not hide an order across the street.
     leading = [*covering[:1], *(each for each in close[:1] if each not in covering[:1])]
     yield from ((notice, Rank.ORDER, Need.MUST) for notice in leading)
-    for notice in [each for each in urgent or current if not leading][:1]:
-        is_near = notice.miles <= NEAR_MILES and notice.level != "other"
-        yield notice, Rank.NEARBY, Need.WANTED if is_near or facts.asks_about(ORDER) else Need.SPARE
+    near = [notice for notice in urgent if notice.miles <= NEAR_MILES]
+    for notice in [] if leading else (near or urgent or current)[:1]:
+        if facts.asks_about(ORDER):
+            # "No order listed" must never go without one that is this near.
+            yield notice, Rank.PREFACE if near else Rank.NEARBY, Need.MUST if near else Need.WANTED
+        elif notice.miles <= _FAR_ORDER_MILES:
+            yield notice, Rank.NEARBY, Need.WANTED if near else Need.SPARE
     if facts.asks_about(ORDER) and not leading:
         ended = [each for each in notices if each.level in ENDED_LEVELS and not each.miles]
         yield from ((notice, Rank.ANSWER, Need.WANTED) for notice in ended[:1])
@@ -148,7 +160,8 @@ def _closures(site: Site, facts: Facts) -> Iterator[Choice]:
     )
     for number, closure in enumerate(closures[:3]):
         if blocks(closure) and not only_crosses(closure):
-            is_must = number == 0 and (place.kind != "region" or is_asked)
+            is_pressing = place.kind != "region" and (closure.miles_ahead or 0) < _FAR_AHEAD_MILES
+            is_must = number == 0 and (is_pressing or is_asked)
             yield closure, Rank.CLOSURE, Need.MUST if is_must else Need.WANTED
         elif blocks(closure) or (number == 0 and is_asked):
             yield closure, Rank.NEARBY, Need.WANTED
@@ -206,8 +219,10 @@ def _ranked(
     statements: list[Statement], site: Site, facts: Facts, *, names_place: bool
 ) -> list[Statement]:
     """The fires by size. What threatens a point must still be told."""
-    biggest = site.proximity.biggest[:3] if site.proximity else []
+    biggest = site.proximity.biggest if site.proximity else []
     is_point = site.place.kind == "point"
+    inside = [fire for fire in biggest if site.place.kind == "region" and not fire.miles]
+    biggest = (inside or biggest)[:3]
     ranking = []
     for number, fire in enumerate(biggest):
         is_named = len(facts.sites) > 1 or (names_place and number == 0)

@@ -75,5 +75,5 @@ class Statement:
     answers: frozenset[str] = frozenset()
     """The names by which it can be cited before it exists, such as "growth"."""
     recount: Callable[[Sequence["Statement"]], Sequence[str]] | None = None
-    """For a count of what is left out: its forms and squeezed forms, given what is sent.
-    It returns none if nothing is left out."""
+    """For one that depends on the others, such as a count of what is left out: its wordings, given
+    what is sent. It returns none if there is then nothing to say."""

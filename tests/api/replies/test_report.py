@@ -215,3 +215,18 @@ def test_a_closure_behind_a_walker_is_told_as_behind():
 def test_a_messengers_position_on_the_trail_is_told_as_its_mile():
     place = mile(1530.2, given_as="coordinates")
     assert "PCT mi 1530" in reply(facts(place, device="satellite"))
+
+
+def test_none_listed_never_goes_without_a_near_warning_even_if_an_order_is_farther_off():
+    warning = ORDER.model_copy(update={"id": "w", "level": "warning", "miles": 4, "direction": "E"})
+    far = ORDER.model_copy(update={"miles": 25, "direction": "S"})
+    words = reply(facts(hazards=[ALDER, far, warning], calls=[EVACUATIONS], device="satellite"))
+    assert words.startswith("Evacuation warning 4mi E of Etna, CA")
+
+
+def test_a_forecasts_credit_goes_only_with_a_forecast():
+    found = facts(
+        PASADENA, [EATON, ORDER_NEXT_DOOR], calls=[forecast(PASADENA)], device="satellite"
+    )
+    words = reply(found, "{contained_means} {report}")
+    assert ("Today" in words, "NWS" in words) == (False, False)
