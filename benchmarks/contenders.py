@@ -8,26 +8,36 @@ import itertools
 import math
 from collections.abc import Callable
 from datetime import UTC, datetime
-from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
-Draw = Callable[[float, float], bytes]
-"""From the longitude and latitude of the centre to the picture."""
 
-ZOOM = 9
+class Question(NamedTuple):
+    """The view in which Trailtext frames its answer, and the stretch that was asked about."""
+
+    lon: float
+    lat: float
+    zoom: float
+    asked: tuple[float, float, float, float] | None = None
+
+    @property
+    def metres(self) -> tuple[float, float, float, float]:
+        """The view's west, south, east and north in Web Mercator."""
+        x = self.lon / 360 * _WORLD_M
+        y = math.asinh(math.tan(math.radians(self.lat))) / math.tau * _WORLD_M
+        half = _WORLD_M / 2**self.zoom * 2
+        return x - half, y - half, x + half, y + half
+
+
+Draw = Callable[[Question], bytes]
+
 _WORLD_M = 40_075_016.686
-_HALF_M = _WORLD_M / 2**ZOOM * 2
 _LAYERS = ("fires", "hotspots", "trail")
 _FIRE_COLOURS = {"wildfire": "#d7191c", "planned_burn": "#7b3294"}
 
 
 def _files(folder: Path, suffix: str = "") -> dict[str, bytes]:
     return {name: (folder / f"{name}{suffix}.parquet").read_bytes() for name in _LAYERS}
-
-
-def _metres(lon: float, lat: float) -> tuple[float, float]:
-    return lon / 360 * _WORLD_M, math.asinh(math.tan(math.radians(lat))) / math.tau * _WORLD_M
 
 
 def recipe(folder: Path, tile_url: str) -> Draw:
@@ -39,7 +49,7 @@ def recipe(folder: Path, tile_url: str) -> Draw:
     plt.switch_backend("agg")
     files = _files(folder)
 
-    def draw(lon: float, lat: float) -> bytes:
+    def draw(question: Question) -> bytes:
         fires, hotspots, trail = (
             geopandas.read_parquet(io.BytesIO(files[name])).to_crs(3857) for name in _LAYERS
         )
@@ -51,9 +61,9 @@ def recipe(folder: Path, tile_url: str) -> Draw:
         if len(hotspots):
             hotspots.plot(ax=axes, color="#ff8c00", markersize=13, linewidth=0)
         trail[trail["kind"] == "trail"].plot(ax=axes, color="#0b2f6b", linewidth=2.16)
-        x, y = _metres(lon, lat)
-        axes.set(xlim=(x - _HALF_M, x + _HALF_M), ylim=(y - _HALF_M, y + _HALF_M))
-        contextily.add_basemap(axes, source=tile_url, zoom=ZOOM, attribution=False)
+        west, south, east, north = question.metres
+        axes.set(xlim=(west, east), ylim=(south, north))
+        contextily.add_basemap(axes, source=tile_url, zoom=int(question.zoom), attribution=False)
         axes.set_axis_off()
         out = io.BytesIO()
         figure.savefig(out, format="jpeg", pil_kwargs={"quality": 80})
@@ -63,8 +73,8 @@ def recipe(folder: Path, tile_url: str) -> Draw:
     return draw
 
 
-def mapnik_simplified(folder: Path, tile_url: str) -> Draw:
-    """Mapnik, simplifying to one pixel, over decoded tiles that are kept in memory. No labels."""
+def mapnik_simplified(folder: Path, tile_url: str, scaling: str = "bilinear") -> Draw:
+    """Mapnik, simplifying to one pixel, over the same tiles as files on disk. No labels."""
     import mapnik
     import pyarrow as pa
     import pyarrow.parquet as pq
@@ -80,20 +90,24 @@ def mapnik_simplified(folder: Path, tile_url: str) -> Draw:
     symbols["heat"] = '<DotSymbolizer fill="#ff8c00" width="5" height="5"/>'
     symbols["trail"] = f'<LineSymbolizer stroke="#0b2f6b" stroke-width="3" {simplify}/>'
     styles = "".join(f'<Style name="{k}"><Rule>{v}</Rule></Style>' for k, v in symbols.items())
+    raster = f'<Style name="tile"><Rule><RasterSymbolizer scaling="{scaling}"/></Rule></Style>'
+
+    def tile_layer(z: int, x: int, y: int) -> mapnik.Layer:
+        file, side = folder / f"tile-{z}-{x}-{y}.jpg", _WORLD_M / 2**z
+        if not file.exists():
+            file.write_bytes(requests.get(tile_url.format(z=z, x=x, y=y), timeout=30).content)
+        west, north = x * side - _WORLD_M / 2, _WORLD_M / 2 - y * side
+        layer = mapnik.Layer("tile", "epsg:3857")
+        layer.datasource = mapnik.Raster(
+            file=str(file), format="jpeg", lox=west, loy=north - side, hix=west + side, hiy=north
+        )
+        layer.styles.append("tile")
+        return layer
+
     sheet = mapnik.Map(1024, 1024)
-    layers = "".join(
-        f'<Layer name="{k}" srs="epsg:4326"><StyleName>{k}</StyleName></Layer>' for k in symbols
-    )
-    mapnik.load_map_from_string(sheet, f'<Map srs="epsg:3857">{styles}{layers}</Map>')
+    mapnik.load_map_from_string(sheet, f'<Map srs="epsg:3857">{raster}{styles}</Map>')
 
-    @cache
-    def tile(x: int, y: int) -> mapnik.Image:
-        reply = requests.get(tile_url.format(z=ZOOM, x=x, y=y), timeout=30)
-        image = mapnik.Image.from_buffer(reply.content)
-        image.premultiply()
-        return image
-
-    def draw(lon: float, lat: float) -> bytes:
+    def draw(question: Question) -> bytes:
         sources, context = {kind: mapnik.MemoryDatasource() for kind in symbols}, mapnik.Context()
         for data in files.values():
             table = pq.ParquetFile(pa.BufferReader(data)).read(
@@ -104,35 +118,49 @@ def mapnik_simplified(folder: Path, tile_url: str) -> Draw:
                     feature = mapnik.Feature(context, number)
                     feature.geometry = mapnik.Geometry.from_wkb(wkb)
                     sources[kind].add_feature(feature)
-        for layer in sheet.layers:
-            layer.datasource = sources[layer.name]
-        x, y = _metres(lon, lat)
-        sheet.zoom_to_box(mapnik.Box2d(x - _HALF_M, y - _HALF_M, x + _HALF_M, y + _HALF_M))
-        left, top = (round((0.5 + m / _WORLD_M) * 256 * 2**ZOOM) - 512 for m in (x, -y))
+        z, (west, south, east, north) = int(question.zoom), question.metres
+        left, top, right, bottom = (
+            int((0.5 + metres / _WORLD_M) * 2**z) for metres in (west, -north, east, -south)
+        )
+        del sheet.layers[:]
+        for x, y in itertools.product(range(left, right + 1), range(top, bottom + 1)):
+            sheet.layers.append(tile_layer(z, x, y))
+        for kind, source in sources.items():
+            layer = mapnik.Layer(kind, "epsg:4326")
+            layer.datasource = source
+            layer.styles.append(kind)
+            sheet.layers.append(layer)
+        sheet.zoom_to_box(mapnik.Box2d(west, south, east, north))
         image = mapnik.Image(1024, 1024)
-        image.premultiply()
-        for column, row in itertools.product(*(range(n // 256, n // 256 + 5) for n in (left, top))):
-            offset = column * 256 - left, row * 256 - top
-            image.composite(tile(column, row), mapnik.CompositeOp.src, 1.0, *offset)
         mapnik.render(sheet, image)
         return image.to_string("jpeg80")
 
     return draw
 
 
-def trailtext(
+def trailtext(folder: Path, tile_url: str, **options) -> Draw:
+    """The complete map, which frames itself."""
+    picture = trailtext_picture(folder, tile_url, **options)
+    return lambda question: picture(question.asked).jpeg
+
+
+def trailtext_picture(
     folder: Path,
     tile_url: str,
     *,
     prepared: bool = True,
-    zoom: float = ZOOM,
-    new_names: bool = False,
-    tiles_in: Literal["memory", "disk", "server"] = "memory",
-) -> Draw:
-    """The complete map. Every layer has a new digest each time, so it is read afresh."""
+    tiles_in: Literal["memory", "disk", "server"] = "disk",
+) -> Callable:
+    """From a stretch of trail to its `Picture`, whose reply tells of the three nearest fires.
+
+    Every layer is read afresh each time, and every label is set afresh.
+    """
+    import pyarrow.parquet as pq
+
     from trailtext.records.layer import Layer
     from trailtext.records.map import MapRequest
-    from trailtext.records.place import Place, Position
+    from trailtext.records.place import Place
+    from trailtext.records.told import Told
     from trailtext.settings import Settings
     from trailtext.sources.trail import Trail
     from trailtext.sources.wildfire import Wildfires
@@ -169,38 +197,40 @@ def trailtext(
     towns = [
         Town(f"Town {n}", 47.2 + n * 0.37 % 1.4, -122.3 + n * 0.61 % 2.6, n) for n in range(60)
     ]
-    bbox = (-121.6, 47.1, -120.7, 48.7)
-    place = Place(
-        name="the Crest Trail",
-        kind="trail",
-        bbox=bbox,
-        lat=47.9,
-        lon=-121,
-        timezone="America/Los_Angeles",
-    )
+    fires = pq.read_table(folder / "fires.parquet", columns=["id", "distance_miles"])
+    nearest = fires.sort_by("distance_miles")["id"][:3].to_pylist()
+    told = [Told(kind="wildfire", id=fire_id) for fire_id in nearest]
     settings = Settings(data_dir=folder.parent, basemap_url=tile_url, tile_deadline_s=60)
     cartographer = Cartographer(settings)
     digests = map(str, itertools.count())
 
-    def draw(lon: float, lat: float) -> bytes:
-        nonlocal cartographer, settings
+    def draw(asked):
+        nonlocal cartographer
         if tiles_in == "server":
-            settings = settings.model_copy(update={"data_dir": folder / f"cache-{next(digests)}"})
-        if tiles_in != "memory":
             cartographer.close()
-            cartographer = Cartographer(settings)
-        if new_names:
-            lettering._sprite.cache_clear()
-            lettering._positions.cache_clear()
+            empty = {"data_dir": folder / f"cache-{next(digests)}"}
+            cartographer = Cartographer(settings.model_copy(update=empty))
+        elif tiles_in == "disk":
+            cartographer._basemaps._mosaic._ready.clear()
+        lettering._sprite.cache_clear()
+        lettering._positions.cache_clear()
         layers = [
             SceneLayer(record.model_copy(update={"digest": next(digests)}), files[name])
             for name, record in records.items()
         ]
-        center = Position(lat=lat, lon=lon)
-        request = MapRequest(layer_ids=list(records), place=place, center=center, zoom=zoom)
-        picture = cartographer.draw(Scene(layers, request, lambda bbox: towns, sample=False))
+        place = Place(
+            name="the Crest Trail",
+            kind="trail",
+            bbox=asked,
+            lat=47.9,
+            lon=-121,
+            timezone="America/Los_Angeles",
+        )
+        request = MapRequest(layer_ids=list(records), place=place, told=told)
+        scene = Scene(layers, request, lambda bbox: towns, False, {"wildfire": "fires"})
+        picture = cartographer.draw(scene)
         if not picture.complete:
             raise RuntimeError("The benchmark's tiles did not load.")
-        return picture.jpeg
+        return picture
 
     return draw

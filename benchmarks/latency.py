@@ -63,7 +63,7 @@ def map_against_recipe_ms(service: Service, rounds: int) -> tuple[float, float]:
             "generate_map", SCOPE, center=f"{lat:.5f}, {lon:.5f}", zoom=ZOOM
         )
         between = time.perf_counter()
-        recipe(lon, lat)
+        recipe(contenders.Question(lon, lat, ZOOM))
         ours.append((between - started) * 1000)
         theirs.append((time.perf_counter() - between) * 1000)
     return statistics.median(ours[WARM_UP:]), statistics.median(theirs[WARM_UP:])

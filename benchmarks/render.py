@@ -1,6 +1,7 @@
 """Time the renderer beside its peers: `python -m benchmarks.render`. Prints Markdown.
 
-Each contender has its own warm process. They take turns, with a new view each round.
+Each contender has its own warm process. They take turns, with a new question each round.
+Trailtext frames its own answer, and the peers are given that view.
 """
 
 import argparse
@@ -23,27 +24,27 @@ from pathlib import Path
 import psutil
 
 from benchmarks import contenders
+from benchmarks.contenders import Question
 from trailtext_cli.sample.server import FeedServer, Response
 
 OURS = "Trailtext, complete map"
 RECIPE = "geopandas and contextily recipe, no labels"
 MAPNIK = "Mapnik, 1 px simplification, no labels"
 UNPREPARED = "Trailtext, no fetch-time preparation"
-_NEW_PLACE = partial(contenders.trailtext, zoom=9.25, new_names=True)
 CONTENDERS = {
     RECIPE: contenders.recipe,
     MAPNIK: contenders.mapnik_simplified,
+    "Mapnik, the same with tiles enlarged unsmoothed": partial(
+        contenders.mapnik_simplified, scaling="near"
+    ),
     OURS: contenders.trailtext,
     UNPREPARED: partial(contenders.trailtext, prepared=False),
-    "Trailtext, all lettering new": partial(contenders.trailtext, new_names=True),
-    "Trailtext, zoom 9.25 (tiles enlarged)": partial(contenders.trailtext, zoom=9.25),
-    "Trailtext, zoom 9.25, tiles from disk": partial(_NEW_PLACE, tiles_in="disk"),
-    "Trailtext, zoom 9.25, tiles downloaded": partial(_NEW_PLACE, tiles_in="server"),
+    "Trailtext, tiles in memory": partial(contenders.trailtext, tiles_in="memory"),
+    "Trailtext, tiles downloaded": partial(contenders.trailtext, tiles_in="server"),
 }
 _ON_L = (RECIPE, MAPNIK, OURS, UNPREPARED)
 _L_EVERY = {RECIPE: 15, MAPNIK: 5, UNPREPARED: 5}
 """On L the slow ones take a turn only once in this many rounds."""
-_WARM_UP = [(-121.06, 47.86), (-120.94, 47.94), (-121.06, 47.94), (-120.94, 47.86)]
 _MIB = 2**20
 
 _draw: contenders.Draw
@@ -97,25 +98,35 @@ def _set_up(contender: str, folder: Path, tile_url: str) -> None:
     _draw = CONTENDERS[contender](folder, tile_url)
 
 
-def _turn(lon: float, lat: float) -> tuple[float, float, bytes]:
+def _turn(question: Question) -> tuple[float, float, bytes]:
     """CPU milliseconds, peak memory in MiB, and the picture."""
     start = time.process_time()
-    jpeg = _draw(lon, lat)
+    jpeg = _draw(question)
     cpu_ms = (time.process_time() - start) * 1000
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return cpu_ms, peak * (1 if sys.platform == "darwin" else 1024) / _MIB, jpeg
 
 
-def _views(count: int) -> list[tuple[float, float]]:
+def _stretches(count: int) -> list[tuple[float, float, float, float]]:
+    """The trail, less a little at each end."""
     seeded = random.Random(1)
-    return [(seeded.uniform(-121.06, -120.94), seeded.uniform(47.86, 47.94)) for _ in range(count)]
+    return [
+        (-121.6, seeded.uniform(47.1, 47.3), -120.7, seeded.uniform(48.5, 48.7))
+        for _ in range(count)
+    ]
+
+
+def _questions(folder: Path, tile_url: str, count: int) -> list[Question]:
+    draw = contenders.trailtext_picture(folder, tile_url)
+    pictures = ((draw(asked), asked) for asked in _stretches(count))
+    return [Question(p.center.lon, p.center.lat, p.zoom, asked) for p, asked in pictures]
 
 
 def _memory(renders: int) -> list[float]:
     """Resident MiB after each tenth of the renders."""
     readings = []
-    for number, view in enumerate(_views(renders), 1):
-        _draw(*view)
+    for number, asked in enumerate(_stretches(renders), 1):
+        _draw(Question(0, 0, 0, asked))
         if number % (renders // 10) == 0:
             readings.append(psutil.Process().memory_info().rss / _MIB)
     return readings
@@ -126,18 +137,27 @@ def _race(
 ) -> dict[tuple[str, str], Result]:
     """All contenders on all workloads, interleaved. The slowest sit out most rounds."""
     results = {entry: Result() for entry in entries}
+    with _process() as framer:
+        questions = {
+            size: framer.submit(_questions, root / size, tile_url, rounds).result()
+            for size in {size for _, size in entries}
+        }
+    zooms = sorted({question.zoom for question in questions["M"]})
+    print(f"\nOn M the answers are framed at zoom {', '.join(map(str, zooms))}.")
     with ExitStack() as stack:
         processes = {entry: stack.enter_context(_process()) for entry in entries}
         for (contender, size), process in processes.items():
             process.submit(_set_up, contender, root / size, tile_url).result()
-            for view in _WARM_UP[: 1 if (contender, size) == (RECIPE, "L") else None]:
-                process.submit(_turn, *view).result()
-        for number, view in enumerate(_views(rounds)):
+            # One question at each zoom warms the process and its tile cache.
+            for question in {question.zoom: question for question in questions[size]}.values():
+                process.submit(_turn, question).result()
+        for number in range(rounds):
             for (contender, size), process in processes.items():
                 if size == "L" and number % _L_EVERY.get(contender, 1):
                     continue
                 result = results[contender, size]
-                cpu_ms, result.peak_mib, jpeg = process.submit(_turn, *view).result()
+                turn = process.submit(_turn, questions[size][number])
+                cpu_ms, result.peak_mib, jpeg = turn.result()
                 result.cpu_ms.append(cpu_ms)
                 if pictures:
                     name = f"{size}-{list(CONTENDERS).index(contender)}.jpg"
@@ -186,7 +206,7 @@ def main() -> None:
     parser.add_argument("--pictures", type=Path, help="a folder for each contender's last map")
     options = parser.parse_args()
     sizes = ["M"] if options.only_m else ["S", "M", "L"]
-    names = [name for name in CONTENDERS if name != MAPNIK or find_spec("mapnik")]
+    names = [name for name in CONTENDERS if "Mapnik" not in name or find_spec("mapnik")]
     if MAPNIK not in names:
         print("Mapnik is not installed, and is left out.\n")
     if options.pictures:

@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import cache
 
 import numpy as np
@@ -91,12 +92,16 @@ def _fires(middles: np.ndarray, vertices: int, trail, random) -> GeoDataFrame:
         fires.append(shapely.MultiPolygon([(shell, inner), *((ring, []) for ring in outer)]))
     frame = _frame(
         fires,
+        id=[f"fire-{n}" for n in range(len(fires))],
         name=[f"{random.choice(_FIRST)} {random.choice(_SECOND)} {n}" for n in range(len(fires))],
         kind=np.where(random.random(len(fires)) < 0.2, "planned_burn", "wildfire"),
     )
     flat, line = frame.to_crs(5070), _frame([trail]).to_crs(5070).geometry[0].simplify(200)
     return frame.assign(
-        acres=flat.area / 4046.86, distance_miles=flat.envelope.distance(line) / 1609
+        acres=flat.area / 4046.86,
+        distance_miles=flat.envelope.distance(line) / 1609,
+        contained=np.arange(len(fires)) % 11 * 10.0,
+        observed_at=datetime(2026, 8, 1, 9, tzinfo=UTC),
     )
 
 

@@ -104,4 +104,4 @@ def _load(context: Context, layer: SceneLayer) -> SceneLayer:
 
 
 def towns(bbox: BBox) -> list[Town]:
-    return [Town(t.name, t.lat, t.lon, 10 ** (6 - t.rank), t.rank == 2) for t in towns_in(bbox)]
+    return [Town(t.name, t.lat, t.lon, t.population, t.is_trail_stop) for t in towns_in(bbox)]
