@@ -47,6 +47,7 @@ class StyleLayer(BaseModel):
     - `labels`: how many rows a style layer with text names at most; 6 unless given.
     - `acres`: a column of acres, printed under each name in the reader's units.
     - `contained`, `observed`: columns of percent contained and of times, printed there too.
+    - `details`: columns printed under a told row that is labelled by its legend; `name` by default.
     - `threat`: a map shows the neighbourhood when one of these rows is near the place.
     - `featured`: these rows alone set the frame.
     - `step`: a title. An animation has a frame for each, which adds that step's style layers.

@@ -7,6 +7,7 @@ from trailtext.hazards import CLOSURE
 from trailtext.queries.forecast import Forecast
 from trailtext.queries.hazard import Hazard
 from trailtext.records.place import Place
+from trailtext.records.told import ToldMiles
 from trailtext.statements import weather
 from trailtext.statements.hazards import only_crosses, title
 from trailtext.statements.names import harmless
@@ -81,7 +82,9 @@ def _road(site: Site, fires: list[Hazard], voice: Voice) -> Iterator[Statement]:
         way=way,
     )
     is_a_way_out = bool(first.crosses_miles and (first.miles_ahead or 0) > 0)
-    yield _measured("road", forms, need=Need.SPARE if is_a_way_out else Need.EXTRA)
+    told = _measured("road", forms, need=Need.SPARE if is_a_way_out else Need.EXTRA)
+    name = harmless(road.name, 40) or "?"
+    yield replace(told, miles=ToldMiles(from_mile=road.mile, to_mile=road.mile, road=name))
 
 
 def _growth(fire: Hazard, place: Place | None, voice: Voice) -> Statement:
@@ -143,4 +146,5 @@ def _reach(site: Site, voice: Voice) -> Iterator[Statement]:
         if pace := found.assumed_pace:
             values |= {"slow": voice.distance(pace[0]), "fast": voice.distance(pace[1])}
         forms = voice.forms("answer.reach" if pace else "answer.reach_given", **values)
-        yield _measured("reach", forms, need=Need.WANTED)
+        stretch = ToldMiles(from_mile=min(found.reach), to_mile=max(found.reach))
+        yield replace(_measured("reach", forms, need=Need.WANTED), miles=stretch)

@@ -7,7 +7,7 @@ from datetime import timedelta
 from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
 from trailtext.records.place import Fix
-from trailtext.records.told import Told
+from trailtext.records.told import Told, ToldMiles
 from trailtext.runtime import Runtime
 from trailtext.types import Device
 
@@ -28,8 +28,7 @@ class Caller:
     """False for another agent, which cannot be texted later."""
     told: tuple[Told, ...] = ()
     """The hazards that the reply tells of, which a map must show."""
-    position_is_own: bool = True
-    """False if the position that was given may be someone else's."""
+    told_miles: tuple[ToldMiles, ...] = ()
 
 
 def open_conversation(

@@ -87,6 +87,7 @@ class GenerateMap(Arguments):
             layer_ids=[layer.id for layer in layers],
             place=place,
             position=fix and Position(lat=fix.lat, lon=fix.lon),
+            position_is_own=fix is None or fix.is_own,
             center=self.center or center,
             zoom=None if zoom is None else min(max(zoom, _MIN_ZOOM), _MAX_ZOOM),
             style=self.style or style or "topo",

@@ -182,7 +182,7 @@ class Toolbox:
             named = await asyncio.to_thread(runtime.stacks.named, caller.scope, arguments.layer_ids)
         payload = RenderJob(request=arguments.request(view, named))
         payload.request.told = list(caller.told)
-        payload.request.position_is_own = caller.position_is_own
+        payload.request.told_miles = list(caller.told_miles)
         job = _succeeded(await self._job(caller, call, job_id, "render", payload))
 
         def keep() -> Json:

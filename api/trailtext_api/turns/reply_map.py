@@ -28,14 +28,14 @@ async def draw(
     if not session.allowance.pictures:
         session.turn.note = "No map: the SMS budget is nearly spent."
         return None, []
-    is_own = session.inbound.sender is not None or not session.inbound.typed
-    session.caller = replace(session.caller, told=tuple(reply.told), position_is_own=is_own)
+    miles = tuple(statement.miles for statement in reply.sent if statement.miles)
+    session.caller = replace(session.caller, told=tuple(reply.told), told_miles=miles)
     await session.call("code", *_lacking_layers(reply, facts))
     if not asked:
         (call,) = await session.call("planner", (GenerateMap.tool, drawing or {}))
     elif asked[0].result is None:
         (call,) = await session.run(asked)
-    elif asked[0].map_id and reply.told:
+    elif asked[0].map_id and (reply.told or miles):
         # It was drawn before the words were known. A new map keeps its zoom, style and layers.
         again = {name: value for name, value in asked[0].arguments.items() if name != "zoom"}
         again = {name: value for name, value in again.items() if not name.startswith("layer")}

@@ -89,7 +89,9 @@ async def _open(services: Services, turn: Turn) -> Session:
         # An emergency that overtook this text has the newer position.
         is_latest = not conversation.position or conversation.position.at <= turn.created_at
         if is_latest and (position := inbound.sender or inbound.typed):
-            conversation.position = Fix(lat=position.lat, lon=position.lon, at=turn.created_at)
+            conversation.position = Fix(
+                lat=position.lat, lon=position.lon, at=turn.created_at, is_own=bool(inbound.sender)
+            )
 
     conversation = await asyncio.to_thread(open_conversation, services.runtime, turn.scope, note)
     return Session(services, turn, conversation, inbound)

@@ -8,6 +8,7 @@ from trailtext.errors import Ambiguous, BadInput, NotCovered, NotFound, Trailtex
 from trailtext.records.base import Record, Value
 from trailtext.records.map import MapRequest, new_token
 from trailtext.records.place import Hints
+from trailtext.records.told import Told
 from trailtext.style import Words
 from trailtext.types import Json
 
@@ -65,6 +66,7 @@ class AlertMapJob(Value):
 
     message_id: str
     watch_id: str
+    told: list[Told] = []
     map_id: str = Field(default_factory=new_token)
 
 

@@ -8,7 +8,7 @@ from pydantic import AwareDatetime
 
 from trailtext.records.base import Record, Value
 from trailtext.records.place import Place, Position
-from trailtext.records.told import Told
+from trailtext.records.told import Told, ToldMiles
 from trailtext.types import BBox, Language, Units
 
 MapStyle: TypeAlias = Literal["topo", "satellite", "contrast", "terrain"]
@@ -33,9 +33,11 @@ class MapRequest(Value):
     position: Position | None = None
     """The position that the sender gave, marked if it is in view."""
     position_is_own: bool = True
-    """False when the sender gave someone else's position, which is then not labelled "You"."""
+    """False for a position that may be someone else's, which is then not labelled "You"."""
     told: list[Told] = []
     """The hazards that the reply tells of, in its order. Each is framed and labelled."""
+    told_miles: list[ToldMiles] = []
+    """Each is marked on the trail, if it is in view."""
     center: Position | str | None = None
     """A point, or any location."""
     zoom: float | None = None

@@ -21,6 +21,8 @@ class Fix(Position):
     """Where a sender said they were, and when."""
 
     at: AwareDatetime
+    is_own: bool = False
+    """It came from their device. One that was typed or pasted may be someone else's."""
 
 
 class Stretch(Value):

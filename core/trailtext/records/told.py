@@ -1,4 +1,4 @@
-"""A reference to a hazard that a reply told of."""
+"""References to what a reply told of."""
 
 from trailtext.records.base import Value
 
@@ -8,3 +8,11 @@ class Told(Value):
     """The name of its `HazardKind`."""
     id: str
     """Its value in the `id` column of that kind's layers."""
+
+
+class ToldMiles(Value):
+    """Trail miles that a reply told of: a road crossing, or the stretch that a hiker may be on."""
+
+    from_mile: float
+    to_mile: float
+    road: str | None = None

@@ -15,7 +15,7 @@ _ENDED = ["in", ["get", "level"], ["literal", ["lifted", "normal"]]]
 
 def _zones(level: str, key: str, color: str, pattern: str, line: dict[str, Any]) -> Style:
     """An open pattern, so that the streets show, in an edge with a white casing."""
-    metadata = legend_from(key) | {"threat": True}
+    metadata = legend_from(key) | {"threat": True, "details": ["status", "name"]}
     paints: list[tuple[str, Literal["fill", "line"], dict[str, Any]]] = [
         ("area", "fill", {"fill-color": color, "fill-pattern": pattern, "fill-opacity": 0.55}),
         ("casing", "line", {"line-color": "#ffffff", "line-width": line["line-width"] + 3}),

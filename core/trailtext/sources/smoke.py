@@ -9,8 +9,8 @@ from trailtext.style import Style, StyleLayer, Words, legend_from, where
 # Plumes lie one upon another and may be drawn over fires, so each is only a faint tint.
 _DENSITIES = (
     ("Light", 0.06, {"line-width": 3, "line-dasharray": [1, 2]}),
-    ("Medium", 0.08, {"line-width": 3, "line-dasharray": [4, 2]}),
-    ("Heavy", 0.1, {"line-width": 4}),
+    ("Medium", 0.1, {"line-width": 3, "line-dasharray": [4, 2]}),
+    ("Heavy", 0.15, {"line-width": 4}),
 )
 
 
@@ -32,8 +32,8 @@ class Smoke(AreaSource):
                 id=f"smoke-{density.lower()}",
                 type="fill",
                 filter=where("density", density),
-                paint={"fill-color": "#b4b4b4", "fill-opacity": opacity},
-                metadata=legend_from(f"legend.{density.lower()}_smoke"),
+                paint={"fill-color": "#8c8c8c", "fill-opacity": opacity},
+                metadata=legend_from(f"legend.{density.lower()}_smoke") | {"details": []},
             ),
             StyleLayer(
                 id=f"smoke-{density.lower()}-edge",

@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 
 from trailtext.queries.hazard import Hazard
 from trailtext.records.place import Place
+from trailtext.records.told import ToldMiles
 
 Kind: TypeAlias = Literal[
     "place",
@@ -77,3 +78,5 @@ class Statement:
     recount: Callable[[Sequence["Statement"]], Sequence[str]] | None = None
     """For one that depends on the others, such as a count of what is left out: its wordings, given
     what is sent. It returns none if there is then nothing to say."""
+    miles: ToldMiles | None = None
+    """What a map marks on the trail when this is sent."""

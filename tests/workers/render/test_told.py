@@ -153,7 +153,7 @@ def test_a_contained_fire_recedes(inspect):
 
 def test_someone_elses_position_is_not_you(inspect):
     _, _, placed = inspect(fixed(position=HERE, position_is_own=False))
-    assert [item.label.name for item in placed] == ["Their position"]
+    assert [item.label.name for item in placed] == ["Position given"]
 
 
 def test_near_an_order_the_map_is_of_the_neighbourhood_and_points_to_a_far_fire(inspect):

@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 
 import numpy as np
+from matplotlib.path import Path
 
 from trailtext.locales import say
+from trailtext.records.map import MapRequest
 from trailtext_workers.render.drawing.view import Box
-from trailtext_workers.render.lettering import inset, labels, placement
+from trailtext_workers.render.lettering import inset, labels, placement, trail_labels
 from trailtext_workers.render.lettering.compass import corner, draw_compass, draw_notes
 from trailtext_workers.render.lettering.feature_labels import FeatureLabels
 from trailtext_workers.render.plan import Plan
 from trailtext_workers.render.renderers.base import Rendered
 from trailtext_workers.render.scene.emphasis import CLOSE_ZOOM
 from trailtext_workers.render.scene.model import Scene
+from trailtext_workers.render.scene.plot import Plot
 
 _MOST_TOWNS = 12
 _FIRST_TOWNS = 3
@@ -69,6 +72,9 @@ def letter(
         placer.place(label)
     for subject in told:
         placer.place_told(named.of_told(subject, plan.plots[subject.layer]))
+    for plot in plan.plots if not ground_only else []:
+        if plot.record.role == "trail":
+            _tell_miles(rendered, placer, plot, request, visible)
 
     own_names = {label.name.partition(",")[0] for label in own}
     towns = labels.town_labels(
@@ -82,7 +88,7 @@ def letter(
     for plot in sorted(plan.plots, key=lambda plot: _PRECEDENCE.index(plot.record.role)):
         if plot.record.role == "trail":
             placer.place_group(
-                labels.Group(labels.mile_labels(plot, request, visible), _MOST_MILES)
+                labels.Group(trail_labels.mile_labels(plot, request, visible), _MOST_MILES)
             )
         for group in [] if ground_only else named.of_layer(plot):
             placer.place_group(group)
@@ -92,3 +98,14 @@ def letter(
         inset.draw_inset(rendered.canvas, spot, scene, plan.plots, shown, arrows)
     placement.draw(rendered.canvas, own, placer.placed)
     return placer.placed
+
+
+def _tell_miles(
+    rendered: Rendered, placer: placement.Placer, trail: Plot, request: MapRequest, visible: Box
+) -> None:
+    for told in request.told_miles:
+        if len(xy := trail_labels.told_stretch(trail, told, visible)):
+            if len(xy) > 1:
+                band = Path(rendered.tilt(xy) if rendered.tilt else xy)
+                rendered.canvas.stroke(band, trail_labels.REACH_COLOR, 24, 0.4)
+            placer.place_told(iter([trail_labels.told_label(told, xy, request)]))

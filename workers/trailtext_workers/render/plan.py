@@ -60,6 +60,8 @@ def plan_map(
     key = legend.entries(styles, request.language)
     window = margins_for(scene, caption(records, tallies, scene), key, kind, credit).window
     camera = frame(request, sources, told, window)
+    if request.place and request.place.kind == "point":
+        told += subjects.overhead(sources, asked_about(request, sources))
     view = replace(camera, zoom=camera.zoom - TILT_ZOOM) if tilted else camera
 
     plots = [plot(record, features, view) for record, features in sources]

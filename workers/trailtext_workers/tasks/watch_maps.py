@@ -76,7 +76,11 @@ def _request(context: Context, job: Job, task: AlertMapJob) -> MapRequest:
         if source is Wildfires or (found.frame is not None and len(found.frame)):
             layer_ids.append(layers.store(context, _blank(context, job, source), found).id)
     return MapRequest(
-        layer_ids=layer_ids, place=watch.place, language=reader.language, units=reader.units
+        layer_ids=layer_ids,
+        place=watch.place,
+        told=task.told,
+        language=reader.language,
+        units=reader.units,
     )
 
 

@@ -29,6 +29,7 @@ _DEFAULT_LIMIT = 6
 _WIDEST_DETAIL_PX = 380
 _ARROW_INSET_PX = 26
 _GRID_POINTS = 24
+_SHARE_INSIDE = 0.8
 
 
 class FeatureLabels:
@@ -121,9 +122,11 @@ class FeatureLabels:
         dated = next((s for s in styles if "observed" in s.metadata), None)
         if dated:
             return title, lines + figures(plot, dated, row, face, self._request)
-        name = _text(features.column("name")[row])
-        if name and name.casefold() != title.casefold():
-            lines.append((shortened(name, detail_face(face), _WIDEST_DETAIL_PX), detail_face(face)))
+        detail = detail_face(face)
+        for column in (style.metadata if style else {}).get("details", ["name"]):
+            text = _text(features.column(column)[row])
+            if text.casefold() not in title.casefold():
+                lines.append((shortened(text, detail, _WIDEST_DETAIL_PX), detail))
         return title, lines
 
     def _names(self, plot: Plot, style: StyleLayer) -> Iterator[Label]:
@@ -181,8 +184,8 @@ def _gap(plot: Plot, part: int) -> float:
 
 
 def _spots_inside(shapes: Shapes, part: int, window: Box, size: tuple[float, float]) -> Floats:
-    """Where a label of this size lies wholly within an area, and so cannot be a neighbour's."""
-    ring, half = shapes.part(part), np.array(size) / 2
+    """Where a label of this size lies mostly within an area, and so cannot be a neighbour's."""
+    ring, half = shapes.part(part), np.array(size) / 2 * (_SHARE_INSIDE, 1)
     if shapes.kinds[part] != SHELL or (np.ptp(ring, axis=0) < 2 * half).any():
         return np.empty((0, 2))
     across, down = np.linspace(window[:2], window[2:], _GRID_POINTS).T

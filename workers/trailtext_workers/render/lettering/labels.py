@@ -1,6 +1,5 @@
-"""Labels, and those for the sender, the place, trail miles and towns."""
+"""Labels, and those for the sender, the place and towns."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -10,25 +9,20 @@ import numpy as np
 from trailtext.locales import say
 from trailtext.records.map import MapRequest
 from trailtext_workers.render.drawing.canvas import INK
-from trailtext_workers.render.drawing.shapes import POINT
 from trailtext_workers.render.drawing.text import Face, plain, width, wrapped
-from trailtext_workers.render.drawing.view import Box, Floats, Ints, View
-from trailtext_workers.render.lettering.formats import number, place_name
+from trailtext_workers.render.drawing.view import Box, Floats, View
+from trailtext_workers.render.lettering.formats import place_name
 from trailtext_workers.render.scene.model import Town
-from trailtext_workers.render.scene.plot import Plot
 
-Pin = Literal["you", "place", "city", "town", "mile"]
+Pin = Literal["you", "place", "road", "city", "town", "mile"]
 LESSER_PINS: tuple[Pin, ...] = ("city", "town", "mile")
 
 LEADING = 1.02
 _WIDEST_PX = 300
 _CITY = Face(27, "#333333", "Bold", 3)
 _TOWN = Face(25, "#333333", halo=3)
-_MILE = Face(24, "#0b2f6b", "Bold", 3.5)
 _YOU = Face(32, "#0047c2", "Bold", 4)
 _PLACE = Face(29, INK, "Bold", 4)
-_MILE_STEPS = np.array([0.5, 1, 2, 5, 10, 20, 25, 50, 100, 200, 250, 500])[:, None]
-_MILE_SPACING_PX = 95
 _TOWN_SPACING_PX = 85
 _CITY_PEOPLE = 100_000
 _TRAIL_STOP_PEOPLE = 30_000
@@ -73,46 +67,18 @@ def own_labels(request: MapRequest, view: View) -> list[Label]:
     """The sender's position, and the point that was asked about if that is somewhere else."""
     labels = []
     if position := request.position:
-        you = say("map.you" if request.position_is_own else "map.their_position", request.language)
+        you = say("map.you" if request.position_is_own else "map.given_position", request.language)
         labels.append(
             Label([(you, _YOU)], view.locate([[position.lon, position.lat]]), 19, "you", you)
         )
     if (place := request.place) and place.kind == "point":
         at, name = view.locate([[place.lon, place.lat]]), place_name(place, request.language)
         if not labels or np.hypot(*(at - labels[0].anchors)[0]) > 12:
-            labels.append(Label(name_lines(name, _PLACE), at, 17, "place", name))
+            lines = name_lines(name, _PLACE)
+            if heading := place.stretch and place.stretch.heading:
+                lines.append((say(f"map.heading.{heading}", request.language), _PLACE.sized(24)))
+            labels.append(Label(lines, at, 17, "place", name))
     return labels
-
-
-def mile_labels(plot: Plot, request: MapRequest, window: Box) -> Iterator[Label]:
-    """Markers at the smallest round interval that keeps them well apart."""
-    points = plot.exact.where(plot.exact.kinds == POINT)
-    miles = plot.features.numbers("mile")[points.rows]
-    shown = np.flatnonzero(window.grown(-12).holds(points.xy) & np.isfinite(miles))
-    shown = shown[np.argsort(miles[shown], kind="stable")]
-    xy, miles = points.xy[shown], miles[shown]
-    placed: list[list[float]] = []
-    for index in _round_miles(xy, miles).tolist():
-        at = xy[index].tolist()
-        if all(math.dist(at, other) > _MILE_SPACING_PX / 2 for other in placed):
-            placed.append(at)
-            text = say(
-                "map.mile", request.language, mile=number(miles[index], request.language, "0.#")
-            )
-            yield Label([(text, _MILE)], xy[index : index + 1], 11, "mile", text)
-
-
-def _round_miles(xy: Floats, miles: Floats) -> Ints:
-    """Which markers to try. Where too few are round, all of them, and spacing alone decides."""
-    chosen = np.arange(len(miles))
-    for round_ones in np.abs(miles - np.round(miles / _MILE_STEPS) * _MILE_STEPS) < 0.01:
-        if np.count_nonzero(round_ones) < 2:
-            break
-        chosen = round_ones.nonzero()[0]
-        x, y = (xy[chosen[1:]] - xy[chosen[:-1]]).T
-        if 2 * np.count_nonzero(np.hypot(x, y) >= _MILE_SPACING_PX) > len(x):
-            break
-    return chosen
 
 
 def town_labels(

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from trailtext_workers.render.drawing.density import CELL_PX, CELLS, Density
-from trailtext_workers.render.drawing.view import Box, Floats
+from trailtext_workers.render.drawing.view import Box, Floats, Ints
 
 _EDGE_PX = 6
 
@@ -31,6 +31,9 @@ class Layout:
 
     def is_free(self, box: Box) -> bool:
         return not np.count_nonzero(self._taken[self._slices(box)])
+
+    def clutter_under(self, boxes: Floats) -> Ints:
+        return self._clutter.under(boxes)
 
     def claim(
         self, boxes: Floats, penalties: Floats, most: float = math.inf, ways: Floats | None = None

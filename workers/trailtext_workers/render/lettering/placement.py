@@ -13,7 +13,7 @@ from trailtext_workers.render.drawing.density import Density, cells_under
 from trailtext_workers.render.drawing.painter import paint, reach
 from trailtext_workers.render.drawing.shapes import Shapes
 from trailtext_workers.render.drawing.text import width, write
-from trailtext_workers.render.drawing.view import Box, Floats, Tilt
+from trailtext_workers.render.drawing.view import SIZE, Box, Floats, Tilt
 from trailtext_workers.render.lettering.labels import LEADING, LESSER_PINS, Group, Label, Pin
 from trailtext_workers.render.lettering.layout import (
     DIRECTIONS,
@@ -35,6 +35,7 @@ _BESIDE_PX = np.array([-1, -1, 1, 1]) * 24
 _CENTRED = 6
 """The direction whose lines of text are centred."""
 _ARROW_PX = 20
+_MOST_HIDDEN = 30
 _CROWD = 120
 _TRIES_EACH = 3
 
@@ -52,6 +53,7 @@ _PINS: dict[Pin, list[StyleLayer]] = {
         _disc(WHITE, 8, "#111111", 4),
         _disc("#111111", 4, WHITE, 0),
     ],
+    "road": [_disc(WHITE, 12, WHITE, 0), _disc("#111111", 10, WHITE, 0), _disc(WHITE, 4, WHITE, 0)],
     "city": [_disc("#333333", 5.5, WHITE, 2)],
     "town": [_disc("#333333", 4, WHITE, 2)],
     "mile": [_disc(WHITE, 4, "#0b2f6b", 3)],
@@ -154,7 +156,11 @@ class Placer:
         half = np.array(label.size) / 2
         boxes = np.hstack([label.anchors - half, label.anchors + half])
         off_centre = np.hypot(*(label.anchors - label.anchors.mean(axis=0)).T)
-        choice = self.layout.claim(boxes, off_centre / 4)
+        # It may hide the area's own fill, but nothing else that is drawn there.
+        hides = (
+            self.layout.clutter_under(boxes + np.array([1, 0, -1, 0]) * half[0] / 4) > _MOST_HIDDEN
+        )
+        choice = self.layout.claim(boxes, np.where(hides, np.inf, off_centre / 4), most=SIZE)
         if choice is not None:
             box = Box(*boxes[choice].tolist())
             self.placed.append(Placed(label, box, label.anchors[choice], _CENTRED, 0))
@@ -201,7 +207,8 @@ def draw(canvas: Canvas, own: Sequence[Label], placed: Sequence[Placed]) -> None
         if item.label.heading is not None:
             _arrow(canvas, item.anchor, item.label.heading, item.label.lines[0][1].color)
     # The sender's own pins go on top, and are drawn even if their names found no room.
-    pinned = [item.label for item in placed if item.label.pin in LESSER_PINS] + list(own)
+    pinned = [item.label for item in placed if item.label.pin in ("road", *LESSER_PINS)]
+    pinned += own
     for pin, styles in reversed(_PINS.items()):
         if anchors := [label.anchors for label in pinned if label.pin == pin]:
             for style in styles:

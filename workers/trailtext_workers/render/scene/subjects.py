@@ -8,9 +8,9 @@ import numpy as np
 
 from trailtext.records.layer import Layer
 from trailtext.types import METRES_PER_MILE
-from trailtext_workers.render.drawing.shapes import SHELL, Shapes
+from trailtext_workers.render.drawing.shapes import POINT, SHELL, Shapes
 from trailtext_workers.render.drawing.view import Box, Floats, Ints, Mask, metres_per_world
-from trailtext_workers.render.scene.expressions import flagged
+from trailtext_workers.render.scene.expressions import flagged, matches
 from trailtext_workers.render.scene.features import Features
 from trailtext_workers.render.scene.model import Scene
 
@@ -39,14 +39,42 @@ def without_repeats(layers: Layers) -> Layers:
     """A hazard that is in two layers of one source is left only in the upper one."""
     kept = []
     for index, (record, features) in enumerate(layers):
-        above = [f for r, f in layers[index + 1 :] if r.source == record.source]
-        if above and record.role == "hazard":
-            ids = {id_ for other in above for id_ in other.column("id")} - {None}
-            repeats = np.array([id_ in ids for id_ in features.column("id")], dtype=bool)
-            kept.append((record, features.without(repeats)))
-        else:
+        if record.role != "hazard" or not features.has("id"):
             kept.append((record, features))
+            continue
+        repeats = _redundant_points(features)
+        for upper, other in layers[index + 1 :]:
+            if upper.source == record.source:
+                ids = set(other.column("id")) - {None}
+                repeats |= np.array([id_ in ids for id_ in features.column("id")], dtype=bool)
+        kept.append((record, features.without(repeats) if repeats.any() else features))
     return kept
+
+
+def _redundant_points(features: Features) -> Mask:
+    """Points, such as a fire's origin, of a hazard that has an area nearer to the place."""
+    redundant, shapes = np.zeros(features.count, dtype=bool), features.shapes
+    areas = np.unique(shapes.rows[shapes.kinds == SHELL]).tolist()
+    if points := shapes.rows[shapes.kinds == POINT].tolist():
+        ids, miles = features.column("id"), features.numbers("distance_miles")
+        area_miles = {ids[row]: miles[row] for row in areas if ids[row]}
+        for row in points:
+            redundant[row] = area_miles.get(ids[row], np.nan) <= miles[row]
+        redundant[areas] = False
+    return redundant
+
+
+def overhead(layers: Layers, place: Box) -> list[Subject]:
+    """For each context layer, such as smoke, the row over the place that is drawn topmost."""
+    found = []
+    for index, (record, features) in enumerate(layers):
+        shapes = features.shapes
+        over = (features.numbers("distance_miles")[shapes.rows] == 0) & (shapes.kinds == SHELL)
+        for style in reversed(record.style if record.role == "context" else []):
+            if len(rows := shapes.rows[over & matches(style.filter, features, shapes)]):
+                found.append(_subject(layers, index, shapes.rows == rows[-1], place))
+                break
+    return found
 
 
 def told(scene: Scene, layers: Layers, place: Box) -> list[Subject]:
