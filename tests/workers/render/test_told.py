@@ -27,11 +27,12 @@ from tests.workers.render.scenes import (
     trail,
 )
 from trailtext.locales.clock import day
-from trailtext.records.told import Told
+from trailtext.records.told import Told, ToldMiles
 from trailtext.sources.alert import Alerts
 from trailtext.sources.closure import Closures
 from trailtext.sources.evacuation import Evacuations
 from trailtext.sources.listed_style import default_style
+from trailtext.sources.smoke import Smoke
 from trailtext_workers.render.scene.model import Town
 
 PX_PER_MILE = 7.8
@@ -138,6 +139,38 @@ def test_a_fire_in_two_layers_or_two_rows_appears_once(inspect):
     assert lines(placed, "Alder") == ["Alder"]
     assert (colour(picture, *at(0, 0)) == colour(inspect(fixed(one))[0], *at(0, 0))).all()
     assert picture.notes == []
+
+
+@pytest.mark.parametrize(("origin_miles", "labels"), [(9, 1), (1, 2)])
+def test_an_origin_is_drawn_only_if_it_is_nearer_than_its_perimeter(inspect, origin_miles, labels):
+    rows = {"distance_miles": [5, origin_miles], "observed_at": [OBSERVED, CHECKED]}
+    both = fires(square(200, 0, 40), Point(at(20, 0)), id="a", name="Alder", **rows)
+    picture, _, placed = inspect(fixed(both, place=place(), told=told("a")))
+    details = [item.label.lines[-1][0] for item in placed if item.label.name == "Alder"]
+    assert details == ["mapped Jun 26 2:30am PDT", "reported start"][:labels]
+    assert picture.notes == []
+
+
+def test_a_told_road_and_reach_are_marked_at_their_miles(inspect):
+    markers = [Point(at(0, -10 * mile)) for mile in range(-10, 21)]
+    kinds = {"kind": ["trail"] + ["marker"] * 31, "mile": [None, *range(90, 121)]}
+    path = trail(LineString(markers), *markers, **kinds)
+    miles = [
+        ToldMiles(from_mile=95, to_mile=95, road="Hwy 3"),
+        ToldMiles(from_mile=110, to_mile=120),
+    ]
+    picture, _, placed = inspect(fixed(path, told_miles=miles))
+    anchors = {item.label.name: item.anchor for item in placed}
+    assert anchors["Hwy 3"] == pytest.approx(pixel(picture, *at(0, 50)), abs=1)
+    assert lines(placed, "Could be here")[1] == "mi 110-120"
+    assert redness(colour(picture, *at(-9, -125))) < -40 < redness(colour(picture, *at(-9, -25)))
+
+
+def test_smoke_overhead_is_named_by_its_heaviest_plume(inspect):
+    rows = {"density": ["Heavy", "Light"], "distance_miles": 0.0}
+    plumes = layer(Smoke, frame([square(0, 0, 200), square(0, 0, 300)], **rows))
+    _, _, placed = inspect(fixed(plumes, place=place()))
+    assert [item.label.name for item in placed] == ["Here", "Heavy smoke"]
 
 
 def test_a_contained_fire_recedes(inspect):

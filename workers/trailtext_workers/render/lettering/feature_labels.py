@@ -149,8 +149,13 @@ class FeatureLabels:
         for part in parts[np.lexsort(ranks)].tolist():
             row, name = int(shapes.rows[part]), _text(texts[part])
             anchors = _anchors(shapes, part, self._window)
-            if name and len(anchors) and self._is_new(plot, row, name):
-                lines = name_lines(name, face) + figures(plot, style, row, face, self._request)
+            is_origin = shapes.kinds[part] == POINT and _is_origin(plot, row)
+            if name and len(anchors) and self._is_new(plot, row, "" if is_origin else name):
+                lines = name_lines(name, face) + (
+                    [(say("map.label.origin", self._request.language), detail_face(face))]
+                    if is_origin
+                    else figures(plot, style, row, face, self._request)
+                )
                 yield Label(lines, anchors, _gap(plot, part), name=name, feature=shapes.of_row(row))
 
     def _is_new(self, plot: Plot, row: int, name: str) -> bool:
@@ -158,6 +163,15 @@ class FeatureLabels:
         is_new = key not in self._named
         self._named.add(key)
         return is_new
+
+
+def _is_origin(plot: Plot, row: int) -> bool:
+    """Whether a row is the lone point of a hazard that another row gives an area."""
+    shapes, hazard_id = plot.features.shapes, plot.features.column("id")[row]
+    if not isinstance(hazard_id, str) or len(shapes.of_row(row)) > 1:
+        return False
+    same = plot.features.rows_with("id", hazard_id)[shapes.rows]
+    return bool((shapes.kinds[same] == SHELL).any())
 
 
 def _text(value: object) -> str:

@@ -1,7 +1,8 @@
 """Where to look: at what was asked about and the hazards nearest to it."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 
 import numpy as np
 
@@ -96,6 +97,7 @@ def _subject(request: MapRequest, layers: Layers, told: Sequence[Subject], aspec
     others = [each for several in ranked for each in several[1:]]
     threats = [each for each in leading if each.is_threat]
     position = [_point(request.position, asked)] if request.position else []
+    position += _told_miles(request, layers, asked)
     box = _with_data(asked, layers)
     mile = _world_miles(1, asked)
 
@@ -137,6 +139,15 @@ def _featured(layers: Layers, beside: Box) -> Box | None:
             box = Box.around(shapes.beside(beside.middle[0]).xy)
             return _at_least(box, _SMALLEST_OWN_MILES)
     return None
+
+
+def _told_miles(request: MapRequest, layers: Layers, beside: Box) -> Iterator[Box]:
+    """Round the trail's markers at each road or stretch that the reply tells of."""
+    for told, (record, features) in product(request.told_miles, layers):
+        miles = features.numbers("mile")[features.shapes.rows]
+        near = (miles >= told.from_mile - 0.5) & (miles <= told.to_mile + 0.5)
+        if record.role == "trail" and near.any():
+            yield Box.around(features.shapes.where(near).beside(beside.middle[0]).xy)
 
 
 def _with_data(box: Box, layers: Layers) -> Box:

@@ -111,14 +111,16 @@ def _subject(layers: Layers, index: int, parts: Mask, place: Box) -> Subject:
     gaps = _gaps(np.hstack([xy, xy]), place)
     closest = int(gaps.argmin())
     row, (x, y) = int(rows[closest]), xy[closest].tolist()
-    is_area = bool((shapes.kinds == SHELL).any())
+    areas = shapes.rows[shapes.kinds == SHELL]
+    # A fire's origin may be nearer than its perimeter, but the figures are the perimeter's.
+    row = int(areas[0]) if len(areas) and row not in areas else row
     return Subject(
         index,
         row,
         Box(x, y, x, y),
         whole,
         miles=float(gaps[closest]) * metres_per_world(y) / METRES_PER_MILE,
-        covers_place=is_area
+        covers_place=bool(len(areas))
         and whole.overlaps(place)
         and not features.numbers("distance_miles")[row] > 0,
         is_threat=bool(flagged(record, "threat", features, shapes).any()),
