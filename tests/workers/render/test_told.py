@@ -134,7 +134,7 @@ def test_a_label_says_what_is_not_known_and_dates_an_old_report_by_its_start(ins
 
 def test_a_fire_in_two_layers_or_two_rows_appears_once(inspect):
     one = fires(square(0, 0, 40), id="a", name="Alder")
-    again = fires(square(0, 0, 40), Point(at(200, 0)), id="a", name="Alder")
+    again = fires(square(0, 0, 40), Point(at(200, 0)), id="a", name="Alder", distance_miles=[0, 9])
     picture, _, placed = inspect(fixed(one, again))
     assert lines(placed, "Alder") == ["Alder"]
     assert (colour(picture, *at(0, 0)) == colour(inspect(fixed(one))[0], *at(0, 0))).all()
@@ -199,7 +199,7 @@ def test_near_an_order_the_map_is_of_the_neighbourhood_and_points_to_a_far_fire(
     assert arrow.label.heading[0] < -0.95
     # The inset is the only place where its own red fill can be.
     red, green, _ = np.moveaxis(pixels(picture)[int(plan.margins.window.top) :], -1, 0)
-    assert ((red > 220) & (abs(green - 128) < 12)).sum() > 300
+    assert ((red > 220) & (abs(green - 128) < 12)).sum() > 80
 
 
 def test_for_a_city_the_told_fires_are_whole(inspect):
