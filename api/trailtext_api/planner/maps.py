@@ -5,6 +5,7 @@ import asyncio
 from trailtext.channels.pictures import why_no_picture
 from trailtext.geography.positions import write_position
 from trailtext.hazards import WILDFIRE
+from trailtext.queries.fire import DescribeFire
 from trailtext.queries.proximity import MeasureProximity
 from trailtext.reading.gist import Gist
 from trailtext.sources.satellite import SatelliteBase
@@ -60,7 +61,8 @@ async def redraw(session: Session, request: Request, names: Names) -> Outcome | 
         return None
     view = await asyncio.to_thread(look, session.runtime, session.turn.scope)
     place = focus(view.layers)
-    if place is None or recall.was_about_a_fire(session) or not recall.answered(session):
+    last = recall.answered(session)[:1]
+    if place is None or not last or (last[0].about_fires and GenerateMap.tool not in last[0].tools):
         has_subject = others or recall.answered(session)
         return Outcome(["no_map"]) if is_zoom and not has_subject else None
     if others and place.kind == "point" and miles_between(others[0].place, place) > _IN_VIEW_MILES:
@@ -77,6 +79,8 @@ async def redraw(session: Session, request: Request, names: Names) -> Outcome | 
         is_whole = not trails or trails[0].span in {each.span for each in request.where.trails}
         asks.append((Trail.tool, {"trailName": location if is_whole else trails[0].location}))
     asks += [(SatelliteBase.tool, {})] * request.asks("imagery")
+    if last[0].about_fires:
+        asks += [(DescribeFire.tool, {"name": name}) for name in last[0].fires[:1]]
     await call_once(session, *asks)
     drawn = [la.id for la in view.layers if la.role == "trail" and la.place == place]
     await session.call("planner", (MeasureProximity.tool, {"location": drawn[-1]} if drawn else {}))

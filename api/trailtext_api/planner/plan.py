@@ -1,5 +1,6 @@
 """The keyword planner, which answers when no model does. It calls tools and cites statements."""
 
+from trailtext.hazards import WILDFIRE
 from trailtext.queries.towns import NearestTowns
 from trailtext.reading.location import read_location
 from trailtext.records.inbound import Inbound
@@ -9,7 +10,7 @@ from trailtext_api.planner.calls import call_once, note, vital
 from trailtext_api.planner.outcome import Outcome
 from trailtext_api.planner.preferences import wishes
 from trailtext_api.planner.report import report
-from trailtext_api.planner.request import WATCHES, Request
+from trailtext_api.planner.request import WATCHES, Request, history
 from trailtext_api.planner.resuming import read_in_context
 from trailtext_api.planner.subject import Names, Subject, find_subject, unavailable
 from trailtext_api.replies.references import REPORT, Cite
@@ -71,13 +72,29 @@ async def _look_up(
         return Outcome()
     elif found.unknown and _stray_words(request, names) <= 1:
         return await _about_a_place(session, request, names)
+    elif found.names_nothing and _may_follow_up(session, request):
+        outcome = await _about_a_place(session, request, names)
     else:
         return Outcome(["abilities", vital(session, "danger_line")])
-    if not (is_asked or request.phrases) and _stray_words(request, names) > _MOST_STRAY_WORDS:
-        # A place was found in a text that was not otherwise understood.
-        outcome.cites += ["cannot_answer"] * request.inbound.is_question
+    if not _is_understood(request, names):
         outcome.cites.append(vital(session, "danger_line"))
     return outcome
+
+
+def _is_understood(request: Request, names: Names) -> bool:
+    """A cry for help can name a fire or come with a position, and match no other cue."""
+    stray = _stray_words(request, names)
+    if request.inbound.is_question and (request.lookups or request.phrases):
+        return True
+    if request.lookups - {WILDFIRE.name} or request.is_travelling:
+        return stray <= 2 * _MOST_STRAY_WORDS
+    return stray <= (_MOST_STRAY_WORDS if names.found.places or names.found.fires else 1)
+
+
+def _may_follow_up(session: Session, request: Request) -> bool:
+    """A question just after an answer is about the same place, unless it seems off the subject."""
+    is_after_an_answer = recall.answered(session)[:1] == history(session)[-1:] != []
+    return is_after_an_answer and request.inbound.is_question and not request.asks("cannot_answer")
 
 
 async def _about_a_place(session: Session, request: Request, names: Names) -> Outcome:
@@ -92,7 +109,7 @@ async def _about_a_place(session: Session, request: Request, names: Names) -> Ou
         await call_once(
             session, (NearestTowns.tool, {"location": _near(session, request, subject)})
         )
-        is_all = request.lookups <= {"town", "wildfire", "distance", "nearest"}
+        is_all = request.lookups <= {"town", WILDFIRE.name, "distance", "nearest"}
         outcome = Outcome([REPORT] if is_all else await report(session, request, subject))
     else:
         drawing = maps.drawing_for(session, request, subject)
@@ -114,7 +131,7 @@ def _confirmations(session: Session) -> list[Cite]:
 
 
 def _phrases(session: Session, request: Request) -> list[Cite]:
-    names = request.phrases
+    names = [name for name in request.phrases if name != "maps_off"]
     if request.asks(*WATCHES):
         names = [name for name in names if name != "cannot_text_others"]
     if request.lookups or request.inbound.position or wishes(request.inbound):

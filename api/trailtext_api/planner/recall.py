@@ -3,6 +3,7 @@
 from trailtext.geography.positions import write_position
 from trailtext.queries.fire import DescribeFire
 from trailtext.queries.towns import NearestTowns
+from trailtext.queries.watches import ListWatches, StopWatch
 from trailtext.records.base import now
 from trailtext.records.conversation import Exchange
 from trailtext.records.place import Place
@@ -13,7 +14,7 @@ from trailtext_api.tools.caller import POSITION_LIFE, recent_position
 from trailtext_api.tools.map_tools import ViewMap
 
 ORDINALS = ("first", "second", "third", "fourth")
-_PLACELESS = {DescribeFire.tool, NearestTowns.tool, ViewMap.tool}
+_PLACELESS = {DescribeFire.tool, NearestTowns.tool, ViewMap.tool, ListWatches.tool, StopWatch.tool}
 
 
 def answered(session: Session) -> list[Exchange]:
@@ -21,6 +22,10 @@ def answered(session: Session) -> list[Exchange]:
     life = POSITION_LIFE[session.conversation.device]
     recent = [exchange for exchange in reversed(history(session)) if now() - exchange.at < life]
     return [exchange for exchange in recent if exchange.tools and not exchange.question]
+
+
+def _on_a_subject(session: Session) -> list[Exchange]:
+    return [e for e in answered(session) if e.fires or not _PLACELESS.issuperset(e.tools)]
 
 
 def last_place(session: Session, *, is_own: bool) -> Place | str | None:
@@ -32,9 +37,7 @@ def last_place(session: Session, *, is_own: bool) -> Place | str | None:
     fix, place, named_at = recent_position(reader), reader.place, reader.place_at
     if place and named_at and now() - named_at < POSITION_LIFE[reader.device]:
         is_newer = fix is None or (named_at > fix.at and not is_own)
-        # The town nearest to a fire is remembered too, though the sender never named it.
-        was_named = any(not _PLACELESS.issuperset(e.tools) for e in history(session))
-        if is_newer and (not is_own or (was_named and (place.kind == "point" or place.stretch))):
+        if is_newer and (not is_own or place.kind == "point" or place.stretch):
             return place
     return write_position(fix) if fix else None
 
@@ -49,7 +52,7 @@ def last_heading(session: Session, place: Place) -> Heading | None:
 
 def was_about_a_fire(session: Session) -> bool:
     """Whether the last answer was about a fire by name, and not about a place."""
-    return any(e.fires and _PLACELESS.issuperset(e.tools) for e in answered(session)[:1])
+    return any(exchange.about_fires for exchange in _on_a_subject(session)[:1])
 
 
 def was_unanswered(session: Session) -> bool:
@@ -60,7 +63,7 @@ def was_unanswered(session: Session) -> bool:
 
 def told_fires(session: Session, request: Request | None = None) -> list[str]:
     """The names in the last answer, or the one that a text such as "the second one" picks."""
-    latest = [e for e in answered(session) if e.fires or not _PLACELESS.issuperset(e.tools)]
+    latest = _on_a_subject(session)
     fires = latest[0].fires if latest else []
     picked = [n for n, name in enumerate(ORDINALS) if request and request.asks(name)]
     return [fires[n] for n in picked if n < len(fires)] or fires

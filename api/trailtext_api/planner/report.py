@@ -29,6 +29,7 @@ AHEAD_MILES = 100
 """How far up the trail `measure_proximity` looks."""
 _FASTEST_MILES_PER_DAY = 25
 _USUAL_MILES, _FARTHEST_MILES = 30, 100
+_NEXT_DOOR_MILES, _PASSING_MILES = 2, 15
 _MILES_PER_DEGREE = 69
 _TOOLS = {
     "weather": (GetForecast.tool, ALERT.tool),
@@ -91,6 +92,9 @@ def _cites(
     if "compare" in measured and len(subject.places) > 1 and not subject.fires:
         measured.remove("compare")
     cites: list[Cite] = [*measured]
+    is_walker = any(n.place.stretch and n.place.kind == "point" for n in subject.places)
+    if request.asks("ahead") and is_walker and "heading" not in grounds[0].measuring:
+        cites.append("side")
     if GetForecast.tool in tools:
         cites += [f"forecast_{days}" for days in _days_asked(session, request)]
     if any(named.between for named in subject.places):
@@ -154,13 +158,19 @@ def heading_at(session: Session, request: Request, named: NamedPlace) -> Heading
 
 
 def _apart(session: Session, request: Request, places: list[NamedPlace]) -> list[NamedPlace]:
-    """Without those that lie on the trail that a walker's own place is searched along."""
+    """Without the places that a walker names in passing, which their own search takes in."""
     if not places or not (start := places[0].place.stretch) or places[0].place.kind != "point":
         return places
     way = {"northbound": 1, "southbound": -1, None: 0}[heading_at(session, request, places[0])]
 
     def is_covered(named: NamedPlace) -> bool:
-        stretch = named.place.stretch
+        stretch, apart_miles = named.place.stretch, miles_between(places[0].place, named.place)
+        if named.place.kind == "point" and apart_miles <= _NEXT_DOOR_MILES:
+            return True
+        if request.asks(ORDER.name, "weather", "air"):
+            return False
+        if named.place.kind == "point" and apart_miles <= _PASSING_MILES:
+            return True
         if stretch is None or stretch.trail_id != start.trail_id or named.place.kind != "point":
             return False
         return 0 < (stretch.from_mile - start.from_mile) * way <= AHEAD_MILES
@@ -180,10 +190,14 @@ def _ground(session: Session, request: Request, named: NamedPlace) -> _Ground:
     mile = f"{place.stretch.trail_name} mile {place.stretch.from_mile:g}{going}"
     miles = max(where.ahead_miles or 0, AHEAD_MILES if heading else 0)
     # In "saw smoke yesterday" nobody has walked anywhere.
-    has_walked = heading and (where.miles_per_day or request.asks("someone_else"))
+    has_walked = where.miles_per_day or request.asks("someone_else")
     if days := (where.days_ago if has_walked else None) or (where.days if heading else None):
         miles = max(miles, round(days * (where.miles_per_day or _FASTEST_MILES_PER_DAY) + 1))
         measuring |= {"days": days, "milesPerDay": where.miles_per_day}
+        if not heading:
+            low, high = (place.stretch.from_mile + way * miles for way in (-1, 1))
+            both_ways = f"{place.stretch.trail_name} mile {max(low, 0):g}-{high:g}"
+            return _Ground(spot, both_ways, True, measuring)
     elif where.ahead_miles and (not heading or where.ahead_miles > AHEAD_MILES):
         measuring["location"] = f"{mile} next {miles:g} miles"
     area = f"{mile} next {miles:g} miles" if miles else spot

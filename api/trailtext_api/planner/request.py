@@ -23,6 +23,7 @@ _LOOKUPS = frozenset(
     {"report", "distance", "details", "weather", "air", "smoke_source", "density", "town"}
     | {"chargers", *MEASUREMENTS, *PICTURES, *GROWTH_PICTURES, *REDRAWS, *ADVICE_ON_A_PLACE}
 )
+_DAYS = ("today", "tonight", "tomorrow", "weekend")
 _VAGUE = frozenset({"report", "distance", WILDFIRE.name})
 _RENAMED = {
     "evacuation": ORDER.name,
@@ -58,7 +59,7 @@ _ABSORBS = {
     "how_to_watch": ("watch_start",),
 }
 """Each request's words also match these: "what does contained mean" asks for no fire's details."""
-_LIKELY, _SURE = 0.5, 0.75
+_LIKELY, _SURE = 0.45, 0.7
 """The classifier's probability from which a request is answered, and from which it is acted on."""
 
 
@@ -106,10 +107,15 @@ def read_request(inbound: Inbound, today: date) -> Request:
         if meant in ("welcome", "abilities", "cannot_answer"):
             is_meant = not cued
         elif meant in WATCHES:
-            is_meant = is_sure and names.isdisjoint(WATCHES)
+            is_meant = (
+                is_sure or (not cued - _VAGUE and meant != "watch_stop")
+            ) and names.isdisjoint(WATCHES)
         else:
             is_meant = is_sure or cued <= _VAGUE
         names |= {meant} if is_meant else set()
+    is_open = names.isdisjoint({*kinds, *_LOOKUPS})
+    if is_open and "same_again" in names and not names.isdisjoint(_DAYS):
+        names.add("weather")
     names -= {absorbed for name in names for absorbed in _ABSORBS.get(name, ())}
     where = read_location(inbound.text, today)
     return Request(inbound, where, frozenset(names), frozenset(kinds & names))

@@ -65,7 +65,7 @@ async def find_subject(session: Session, request: Request, names: Names) -> Subj
     trail_names = {each.span for each in request.where.trails}
     whole = [p for p in found.places if p.span in trail_names and p.place.kind == "trail"]
     subject = Subject(
-        places=[named for named in found.places if named not in whole],
+        places=_most_exact([named for named in found.places if named not in whole]),
         fires=[{"name": f.name, "location": write_position(f.position)} for f in found.fires],
         fire_positions=[fire.position for fire in found.fires],
         trail=next(iter(whole), None),
@@ -75,6 +75,7 @@ async def find_subject(session: Session, request: Request, names: Names) -> Subj
     if not (subject.places or subject.fires or sender) and is_doubted:
         return ask_back(session, request, names)
     is_placed = any(named.place.given_as != "name" for named in subject.places)
+    is_missing = request.where.here and not (sender or subject.places)
     if sender and not is_placed and (is_own or not subject.places):
         subject.places[:0] = await _at(session, write_position(sender))
         if not subject.places:
@@ -85,13 +86,27 @@ async def find_subject(session: Session, request: Request, names: Names) -> Subj
         subject.places = [subject.trail]
     if not (subject.places or subject.fires):
         return ask_back(session, request, names)
-    if not found.fires and not found.places and request.asks(*_ABOUT_ONE_FIRE) and not is_doubted:
+    if found.names_nothing and not subject.fires and request.asks(*_ABOUT_ONE_FIRE):
         told = recall.told_fires(session, request)[: 2 if request.asks("compare") else 1]
         subject.fires = [{"name": name} for name in told]
+    if is_missing and not subject.places:
+        subject.notes.append(note(session, "unchecked.sender"))
     left_out = [*names.doubts, *(named.span for named in subject.places[MOST_SITES:])]
     del subject.places[MOST_SITES:]
     subject.notes += _unchecked(session, request, [names.words(span) for span in left_out])
     return subject
+
+
+def _most_exact(places: list[NamedPlace]) -> list[NamedPlace]:
+    """In "im in Colorado near Estes Park" the state only says where the town is."""
+
+    def holds(area: Place, spot: Place) -> bool:
+        west, south, east, north = area.bbox
+        is_within = west <= spot.lon <= east and south <= spot.lat <= north
+        is_same_state = area.state in (None, spot.state)
+        return area.kind == "region" and spot.kind == "point" and is_within and is_same_state
+
+    return [n for n in places if n.between or not any(holds(n.place, o.place) for o in places)]
 
 
 async def _recall(session: Session, request: Request, subject: Subject, is_own: bool) -> None:
@@ -99,11 +114,14 @@ async def _recall(session: Session, request: Request, subject: Subject, is_own: 
     is_own = is_own or (request.asks("distance", "wind", "watch_start") and bool(subject.fires))
     if (subject.fires and not is_own) or (subject.trail and not is_own):
         return
-    if not (is_own or subject.fires) and recall.was_about_a_fire(session):
-        subject.fires = [{"name": name} for name in recall.told_fires(session, request)[:1]]
-        subject.is_remembered = True
+    if recall.was_unanswered(session):
         return
-    last = None if recall.was_unanswered(session) else recall.last_place(session, is_own=is_own)
+    if not subject.fires and recall.was_about_a_fire(session):
+        told = recall.told_fires(session, request)[: 2 if request.asks("compare") else 1]
+        subject.fires, subject.is_remembered = [{"name": name} for name in told], True
+        if not (is_own := is_own or request.asks("distance")):
+            return
+    last = recall.last_place(session, is_own=is_own)
     if isinstance(last, str):
         subject.places = await _at(session, last)
     elif last:
@@ -146,8 +164,6 @@ def ask_back(session: Session, request: Request, names: Names) -> Outcome:
     question = Question(text=request.inbound.text)
     asked: Cite = "where"
     unsettled = sorted(names.found.unsettled, key=lambda each: each.status != "ambiguous")
-    if unsettled and unsettled[0].status == "unavailable":
-        return unavailable(session)
     if request.where.unread:
         asked, question.location = vital(session, "unclear", Rank.ANSWER), "?"
     elif names.doubts:
@@ -164,6 +180,8 @@ def _wordings(session: Session, unsettled: Unsettled) -> list[str]:
     voice = voice_of(session)
     if unsettled.wordings:
         return [voice.pick(words) for words in unsettled.wordings]
+    if unsettled.status == "unavailable":
+        return voice.forms("not_found.unavailable")
     return choices(unsettled.choices, voice) if unsettled.choices else []
 
 

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from trailtext.queries.places import FoundPlaces
+from trailtext.queries.watches import Started
 from trailtext.records.conversation import Conversation, Exchange, Question
 from trailtext.records.place import Place
 from trailtext_api.replies.facts import Facts, is_at
@@ -21,6 +22,7 @@ async def remember(
         choices = [call.failure.choices for call in stopped if call.failure]
         question = Question(text=text, choices=next(filter(None, choices), []))
     hazards = [statement.hazard for statement in reply.sent if statement.hazard]
+    places = _own_places(facts)
     exchange = Exchange(
         text=text,
         reply=reply.composed.body,
@@ -28,20 +30,40 @@ async def remember(
         turn_id=turn.id,
         question=question,
         fires=list(dict.fromkeys(hazard.name for hazard in hazards if hazard.is_fire)),
+        about_fires=bool(facts.described) and not places,
         told=reply.told,
         tools=list(dict.fromkeys(call.name for call in turn.calls if call.by != "code")),
     )
 
     def note(conversation: Conversation) -> None:
         conversation.history = [*conversation.before(turn.id), exchange][-KEPT_EXCHANGES:]
-        for site in facts.sites[:1]:
-            conversation.place_at = _named_at(site.place, conversation, facts) or turn.created_at
-            conversation.place = site.place
-        if conversation.place is None:
-            for found in facts.described.values():
-                conversation.place, conversation.place_at = found.place, turn.created_at
+        for place in places[:1]:
+            conversation.place_at = _named_at(place, conversation, facts) or turn.created_at
+            conversation.place = place
 
     await session.remember(note)
+
+
+def _own_places(facts: Facts) -> list[Place]:
+    """Those that were answered about or watched, but not a town that only stood for a fire."""
+    named = [each.place for found in facts.findings(FoundPlaces) for each in found.places]
+    places = [site.place for site in facts.sites]
+    for started in facts.findings(Started):
+        watch = started.watch
+        places += (
+            [_walker(p, watch.place) for p in named[:1]] if watch.ahead_miles else [watch.place]
+        )
+    towns = {found.place.name for found in facts.described.values()}
+    towns -= {place.name for place in (*named, facts.reader.place) if place}
+    return [place for place in places if place.name not in towns]
+
+
+def _walker(start: Place, ahead: Place) -> Place:
+    """Where a watch on the trail ahead starts, with its direction."""
+    if start.stretch is None or ahead.stretch is None:
+        return start
+    stretch = start.stretch.model_copy(update={"heading": ahead.stretch.heading})
+    return start.model_copy(update={"stretch": stretch})
 
 
 def _named_at(place: Place, before: Conversation, facts: Facts) -> datetime | None:

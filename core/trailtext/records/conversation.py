@@ -30,6 +30,8 @@ class Exchange(Value):
     question: Question | None = None
     fires: list[str] = []
     """The fires that the reply names, in its order."""
+    about_fires: bool = False
+    """It was about fires by name, and any place in it is only the town nearest to one."""
     told: list[Told] = []
     """Every hazard that the reply tells of, in its order."""
     tools: list[str] = []
