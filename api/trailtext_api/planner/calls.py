@@ -1,5 +1,6 @@
 """Calling tools as the planner, and citing the catalogue."""
 
+import re
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -22,6 +23,9 @@ async def call_once(session: Session, *asked: Asked) -> list[Call]:
 
 
 def _by_model(session: Session, name: str, arguments: Json) -> Call | None:
+    if "location" in arguments:
+        # The tag after a name pins one of its namesakes, as a receipt's name does.
+        arguments = arguments | {"location": re.sub(r" #\w+$", "", arguments["location"])}
     for call in session.turn.calls:
         if call.by == "model" and call.name == name and call.result:
             understood = call.arguments | {"location": call.result.get("place")}

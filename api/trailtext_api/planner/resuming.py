@@ -46,7 +46,8 @@ async def read_in_context(session: Session) -> tuple[Request, Names | None]:
 async def _names(session: Session, request: Request, **more: object) -> Names | None:
     text, understood = request.inbound.text, request.inbound.understood
     told = recall.told_fires(session)
-    return await find_names(session, text, understood=understood, told=told, **more)
+    more |= {"told": told, "aboutFires": request.asks("details", "growth", "compare")}
+    return await find_names(session, text, understood=understood, **more)
 
 
 def _open_question(session: Session) -> Question | None:

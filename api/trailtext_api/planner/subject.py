@@ -111,15 +111,16 @@ def _most_exact(places: list[NamedPlace]) -> list[NamedPlace]:
 
 async def _recall(session: Session, request: Request, subject: Subject, is_own: bool) -> None:
     """Fill in what the text leaves unsaid."""
-    is_own = is_own or (request.asks("distance", "wind", "watch_start") and bool(subject.fires))
-    if (subject.fires and not is_own) or (subject.trail and not is_own):
+    is_own = is_own or (request.asks("distance", "wind") and bool(subject.fires))
+    if (subject.fires or subject.trail) and not is_own:
         return
     if recall.was_unanswered(session):
         return
     if not subject.fires and recall.was_about_a_fire(session):
         told = recall.told_fires(session, request)[: 2 if request.asks("compare") else 1]
         subject.fires, subject.is_remembered = [{"name": name} for name in told], True
-        if not (is_own := is_own or request.asks("distance")):
+        is_own = is_own or request.asks("distance")
+        if not is_own:
             return
     last = recall.last_place(session, is_own=is_own)
     if isinstance(last, str):
