@@ -57,7 +57,12 @@ def running() -> Iterator[Service]:
             mirror,
             anthropic,
             twilio,
-            settings={"watch_interval_s": 3000, "feed_timeout_s": 30, "daily_model_usd": 0},
+            settings={
+                "watch_interval_s": 3000,
+                "feed_timeout_s": 30,
+                "daily_model_usd": 0,
+                "airnow_key": "made-up-airnow-key",
+            },
         )
         serve_fires(mirror, fires(day_before=True))
         serve_pct(mirror, recorded=True)
@@ -116,6 +121,7 @@ def _serve_the_rest(mirror: Mirror) -> None:
         for name, (lon, lat, level, county) in OREGON_ZONES.items()
     ]
     hazards.serve_evacuations(mirror, ca=california, oregon=oregon)
+    hazards.serve_air(mirror, 85, "Moderate")
     hazards.serve_heat(mirror, [hazards.hotspot(*HEAT, hours_ago=1)])
     hazards.serve_smoke(mirror, [hazards.plume(-118.2, 34.1), hazards.plume(-122.9, 41.46)])
     warning = hazards.alert("Red Flag Warning", "CAZ548", senderName="NWS Los Angeles CA")
@@ -141,5 +147,5 @@ def describe(service: Service) -> str:
         )
     lines += [f"PCT closed, miles {a}-{b}: {name}" for name, (a, b) in CLOSURES.items()]
     lines.append(f"Satellite heat at {HEAT[1]}, {HEAT[0]}. Heavy smoke over Los Angeles and Etna.")
-    lines.append("Red flag warning within 15 miles of 34.25, -118.05. Wind SW 5-15 mph everywhere.")
+    lines.append("Red flag warning within 15 miles of 34.25, -118.05. Wind SW 5-15 mph, AQI 85.")
     return "\n".join(lines)

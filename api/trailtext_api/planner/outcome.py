@@ -15,3 +15,5 @@ class Outcome:
     """The arguments of the map that is wanted."""
     question: Question | None = None
     """Set if the reply asks something back."""
+    is_plain: bool = False
+    """The text was understood well enough to set the classifier's doubt aside."""

@@ -2,25 +2,26 @@
 
 from trailtext.hazards import WILDFIRE
 from trailtext.queries.towns import NearestTowns
+from trailtext.queries.watches import StartWatch
 from trailtext.reading.location import read_location
 from trailtext.records.inbound import Inbound
 from trailtext.statements.statement import Rank
-from trailtext_api.planner import chargers, logs, maps, recall, watches
+from trailtext_api.planner import chargers, doubt, logs, maps, recall, watches
 from trailtext_api.planner.calls import call_once, note, vital
 from trailtext_api.planner.outcome import Outcome
 from trailtext_api.planner.preferences import wishes
 from trailtext_api.planner.report import report
 from trailtext_api.planner.request import WATCHES, Request, history
 from trailtext_api.planner.resuming import read_in_context
-from trailtext_api.planner.subject import Names, Subject, find_subject, unavailable
+from trailtext_api.planner.subject import Names, Subject, find_subject, unavailable, unchecked
 from trailtext_api.replies.references import REPORT, Cite
 from trailtext_api.session import Session
 
 _VITAL = ("report_fire", "smoke_source", "overdue", "how_to_erase", "cannot_text_others")
 """A sender who was not told one of these could think that something has been done."""
 _SMALL_TALK = ("welcome", "abilities", "cannot_answer")
-_NEEDS_NO_FACTS = ("how_to_erase", "cannot_text_others", "how_to_watch", "data_sources")
-_MOST_STRAY_WORDS = 3
+_NEEDS_NO_FACTS = ("how_to_erase", "cannot_text_others", "how_to_watch", "privacy")
+_MOST_STRAY_WORDS = 2
 
 
 def skips_model(inbound: Inbound) -> bool:
@@ -28,7 +29,7 @@ def skips_model(inbound: Inbound) -> bool:
     if _is_wordless(inbound) or "watch_command" in inbound.requests:
         return True
     where = read_location(inbound.text)
-    return bool(where.unread) and not inbound.position and len(where.words) <= _MOST_STRAY_WORDS - 1
+    return bool(where.unread) and not inbound.position and len(where.words) <= _MOST_STRAY_WORDS
 
 
 async def plan(session: Session) -> Outcome:
@@ -43,7 +44,7 @@ async def plan(session: Session) -> Outcome:
     # What was asked for by name is given room before the rest of the report.
     at = outcome.cites.index(REPORT) if REPORT in outcome.cites else len(outcome.cites)
     outcome.cites[at:at] = said
-    return outcome
+    return doubt.weigh(session, request, names, outcome) if names else outcome
 
 
 async def _look_up(
@@ -52,6 +53,9 @@ async def _look_up(
     if names is None:
         return unavailable(session)
     found, where = names.found, request.where
+    was_watch = any(StartWatch.tool in exchange.tools for exchange in history(session)[-1:])
+    if was_watch and found.places and request.asks("correction") and not request.asks(*WATCHES):
+        return await watches.manage(session, request.adding("watch_move"), names)
     if request.asks(*WATCHES):
         outcome = await watches.manage(session, request, names)
         if outcome.question or not _also_asks(request):
@@ -64,31 +68,20 @@ async def _look_up(
     if request.asks("phone_number") and not (is_named or request.kinds):
         return Outcome(["private"])
     is_asked = request.lookups or request.is_travelling or _is_asked_again(session, request)
-    if request.asks(*_NEEDS_NO_FACTS) and not request.kinds:
+    if request.asks(*_NEEDS_NO_FACTS) and not (request.kinds or is_asked):
         return Outcome()
     if is_asked or is_named or session.inbound.sender or where.unread:
         outcome = await _about_a_place(session, request, names)
     elif has_reply and not request.asks("cannot_answer"):
-        return Outcome()
-    elif found.unknown and _stray_words(request, names) <= 1:
+        is_about_a_place = not request.asks(*_SMALL_TALK)
+        return Outcome(unchecked(session, request, names.doubted) if is_about_a_place else [])
+    elif found.unknown and not request.asks("cannot_answer"):
         return await _about_a_place(session, request, names)
     elif found.names_nothing and _may_follow_up(session, request):
         outcome = await _about_a_place(session, request, names)
     else:
         return Outcome(["abilities", vital(session, "danger_line")])
-    if not _is_understood(request, names):
-        outcome.cites.append(vital(session, "danger_line"))
     return outcome
-
-
-def _is_understood(request: Request, names: Names) -> bool:
-    """A cry for help can name a fire or come with a position, and match no other cue."""
-    stray = _stray_words(request, names)
-    if request.inbound.is_question and (request.lookups or request.phrases):
-        return True
-    if request.lookups - {WILDFIRE.name} or request.is_travelling:
-        return stray <= 2 * _MOST_STRAY_WORDS
-    return stray <= (_MOST_STRAY_WORDS if names.found.places or names.found.fires else 1)
 
 
 def _may_follow_up(session: Session, request: Request) -> bool:
@@ -155,16 +148,10 @@ def _also_asks(request: Request) -> bool:
 
 def _is_asked_again(session: Session, request: Request) -> bool:
     """ "In Spanish" and "in km" ask for the last answer in another form."""
-    is_reworded = request.asks("language", "use_km", "use_miles")
-    return is_reworded and any(e.fires for e in recall.answered(session)[:1])
-
-
-def _stray_words(request: Request, names: Names) -> int:
-    """How many words are no part of a request or a name."""
-    found = names.found
-    spans = [each.span for each in found.places] + [each.span for each in found.fires]
-    spans += [*names.doubts, *request.inbound.understood]
-    return sum(not any(a <= word.start < b for a, b in spans) for word in request.where.words)
+    is_reworded = request.asks("language", "use_km", "use_miles", "data_sources")
+    return is_reworded and any(
+        e.fires or request.asks("data_sources") for e in recall.answered(session)[:1]
+    )
 
 
 def _is_wordless(inbound: Inbound) -> bool:

@@ -73,6 +73,7 @@ async def report(session: Session, request: Request, subject: Subject) -> list[C
     )
     if not is_narrow or subject.fires:
         tools.insert(0, WILDFIRE.tool)
+    places = [await _walked_from(session, request, named) for named in places[:1]] + places[1:]
     grounds = [_ground(session, request, named) for named in _apart(session, request, places)]
     radius_miles = request.where.radius_miles or _reaching(subject)
     asked = [each for g in grounds for each in _asks(request, tools, g, radius_miles)]
@@ -96,7 +97,10 @@ def _cites(
     if request.asks("ahead") and is_walker and "heading" not in grounds[0].measuring:
         cites.append("side")
     if GetForecast.tool in tools:
-        cites += [f"forecast_{days}" for days in _days_asked(session, request)]
+        cites += [f"forecast_{days}" for days in _days_asked(session, request)] or ["forecast"]
+    cites += [
+        name for name in (*sorted(request.kinds - {WILDFIRE.name}), "air") if request.asks(name)
+    ]
     if any(named.between for named in subject.places):
         cites.append("roads")
     is_one_question = subject.is_remembered and measured and len(tools) == 1
@@ -124,6 +128,20 @@ async def _by_the_fire(
     if is_told.issuperset(tools) and not request.wants_picture:
         return []
     return [NamedPlace(place=town, span=(0, 0), location=town.name)]
+
+
+async def _walked_from(session: Session, request: Request, named: NamedPlace) -> NamedPlace:
+    """Someone who is heading north from a town beside a trail asks about that trail."""
+    place, heading = named.place, request.where.heading
+    is_a_town = place.kind == "point" and place.given_as == "name" and not place.stretch
+    if not (heading and is_a_town) or request.asks(ORDER.name, "roads"):
+        return named
+    names = await find_names(session, f"trail near {place.name}")
+    if not (names and names.found.places and names.found.places[0].place.stretch):
+        return named
+    miles = request.where.ahead_miles or AHEAD_MILES
+    onward = f"{named.location} heading {heading.removesuffix('bound')} next {miles:g} miles"
+    return names.found.places[0].model_copy(update={"location": onward})
 
 
 def _last_tools(session: Session) -> list[str]:
@@ -182,6 +200,7 @@ def _ground(session: Session, request: Request, named: NamedPlace) -> _Ground:
     place, where = named.place, request.where
     heading, spot = heading_at(session, request, named), named.location
     going = f" heading {heading.removesuffix('bound')}" if heading else ""
+    going = "" if going in spot else going
     if place.stretch is None or place.kind != "point":
         return _Ground(
             spot + going, spot + going, place.kind == "trail", {"location": spot + going}

@@ -1,10 +1,13 @@
 """What a text asks for: the cues that it matches, or failing those, what it seems to mean."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from datetime import date
+from typing import Self
 from zoneinfo import ZoneInfo
 
-from trailtext.hazards import ALERT, CLOSURE, HEAT, ORDER, PLANNED_BURN, SMOKE, WILDFIRE
+from trailtext.hazards import ALERT, BUILT_IN, CLOSURE, HEAT, ORDER, PLANNED_BURN, SMOKE, WILDFIRE
+from trailtext.reading.gist import Gist
 from trailtext.reading.location import LocationReading, read_location
 from trailtext.records.conversation import Exchange
 from trailtext.records.inbound import Inbound
@@ -23,7 +26,9 @@ _LOOKUPS = frozenset(
     {"report", "distance", "details", "weather", "air", "smoke_source", "density", "town"}
     | {"chargers", *MEASUREMENTS, *PICTURES, *GROWTH_PICTURES, *REDRAWS, *ADVICE_ON_A_PLACE}
 )
+_BUILT_IN = {kind.name for kind in BUILT_IN}
 _DAYS = ("today", "tonight", "tomorrow", "weekend")
+_UNSEEN = "cannot_see_"
 _VAGUE = frozenset({"report", "distance", WILDFIRE.name})
 _RENAMED = {
     "evacuation": ORDER.name,
@@ -37,6 +42,7 @@ _ABOUT_NOTICES = (ORDER.name, ALERT.name, "compare")
 _ABSORBS = {
     "contained_means": ("details", WILDFIRE.name),
     "warning_means": _ABOUT_NOTICES,
+    "ready_means": _ABOUT_NOTICES,
     "order_means": _ABOUT_NOTICES,
     "red_flag_means": (ALERT.name, "warning_means"),
     "heat_means": (HEAT.name, "imagery"),
@@ -92,6 +98,9 @@ class Request:
     def wants_picture(self) -> bool:
         return self.asks(*PICTURES, *GROWTH_PICTURES)
 
+    def adding(self, name: str) -> Self:
+        return replace(self, names=self.names | {name})
+
     def position_of(self, name: str) -> int:
         """Where in the text a request's words start."""
         return self.inbound.text.find(self.inbound.requests.get(name, ""))
@@ -99,13 +108,16 @@ class Request:
 
 def read_request(inbound: Inbound, today: date) -> Request:
     names = {_RENAMED.get(name, name) for name in (*inbound.requests, *inbound.topics)}
+    names -= {n for n in names if n.startswith(_UNSEEN) and not _is_asked(inbound, n)}
     kinds = {*inbound.topics, ORDER.name, CLOSURE.name}
     if (meaning := inbound.meaning) and meaning.probability >= _LIKELY:
         meant = _RENAMED.get(meaning.request, meaning.request)
         cued = names & {*kinds, *_LOOKUPS, *WATCHES, *phrasebook.built_in(), *_ABSORBS}
         is_sure = meaning.probability >= _SURE
         if meant in ("welcome", "abilities", "cannot_answer"):
-            is_meant = not cued
+            is_meant = not cued and (is_sure or meant != "cannot_answer")
+        elif meant.startswith(_UNSEEN):
+            is_meant = inbound.is_question and (is_sure or not cued)
         elif meant in WATCHES:
             is_meant = (
                 is_sure or (not cued - _VAGUE and meant != "watch_stop")
@@ -113,12 +125,21 @@ def read_request(inbound: Inbound, today: date) -> Request:
         else:
             is_meant = is_sure or cued <= _VAGUE
         names |= {meant} if is_meant else set()
+    if "cannot_see_other" in names and inbound.topics and not {*inbound.topics} <= _BUILT_IN:
+        names.remove("cannot_see_other")
     is_open = names.isdisjoint({*kinds, *_LOOKUPS})
     if is_open and "same_again" in names and not names.isdisjoint(_DAYS):
         names.add("weather")
     names -= {absorbed for name in names for absorbed in _ABSORBS.get(name, ())}
     where = read_location(inbound.text, today)
     return Request(inbound, where, frozenset(names), frozenset(kinds & names))
+
+
+def _is_asked(inbound: Inbound, name: str) -> bool:
+    """Whether a request's words are in a question: "our house burned in 2018" asks nothing."""
+    sentences = re.findall(r"[^.!?\n]+\??", inbound.text)
+    own = [each for each in sentences if inbound.requests[name] in each]
+    return any(each.endswith("?") or Gist(each).says("question") for each in own)
 
 
 def today(session: Session) -> date:

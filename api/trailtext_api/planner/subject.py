@@ -39,6 +39,10 @@ class Names:
     def doubts(self) -> list[Span]:
         return [*(each.span for each in self.found.unsettled), *self.found.unknown]
 
+    @property
+    def doubted(self) -> list[str]:
+        return [self.words(span) for span in self.doubts]
+
 
 @dataclass
 class Subject:
@@ -91,9 +95,9 @@ async def find_subject(session: Session, request: Request, names: Names) -> Subj
         subject.fires = [{"name": name} for name in told]
     if is_missing and not subject.places:
         subject.notes.append(note(session, "unchecked.sender"))
-    left_out = [*names.doubts, *(named.span for named in subject.places[MOST_SITES:])]
+    left_out = [*names.doubted, *(names.words(each.span) for each in subject.places[MOST_SITES:])]
     del subject.places[MOST_SITES:]
-    subject.notes += _unchecked(session, request, [names.words(span) for span in left_out])
+    subject.notes += unchecked(session, request, left_out)
     return subject
 
 
@@ -111,7 +115,12 @@ def _most_exact(places: list[NamedPlace]) -> list[NamedPlace]:
 
 async def _recall(session: Session, request: Request, subject: Subject, is_own: bool) -> None:
     """Fill in what the text leaves unsaid."""
-    is_own = is_own or (request.asks("distance", "wind") and bool(subject.fires))
+    is_own = is_own or (
+        request.asks("distance", "wind") and bool(subject.fires) and not subject.trail
+    )
+    if subject.trail and not subject.fires and request.asks("that_fire", "distance"):
+        subject.fires = [{"name": name} for name in recall.told_fires(session, request)[:1]]
+        is_own = is_own and not subject.fires
     if (subject.fires or subject.trail) and not is_own:
         return
     if recall.was_unanswered(session):
@@ -147,7 +156,7 @@ def _is_on(place: Place, trail: Place) -> bool:
     )
 
 
-def _unchecked(session: Session, request: Request, names: list[str]) -> list[Cite]:
+def unchecked(session: Session, request: Request, names: list[str]) -> list[Cite]:
     """Or "no fires" could be taken to cover them."""
     if request.where.unread:
         return [note(session, "unchecked.position")]
@@ -174,7 +183,7 @@ def ask_back(session: Session, request: Request, names: Names) -> Outcome:
         forms = _wordings(session, unsettled[0]) if unsettled else []
         forms = forms or _not_found(session, names, span)
         asked = Statement("question", "question", forms, Rank.ANSWER, Need.MUST)
-    return Outcome([asked, "danger_line"], question=question)
+    return Outcome([asked, *([] if question.choices else ["danger_line"])], question=question)
 
 
 def _wordings(session: Session, unsettled: Unsettled) -> list[str]:

@@ -15,6 +15,7 @@ from trailtext.queries.fire import FireDetails
 from trailtext.queries.forecast import Forecast
 from trailtext.queries.hazard import Hazard
 from trailtext.queries.place_check import Check, PlaceCheck
+from trailtext.queries.places import FoundPlaces
 from trailtext.queries.proximity import Proximity
 from trailtext.queries.watches import Started
 from trailtext.reading.inbound import Inbound
@@ -92,6 +93,15 @@ class Facts:
                 site.checks |= check.checks
         # A place with no fire must not take the room of one that has.
         return sorted(sites.values(), key=lambda site: not site.fires)
+
+    @cached_property
+    def own_sites(self) -> list[Site]:
+        """Without a town that the planner took only because a fire in question is nearest to it."""
+        readings = self.findings(FoundPlaces)
+        named = [each.place for found in readings for each in found.places]
+        towns = {found.place.name for found in self.described.values() if readings}
+        towns -= {place.name for place in (*named, self.reader.place) if place}
+        return [site for site in self.sites if site.place.name not in towns]
 
     @property
     def voice(self) -> Voice:

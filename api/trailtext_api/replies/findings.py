@@ -32,7 +32,15 @@ def findings(facts: Facts) -> list[Statement]:
     for quality in facts.findings(AirQuality):
         forms = _placed(weather.air(quality, facts.voice.at(quality.place)), quality, facts)
         key = f"air:{quality.place.name}"
-        said.append(Statement("measurement", key, forms, observed_at=quality.observed_at))
+        said.append(
+            Statement(
+                "measurement",
+                key,
+                forms,
+                observed_at=quality.observed_at,
+                answers=frozenset({"air"}),
+            )
+        )
     for towns in facts.findings(Towns)[-1:]:
         said += _towns(towns, facts.voice)
     for found in facts.described.values():
@@ -66,7 +74,9 @@ def _forecast(forecast: Forecast, facts: Facts) -> Iterator[Statement]:
             need,
             forecast.place,
             observed_at=forecast.issued_at,
-            answers=frozenset({f"forecast_{weather.days_off(period, voice)}"}),
+            answers=frozenset(
+                {f"forecast_{weather.days_off(period, voice)}", *["forecast"][number:]}
+            ),
         )
     old = f", {voice.say('caution.last_known_tag')}" if forecast.stale else ""
     time = voice.time(forecast.issued_at)
@@ -84,7 +94,9 @@ def _smoke(facts: Facts) -> Iterator[Statement]:
         overhead, seen_at = layer.details.overhead, layer.details.smoke_at
         if overhead and not (overhead == "none" and layer.stale):
             forms = weather.smoke(overhead, seen_at, facts.voice)
-            yield Statement("measurement", "smoke", forms, observed_at=seen_at)
+            yield Statement(
+                "measurement", "smoke", forms, observed_at=seen_at, answers=frozenset({SMOKE.name})
+            )
 
 
 def _towns(found: Towns, voice: Voice) -> Iterator[Statement]:
@@ -104,13 +116,13 @@ def _fire(found: FireDetails, facts: Facts) -> Iterator[Statement]:
     """A fire that was looked up by name, and the orders at it."""
     voice, fire = facts.voice.at(found.place), found.fire
     name = hazards.title(fire, voice)
-    if not any(near.id == fire.id for site in facts.sites for near in site.fires):
+    if not any(near.id == fire.id for site in facts.own_sites for near in site.fires):
         telling = facts.telling(fire, found.place, names_place=True)
-        yield hazards.tell(telling, Rank.NEARBY if facts.sites else Rank.URGENT, Need.MUST)
+        yield hazards.tell(telling, Rank.NEARBY if facts.own_sites else Rank.URGENT, Need.MUST)
     yield from _orders_at(found, facts)
     if found.discovered_at and not fire.is_old_report(facts.now):
         words = voice.say("fire.discovered", fire=name, time=voice.time(found.discovered_at))
-        need = Need.SPARE if len(facts.described) == 1 and not facts.sites else Need.EXTRA
+        need = Need.SPARE if len(facts.described) == 1 and not facts.own_sites else Need.EXTRA
         yield Statement("measurement", f"found:{fire.id}", [capitalised(words)], Rank.MORE, need)
     if not facts.layers_of(WILDFIRE):
         is_stale, need = facts.is_stale(found), Need.SPARE if fire.observed_at else Need.MUST
@@ -124,16 +136,16 @@ def _orders_at(found: FireDetails, facts: Facts) -> Iterator[Statement]:
     notices = [o for o in check.hazards if o.level not in ENDED_LEVELS] if check else []
     told = {
         order.id
-        for site in facts.sites
+        for site in facts.own_sites
         for order in site.of_kind(ORDER)
         if order.miles <= NEAR_MILES
     }
     if notices and notices[0].id not in told:
-        yield _order_at(notices[0], found, voice, Need.WANTED if facts.sites else Need.MUST)
+        yield _order_at(notices[0], found, voice, Need.WANTED if facts.own_sites else Need.MUST)
     elif check and check.outcome == "unavailable":
         forms = [voice.say("gap.unavailable", things=voice.pick(ORDER.many))]
         yield Statement("gap", "gap:unavailable", forms, Rank.NOTE, Need.MUST)
-    elif check and check.outcome == "not_covered" and not facts.sites:
+    elif check and check.outcome == "not_covered" and not facts.own_sites:
         forms = [voice.say("fire.orders_unseen", fire=name)]
         yield Statement("caution", f"unseen:{found.fire.id}", forms, Rank.NOTE, Need.SPARE)
 

@@ -29,7 +29,7 @@ _GROWN = 1.02
 
 def measurements(facts: Facts) -> list[Statement]:
     said = list(_comparison(facts))
-    for site in facts.sites[:1]:
+    for site in facts.own_sites[:1]:
         voice, fires = facts.voice.at(site.place), facts.fires_at(site)
         said += [*_trail_mile(site.place, voice), *_road(site, fires, voice), *_reach(site, voice)]
         # A question is about the fire that it names, or else about the one that threatens most.

@@ -33,6 +33,8 @@ def situation(site: Site, facts: Facts) -> list[Statement]:
     """A statement for every hazard. The first that must be told names the place, and where
     several places are answered, all do.
     """
+    if site not in facts.own_sites:
+        return list(_beside_a_fire(site, facts))
     chosen = [
         *_orders(site, facts),
         *_heat(site, facts),
@@ -58,7 +60,11 @@ def situation(site: Site, facts: Facts) -> list[Statement]:
             rank = max(rank, Rank.MORE) if hazard.kind != ORDER.name else rank
         names_place = not is_alone or hazard is leader
         telling = facts.telling(hazard, site.place, names_place=names_place)
-        statements.append(tell(telling, rank, need))
+        is_asked = hazard.kind in facts.cited and not any(
+            hazard.kind in s.answers for s in statements
+        )
+        answers = frozenset([hazard.kind] * (is_asked and need != Need.EXTRA))
+        statements.append(replace(tell(telling, rank, need), answers=answers))
     nearest = min(
         (f for f in site.fires if f.is_active_wildfire(facts.now)),
         key=lambda f: f.miles,
@@ -77,6 +83,18 @@ def situation(site: Site, facts: Facts) -> list[Statement]:
     if is_unnamed:
         statements.append(_heading(site, facts))
     return [*statements, *nothing, *_inside(site, facts), *_count(site, facts)]
+
+
+def _beside_a_fire(site: Site, facts: Facts) -> Iterator[Statement]:
+    """Nobody is said to be in the fire's nearest town, so only what was asked is told of it."""
+    for kind in facts.kinds.values():
+        if kind.source not in (WILDFIRE.source, ORDER.source) and facts.asks_about(kind):
+            for hazard in sorted(site.of_kind(kind), key=lambda hazard: hazard.miles)[:1]:
+                telling = facts.telling(hazard, site.place, names_place=True)
+                yield replace(
+                    tell(telling, Rank.NEARBY, Need.WANTED), answers=frozenset({kind.name})
+                )
+    yield from absences.absences(site, facts, names_place=True)
 
 
 def leading_heat(site: Site) -> Hazard | None:

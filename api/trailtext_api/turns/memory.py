@@ -45,17 +45,15 @@ async def remember(
 
 
 def _own_places(facts: Facts) -> list[Place]:
-    """Those that were answered about or watched, but not a town that only stood for a fire."""
+    """Those that were answered about or watched."""
     named = [each.place for found in facts.findings(FoundPlaces) for each in found.places]
-    places = [site.place for site in facts.sites]
+    places = [site.place for site in facts.own_sites]
     for started in facts.findings(Started):
         watch = started.watch
         places += (
             [_walker(p, watch.place) for p in named[:1]] if watch.ahead_miles else [watch.place]
         )
-    towns = {found.place.name for found in facts.described.values()}
-    towns -= {place.name for place in (*named, facts.reader.place) if place}
-    return [place for place in places if place.name not in towns]
+    return places
 
 
 def _walker(start: Place, ahead: Place) -> Place:

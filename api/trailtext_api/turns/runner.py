@@ -151,6 +151,11 @@ async def _reply_or_apologise(session: Session) -> Reply | None:
     return reply
 
 
+def _adds_nothing(reply: Reply) -> bool:
+    keys = {statement.key for statement in reply.statements}
+    return bool(keys) and keys <= {"911", "abilities", "cannot_answer", "where"}
+
+
 def _apology(session: Session) -> Reply:
     session.turn.note = "Answering failed."
     return Reply(body=fixed.say("apology", session.conversation), author="fixed")

@@ -60,10 +60,14 @@ class Classifier:
         features = self._features(text)
         emergency, crisis, _ = _softmax(features @ self._urgency_weights).tolist()
         requests = _softmax(features @ self._request_weights)
+        sentence = self._worst_sentence(text)
         meaning = Meaning(
-            request=self._requests[requests.argmax()], probability=round(float(requests.max()), 2)
+            request=self._requests[requests.argmax()],
+            probability=round(float(requests.max()), 2),
+            danger=round(max(emergency + crisis, sentence), 2) if inbound.urgency == "none" else 1,
+            crisis=round(crisis, 2),
         )
-        level = urgency.with_meaning(inbound, emergency, crisis, self._worst_sentence(text))
+        level = urgency.with_meaning(inbound, emergency, crisis, sentence)
         return inbound.model_copy(update={"meaning": meaning, "urgency": level})
 
     def _worst_sentence(self, text: str) -> float:

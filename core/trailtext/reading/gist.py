@@ -63,12 +63,21 @@ def _key_words() -> dict[str, str]:
     return {_squeezed(word): word for word in sorted(cues.word_list("key_words"))}
 
 
+@functools.cache
+def _without_vowels() -> dict[str, str]:
+    """Each key word as it is typed where characters are dear: "clsd", "wthr"."""
+    short = {word[0] + re.sub("[aeiou]", "", word[1:]): word for word in _key_words().values()}
+    return {letters: word for letters, word in short.items() if len(letters) > 2}
+
+
 @functools.lru_cache(maxsize=4096)
 def _mended(word: str) -> str:
     """Cold, shaking hands double letters, drop them and swap them."""
     if word in cues.word_list("key_words") or word in cues.word_list("lookalikes"):
         return word
     if known := cues.spellings().get(word) or _key_words().get(_squeezed(word)):
+        return known
+    if known := _without_vowels().get(word):
         return known
     alike = (k for k in _key_words().values() if len(k) >= _SHORTEST_GUESSED and k[0] == word[:1])
     return next((key for key in alike if OSA.distance(word, key, score_cutoff=1) <= 1), word)

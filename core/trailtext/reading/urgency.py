@@ -33,7 +33,8 @@ def with_meaning(inbound: Inbound, emergency: float, crisis: float, sentence: fl
     """From the classifier's probabilities, and the danger of the text's worst sentence."""
     if inbound.urgency in ("certain", "crisis"):
         return inbound.urgency
-    possible, certain = _QUESTION_LEVELS if inbound.asks_something else _STATEMENT_LEVELS
+    is_asking = inbound.is_question and inbound.understood
+    possible, certain = _QUESTION_LEVELS if is_asking else _STATEMENT_LEVELS
     danger = emergency + crisis
     if crisis >= max(emergency, _CRISIS):
         return "crisis"

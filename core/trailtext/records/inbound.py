@@ -11,12 +11,18 @@ Keyword: TypeAlias = Literal["stop", "start", "help", "forget", "yes"]
 Urgency: TypeAlias = Literal["none", "possible", "certain", "crisis"]
 """`crisis` is thoughts of suicide."""
 
+_PLAIN_REQUESTS = {"weather", "details", "growth", "smoke_source", "distance", "map", "watch_start"}
+
 
 class Meaning(Value):
     """The kind of request that the classifier finds likeliest."""
 
     request: str
     probability: float
+    danger: float = 1
+    """The probability that it is urgent. 1 if a phrase says that it may be."""
+    crisis: float = 0
+    """The probability that it tells of thoughts of suicide."""
 
 
 class Inbound(Value):
@@ -58,4 +64,6 @@ class Inbound(Value):
 
     @property
     def asks_something(self) -> bool:
-        return self.is_question and bool(self.understood)
+        """Whether an answer should follow the SOS reply. Cries for help name fire and smoke."""
+        asked = {*self.topics, *(self.requests.keys() & _PLAIN_REQUESTS)} - {"wildfire", "smoke"}
+        return self.is_question or bool(asked)
