@@ -14,7 +14,7 @@ from trailtext_api.replies.references import REPORT, Cite
 from trailtext_api.session import Session
 
 _MOST_STRAY_WORDS = 3
-_SLIGHT_DANGER, _POSSIBLE_CRISIS = 0.4, 0.15
+_SLIGHT_DANGER, _POSSIBLE_CRISIS = 0.4, 0.12
 _UNCLASSIFIED = Meaning(request="", probability=0)
 
 

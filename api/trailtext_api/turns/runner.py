@@ -103,9 +103,13 @@ async def _reply(session: Session) -> Reply | None:
     if session.turn.urgent or session.turn.note:
         return None
     try:
-        return await answer(session) if session.turn.attempts <= MAX_STARTS else _apology(session)
+        reply = await answer(session) if session.turn.attempts <= MAX_STARTS else _apology(session)
     except NothingClose:
         return await asyncio.to_thread(_refusal, session, "over_budget")
+    if session.inbound.is_after_sos and _adds_nothing(session, reply):
+        session.turn.note = "The SOS reply was all that there was to say."
+        return None
+    return reply
 
 
 def _reply_without_answering(session: Session) -> Reply | None:
@@ -151,9 +155,10 @@ async def _reply_or_apologise(session: Session) -> Reply | None:
     return reply
 
 
-def _adds_nothing(reply: Reply) -> bool:
+def _adds_nothing(session: Session, reply: Reply) -> bool:
     keys = {statement.key for statement in reply.statements}
-    return bool(keys) and keys <= {"911", "abilities", "cannot_answer", "where"}
+    keys -= set() if session.inbound.is_question else {"where"}
+    return bool(reply.statements) and keys <= {"911", "abilities", "cannot_answer"}
 
 
 def _apology(session: Session) -> Reply:
