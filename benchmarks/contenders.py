@@ -7,7 +7,7 @@ import io
 import itertools
 import math
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -149,14 +149,16 @@ def trailtext_picture(
     tile_url: str,
     *,
     prepared: bool = True,
+    new_names: bool = False,
     tiles_in: Literal["memory", "disk", "server"] = "disk",
 ) -> Callable:
     """From a stretch of trail to its `Picture`, whose reply tells of the three nearest fires.
 
-    Every layer is read afresh each time, and every label is set afresh.
+    Every layer is read afresh each time. The title and the times of checking are always new.
     """
     import pyarrow.parquet as pq
 
+    from trailtext.locales.clock import clock, day
     from trailtext.records.layer import Layer
     from trailtext.records.map import MapRequest
     from trailtext.records.place import Place
@@ -202,24 +204,26 @@ def trailtext_picture(
     told = [Told(kind="wildfire", id=fire_id) for fire_id in nearest]
     settings = Settings(data_dir=folder.parent, basemap_url=tile_url, tile_deadline_s=60)
     cartographer = Cartographer(settings)
-    digests = map(str, itertools.count())
+    numbers = itertools.count()
 
     def draw(asked):
         nonlocal cartographer
         if tiles_in == "server":
             cartographer.close()
-            empty = {"data_dir": folder / f"cache-{next(digests)}"}
+            empty = {"data_dir": folder / f"cache-{next(numbers)}"}
             cartographer = Cartographer(settings.model_copy(update=empty))
         elif tiles_in == "disk":
             cartographer._basemaps._mosaic._ready.clear()
-        lettering._sprite.cache_clear()
-        lettering._positions.cache_clear()
+        for remembered in (lettering._sprite, lettering._positions, clock, day) * new_names:
+            remembered.cache_clear()
+        number = next(numbers)
+        fresh = {"checked_at": noon + timedelta(minutes=number)}
         layers = [
-            SceneLayer(record.model_copy(update={"digest": next(digests)}), files[name])
+            SceneLayer(record.model_copy(update=fresh | {"digest": f"{name}{number}"}), files[name])
             for name, record in records.items()
         ]
         place = Place(
-            name="the Crest Trail",
+            name=f"Crest Trail stretch {number}",
             kind="trail",
             bbox=asked,
             lat=47.9,

@@ -39,6 +39,7 @@ CONTENDERS = {
     ),
     OURS: contenders.trailtext,
     UNPREPARED: partial(contenders.trailtext, prepared=False),
+    "Trailtext, all lettering new": partial(contenders.trailtext, new_names=True),
     "Trailtext, tiles in memory": partial(contenders.trailtext, tiles_in="memory"),
     "Trailtext, tiles downloaded": partial(contenders.trailtext, tiles_in="server"),
 }

@@ -2,7 +2,7 @@
 
 import io
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cache
 
 import numpy as np
@@ -15,6 +15,7 @@ ZOOM = 9
 
 _DEGREES_PER_PX = 360 / 256 / 2**ZOOM * np.array([1, np.cos(np.radians(CENTER[1]))])
 _MOST_VERTICES = 40_000
+_NOON = datetime(2026, 8, 1, 19, tzinfo=UTC)
 _FIRST = ["Alder", "Bear", "Cedar", "Dry", "Eagle", "Fox", "Goat", "Horse", "Iron", "Jack"]
 _SECOND = ["Creek", "Ridge", "Lake", "Peak", "Butte", "Canyon", "Meadow", "Gulch"]
 
@@ -101,7 +102,7 @@ def _fires(middles: np.ndarray, vertices: int, trail, random) -> GeoDataFrame:
         acres=flat.area / 4046.86,
         distance_miles=flat.envelope.distance(line) / 1609,
         contained=np.arange(len(fires)) % 11 * 10.0,
-        observed_at=datetime(2026, 8, 1, 9, tzinfo=UTC),
+        observed_at=[_NOON - timedelta(minutes=7 * n) for n in range(len(fires))],
     )
 
 

@@ -1,6 +1,7 @@
 """Times as people read them. A text may be read hours late, so these are clock times."""
 
 from datetime import datetime, timedelta
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from babel.dates import format_date, format_time
@@ -12,6 +13,7 @@ _OBVIOUS = timedelta(days=60)
 """A date this near needs no year, even across New Year."""
 
 
+@lru_cache(maxsize=256)
 def day(
     moment: datetime, timezone: str, language: Language = ENGLISH, *, now: datetime | None = None
 ) -> str:
@@ -22,6 +24,7 @@ def day(
     return format_date(local.date(), pattern, locale=language)
 
 
+@lru_cache(maxsize=256)
 def clock(
     moment: datetime, timezone: str, language: Language = ENGLISH, *, now: datetime | None = None
 ) -> str:

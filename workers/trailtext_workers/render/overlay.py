@@ -70,7 +70,7 @@ def letter(
 
     for label in own:
         placer.place(label)
-    for subject in told:
+    for subject in filter(named.is_in_view, told):
         placer.place_told(named.of_told(subject, plan.plots[subject.layer]))
     for plot in plan.plots if not ground_only else []:
         if plot.record.role == "trail":

@@ -49,14 +49,14 @@ class Basemaps:
         if url := getattr(settings, setting):
             if not all(part in url for part in ("{z}", "{x}", "{y}")):
                 raise Misconfigured(f"{settings.variable(setting)} needs {{z}}, {{x}} and {{y}}.")
-            source = TileSource(settings.mirrored(url), settings.basemap_max_zoom)
+            source = TileSource(settings.mirrored(url), settings.basemap_max_zoom, muted=topo)
             return Choice(kind, plain(settings.basemap_credit or ""), source)
         # Tilting a Mapbox image would crop its logo, which its terms forbid.
         if settings.mapbox_token and not tilted:
             style = settings.mapbox_style if topo else settings.mapbox_satellite_style
             return Choice(kind, mapbox.CREDIT, mapbox_style=style)
         url = settings.mirrored(_USGS % ("USGSTopo" if topo else "USGSImageryOnly"))
-        source = TileSource(url, min(_USGS_MAX_ZOOM, settings.basemap_max_zoom))
+        source = TileSource(url, min(_USGS_MAX_ZOOM, settings.basemap_max_zoom), muted=topo)
         return Choice(kind, _USGS_CREDIT, source)
 
     def paint(self, canvas: Canvas, view: View, window: Box, choice: Choice) -> Fallback | None:
@@ -67,7 +67,6 @@ class Basemaps:
                 view,
                 window,
                 choice.tiles,
-                muted=choice.kind == "topo",
                 deadline_s=self._settings.tile_deadline_s,
                 beneath=lambda: relief.paint_relief(canvas, view),
             )

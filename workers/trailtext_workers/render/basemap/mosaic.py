@@ -22,17 +22,12 @@ _READY_TILES = 160
 """Decoded tiles kept in memory, at 256 kB each."""
 _CLEAR = 0x00FFFFFF
 """Transparent white, as a packed pixel."""
-_SATURATION, _INK = 0.62, 0.8
-_LUMA = np.array([0.299, 0.587, 0.114])
-_MUTING = _INK * (_SATURATION * np.eye(3) + (1 - _SATURATION) * _LUMA)
-_MUTED = tuple(np.column_stack([_MUTING, [255 * (1 - _INK)] * 3]).ravel().tolist())
-"""Paler and greyer, so that the layers are the strongest things on the map."""
 
 
 class Mosaic:
     def __init__(self, tiles: Tiles) -> None:
         self._tiles = tiles
-        self._ready: LRUCache[tuple[str, bool], Pixels] = LRUCache(_READY_TILES)
+        self._ready: LRUCache[str, Pixels] = LRUCache(_READY_TILES)
 
     def paint(
         self,
@@ -41,7 +36,6 @@ class Mosaic:
         window: Box,
         source: TileSource,
         *,
-        muted: bool,
         deadline_s: float,
         beneath: Callable[[], None],
     ) -> Coverage:
@@ -55,7 +49,7 @@ class Mosaic:
         rows = range(math.floor(ground.top), math.ceil(ground.bottom))
         grid = {(x, y): Tile(z, x % 2**z, y) for x in columns for y in rows if 0 <= y < 2**z}
         wanted = list(dict.fromkeys(grid.values()))
-        found, exact = self._best(source, z, wanted, muted, time.monotonic() + deadline_s)
+        found, exact = self._best(source, z, wanted, time.monotonic() + deadline_s)
         images = {place: found[tile] for place, tile in grid.items() if tile in found}
         if len(images) < len(columns) * len(rows):
             beneath()
@@ -69,10 +63,10 @@ class Mosaic:
         return "whole" if exact else "patchy" if found else "none"
 
     def _best(
-        self, source: TileSource, z: int, tiles: Sequence[Tile], muted: bool, deadline: float
+        self, source: TileSource, z: int, tiles: Sequence[Tile], deadline: float
     ) -> tuple[dict[Tile, Pixels], bool]:
         """Each tile, if need be from an ancestor; and whether none fell back."""
-        held = ((tile, self._ready.get((source.key(tile), muted))) for tile in tiles)
+        held = ((tile, self._ready.get(source.key(tile))) for tile in tiles)
         found = {tile: image for tile, image in held if image is not None}
         exact = True
         for levels in range(min(z, _GENERATIONS) + 1):
@@ -80,26 +74,22 @@ class Mosaic:
             if not parents:
                 break
             files = self._tiles.load(source, list(dict.fromkeys(parents.values())), deadline)
-            images = {parent: _decoded(file, muted) for parent, file in files.items()}
+            images = {parent: _decoded(file) for parent, file in files.items()}
             for tile, parent in parents.items():
                 if parent in images:
                     pixels = found[tile] = _part(images[parent], tile, levels)
                     if not levels:
-                        self._ready[source.key(tile), muted] = pixels
+                        self._ready[source.key(tile)] = pixels
             exact = exact and len(found) == len(tiles)
             if self._tiles.has_stalled(source):
                 deadline = 0  # Only ancestors that are already on disk.
         return found, exact
 
 
-def _decoded(file: bytes, muted: bool) -> Pixels:
-    image: Image.Image = Image.open(io.BytesIO(file))
-    if image.mode != "RGB":
-        image = image.convert("RGB")
-    if muted:
-        image = image.convert("RGB", _MUTED)
-    image.putalpha(255)
-    return np.asarray(image)
+def _decoded(file: bytes) -> Pixels:
+    """The cache holds RGB, which Pillow pads to four bytes with an opaque fourth."""
+    padded = Image.open(io.BytesIO(file), formats=["JPEG"]).tobytes("raw", "RGBX")
+    return np.frombuffer(padded, np.uint8).reshape(TILE, TILE, 4)
 
 
 def _part(ancestor: Pixels, tile: Tile, levels: int) -> Pixels:

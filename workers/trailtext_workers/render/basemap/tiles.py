@@ -26,6 +26,11 @@ _log = structlog.get_logger()
 _CONNECTIONS = 8
 _PROBE_S = 0.3
 _INK_CONTRAST = 96
+_SATURATION, _INK = 0.62, 0.8
+_LUMA = np.array([0.299, 0.587, 0.114])
+_MUTING = _INK * (_SATURATION * np.eye(3) + (1 - _SATURATION) * _LUMA)
+_MUTED = tuple(np.column_stack([_MUTING, [255 * (1 - _INK)] * 3]).ravel().tolist())
+"""Paler and greyer, so that the layers are the strongest things on the map."""
 _SECRETS = re.compile(r"(?<=//)[^/@]*@|[?&][^=&]*(key|token|secret|sig|auth)[^=&]*=[^&]*", re.I)
 
 
@@ -44,6 +49,8 @@ class TileSource:
     max_zoom: int
     elevation: bool = False
     """Its pixels are numbers, and are kept exactly."""
+    muted: bool = False
+    """Its tiles are paled before they are kept."""
 
     @cached_property
     def identity(self) -> str:
@@ -51,7 +58,7 @@ class TileSource:
         return hashlib.sha256(_SECRETS.sub("", self.url).encode()).hexdigest()[:16]
 
     def key(self, tile: Tile) -> str:
-        return f"{self.identity}/{tile.z}/{tile.x}/{tile.y}"
+        return f"{self.identity}{'-muted' * self.muted}/{tile.z}/{tile.x}/{tile.y}"
 
 
 class Tiles:
@@ -130,7 +137,8 @@ def _stored(image: Image.Image, source: TileSource) -> tuple[bytes, str | None]:
     if image.getchannel("A").getextrema() != (255, 255):
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
     image = image.convert("RGB").resize((TILE, TILE), Image.Resampling.LANCZOS)
-    image.save(out, "JPEG", quality=90)  # the quickest format to read back
+    kept = image.convert("RGB", _MUTED) if source.muted else image
+    kept.save(out, "JPEG", quality=90)  # the quickest format to read back
     grey = np.asarray(image.convert("L"))
     likeness = f"{source.identity}/{hashlib.sha256(grey.data).hexdigest()}"
     return out.getvalue(), likeness if np.ptp(grey) > _INK_CONTRAST else None

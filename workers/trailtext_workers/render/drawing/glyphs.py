@@ -23,11 +23,15 @@ _JOINED_SCRIPTS = range(0x0590, 0x1E00)
 
 
 class Glyph(NamedTuple):
-    coverage: Pixels
-    """Two planes: the letter, and the letter with its halo."""
+    columns: Pixels
+    """Each is as high as `line_box`, and has two planes: the letter, and it with its halo."""
     left: int
-    top: int
-    """From the start of the letter's baseline to the corner of the planes."""
+    """From the start of the letter to its first column."""
+
+
+def line_box(size: float, halo: float) -> tuple[int, int]:
+    """The top and bottom of a line of text, from its baseline. It has room for accents."""
+    return -math.ceil(size + halo), math.ceil(0.3 * size + halo)
 
 
 @lru_cache(maxsize=4000)
@@ -38,15 +42,14 @@ def glyph(letter: str, weight: Weight, size: float, halo: float, shift: float) -
     if not len(codes):
         return None
     xy = vertices * (size / _EM, -size / _EM) + (shift, 0)
-    inked = xy[codes != Path.CLOSEPOLY]
-    left, top = (math.floor(at - halo) for at in inked.min(axis=0))
-    right, bottom = (math.ceil(at + halo) for at in inked.max(axis=0))
-    canvas, path = Canvas(right - left + 1, bottom - top + 1), Path(xy - (left, top), codes)
+    inked, (top, bottom) = xy[codes != Path.CLOSEPOLY, 0], line_box(size, halo)
+    left, right = math.floor(inked.min() - halo), math.ceil(inked.max() + halo)
+    canvas, path = Canvas(right - left + 1, bottom - top), Path(xy - (left, top), codes)
     canvas.fill(path, INK)
     body = canvas.pixels[..., 3].copy()
     if halo:
         canvas.stroke(path, INK, 2 * halo)
-    return Glyph(np.stack([body, canvas.pixels[..., 3]]), left, top)
+    return Glyph(np.stack([body.T, canvas.pixels[..., 3].T], axis=2).copy(), left)
 
 
 @lru_cache(maxsize=20_000)

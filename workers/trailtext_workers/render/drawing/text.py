@@ -1,17 +1,17 @@
 """Plain text as small cached images. Nothing here reads `$` or any other markup."""
 
-import math
+import operator
 import unicodedata
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, repeat
 
 import numpy as np
 from anyascii import anyascii
 from numpy.typing import NDArray
 
 from trailtext_workers.render.drawing.canvas import INK, Canvas, rgba
-from trailtext_workers.render.drawing.glyphs import Weight, advance, alphabet, glyph
+from trailtext_workers.render.drawing.glyphs import Weight, advance, alphabet, glyph, line_box
 from trailtext_workers.render.drawing.view import Pixels
 
 _CAP_HEIGHT = 0.69
@@ -75,32 +75,36 @@ def write(canvas: Canvas, text: str, face: Face, left: float, baseline: float) -
 @lru_cache(maxsize=1000)
 def _positions(text: str, weight: Weight) -> list[float]:
     """In ems, where each letter starts and where the last one ends."""
-    return list(accumulate((advance(a + b, weight) for a, b in pairwise(text + " ")), initial=0.0))
+    pairs = map(operator.add, text, text[1:] + " ")
+    return list(accumulate(map(advance, pairs, repeat(weight)), initial=0.0))
 
 
 @lru_cache(maxsize=400)
 def _sprite(text: str, face: Face) -> tuple[Pixels, int, int]:
     """The image, and its corner as seen from the start of the baseline."""
+    weight, size, halo = face.weight, face.size, face.halo
     inked = []
-    for letter, ems in zip(text, _positions(text, face.weight), strict=False):
-        shift, x = math.modf(round(ems * face.size * 2) / 2)
-        if found := glyph(letter, face.weight, face.size, face.halo, shift):
-            inked.append((found.coverage, int(x) + found.left, found.top))
-    left, top = min((x for _, x, _ in inked), default=0), min((y for _, _, y in inked), default=0)
-    right = max((x + planes.shape[2] for planes, x, _ in inked), default=1)
-    bottom = max((y + planes.shape[1] for planes, _, y in inked), default=1)
-    coverage = np.zeros((2, bottom - top, right - left), np.uint8)
-    for planes, x, y in inked:
-        part = coverage[:, y - top :, x - left :][:, : planes.shape[1], : planes.shape[2]]
-        np.maximum(part, planes, out=part)
-    image = _inks(face.color, bool(face.halo)).take(coverage[0])[..., None].view(np.uint8)
-    image[..., 3] = coverage[1]
-    return image, left, top
+    for letter, ems in zip(text, _positions(text, weight), strict=False):
+        x, half = divmod(round(ems * size * 2), 2)
+        if found := glyph(letter, weight, size, halo, half / 2):
+            inked.append((x + found.left, found.columns))
+    top, bottom = line_box(size, halo)
+    left = min((x for x, _ in inked), default=0)
+    right = max((x + len(columns) for x, columns in inked), default=1)
+    # Held column by column, so that each letter is one run of memory.
+    coverage = np.zeros((right - left, bottom - top, 2), np.uint8)
+    for x, columns in inked:
+        part = coverage[x - left : x - left + len(columns)]
+        np.maximum(part, columns, out=part)
+    packed = _inks(face.color, bool(halo)).take(coverage.view("<u2")[..., 0].T)
+    return packed[..., None].view(np.uint8), left, top
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=32)
 def _inks(color: str, on_halo: bool) -> NDArray[np.uint32]:
-    """The packed colour of a pixel for each amount of it that a letter covers."""
+    """The packed pixel for each pair of amounts that a letter and its halo cover."""
     share = np.linspace(0 if on_halo else 1, 1, 256)[:, None]
-    mixed = 255 * (1 - share + share * np.array(rgba(color)))
-    return np.asarray(mixed.round().astype(np.uint8).view(np.uint32).ravel())
+    inks = np.empty((256, 256, 4), np.uint8)
+    inks[:] = (255 * (1 - share + share * np.array(rgba(color)))).round()
+    inks[..., 3] = np.arange(256)[:, None]
+    return inks.view(np.uint32).ravel()

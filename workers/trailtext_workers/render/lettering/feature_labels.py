@@ -1,5 +1,6 @@
 """Labels for the rows of layers, each with its own figures."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -40,9 +41,13 @@ class FeatureLabels:
         self._named: set[object] = set()
 
     def of_layer(self, plot: Plot) -> list[Group]:
-        """One group for each style layer with text."""
+        """One group for each style layer with text. Fewer hazards are named beside told ones."""
+        share = 0.5 if self._request.told and plot.record.role == "hazard" else 1
         return [
-            Group(self._names(plot, style), style.metadata.get("labels", _DEFAULT_LIMIT))
+            Group(
+                self._names(plot, style),
+                math.ceil(share * style.metadata.get("labels", _DEFAULT_LIMIT)),
+            )
             for style in plot.record.style
             if "text-field" in style.layout
         ]
@@ -60,8 +65,9 @@ class FeatureLabels:
         """Choices, best first: beside a hazard in view, or else at an arrow that points to it."""
         row, language = subject.row, self._request.language
         name, lines = self._describe(plot, row)
-        if not lines or not self._is_new(plot, row, name):
+        if not lines or (key := _key(plot, row, name)) in self._named:
             return
+        self._named.add(key)
         shapes, detail = plot.trace, detail_face(lines[0][1])
         label = Label(lines, self.edge(subject), 8, name=name, is_told=True)
         parts = np.flatnonzero(shapes.rows == row)
@@ -148,9 +154,12 @@ class FeatureLabels:
         face = face.sized(min(face.size, 26)) if self._request.told else face
         for part in parts[np.lexsort(ranks)].tolist():
             row, name = int(shapes.rows[part]), _text(texts[part])
-            anchors = _anchors(shapes, part, self._window)
             is_origin = shapes.kinds[part] == POINT and _is_origin(plot, row)
-            if name and len(anchors) and self._is_new(plot, row, "" if is_origin else name):
+            key = _key(plot, row, "" if is_origin else name)
+            if not name or key in self._named:
+                continue
+            if len(anchors := _anchors(shapes, part, self._window)):
+                self._named.add(key)
                 lines = name_lines(name, face) + (
                     [(say("map.label.origin", self._request.language), detail_face(face))]
                     if is_origin
@@ -158,11 +167,9 @@ class FeatureLabels:
                 )
                 yield Label(lines, anchors, _gap(plot, part), name=name, feature=shapes.of_row(row))
 
-    def _is_new(self, plot: Plot, row: int, name: str) -> bool:
-        key = plot.features.column("id")[row] or (id(plot), row), name
-        is_new = key not in self._named
-        self._named.add(key)
-        return is_new
+
+def _key(plot: Plot, row: int, name: str) -> object:
+    return plot.features.column("id")[row] or (id(plot), row), name
 
 
 def _is_origin(plot: Plot, row: int) -> bool:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from trailtext.errors import Misconfigured
 from trailtext.records.layer import Layer
-from trailtext_workers.render.drawing.shapes import Shapes
+from trailtext_workers.render.drawing.shapes import HOLE, POINT, Shapes
 from trailtext_workers.render.drawing.view import Mask
 from trailtext_workers.render.scene.features import Features
 
@@ -24,7 +24,25 @@ _ORDERS: dict[str, Callable[[Any, Any], Any]] = {
 
 def matches(expression: list[Any] | None, features: Features, shapes: Shapes) -> Mask:
     """Which parts pass a filter. A null equals only null, and is neither more nor less."""
-    passed = np.asarray(expression is None or evaluate(expression, features, shapes), dtype=bool)
+    if expression is None:
+        return np.ones(len(shapes), dtype=bool)
+    key = repr(expression)
+    if key not in features.passes:
+        # Worked out once for every row, as each kind of part if the filter asks about that.
+        kinds = np.arange(POINT, HOLE + 1 if "geometry-type" in key else POINT + 1)
+        rows = np.tile(np.arange(features.count), len(kinds))
+        every = Shapes(np.empty((0, 2)), np.ones_like(rows), kinds.repeat(features.count), rows)
+        features.passes[key] = _passing(expression, features, every).reshape(
+            len(kinds), features.count
+        )
+    table = features.passes[key]
+    return (
+        table[shapes.kinds - POINT, shapes.rows] if len(table) > 1 else table[0].take(shapes.rows)
+    )
+
+
+def _passing(expression: Any, features: Features, shapes: Shapes) -> Mask:
+    passed = np.asarray(evaluate(expression, features, shapes), dtype=bool)
     return passed if passed.ndim else np.full(len(shapes), passed)
 
 
@@ -44,7 +62,7 @@ def evaluate(expression: Any, features: Features, shapes: Shapes) -> Any:
         return evaluate(inner, features, shapes)
 
     def passes(inner: Any) -> Mask:
-        return matches(inner, features, shapes)
+        return _passing(inner, features, shapes)
 
     match expression:
         case ["get", str(column)]:

@@ -26,6 +26,8 @@ class Features:
     def __init__(self, data: bytes) -> None:
         self._columns: dict[str, NDArray[Any]] = {}
         self.omitted = 0
+        self.passes: dict[str, Mask] = {}
+        """The rows that pass each filter, kept by `expressions.matches`."""
         self._matches: dict[tuple[str, str], Mask] = {}
         try:
             self._file = pq.ParquetFile(pa.BufferReader(data))
