@@ -12,6 +12,7 @@ import shapely
 import typer
 
 from trailtext.errors import BadInput
+from trailtext.locales import ENGLISH, say
 from trailtext.records.layer import Layer
 from trailtext.sources.base import Source
 from trailtext.sources.registry import BUILT_IN
@@ -154,7 +155,8 @@ def _credit(source: type[Source] | None, frame: gpd.GeoDataFrame) -> str:
     """A file may be years old, so its date is given in full."""
     times = frame.get("observed_at")
     newest = times.max() if times is not None and times.dtype.kind == "M" else None
-    dated = f"observed up to {newest:%Y-%m-%d}" if isinstance(newest, pd.Timestamp) else ""
+    date = f"{newest:%Y-%m-%d}" if isinstance(newest, pd.Timestamp) else ""
+    dated = date and say("map.credit.observed", ENGLISH, date=date)
     return ", ".join(filter(None, [source.credit if source else "", dated]))
 
 

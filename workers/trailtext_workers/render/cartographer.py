@@ -103,7 +103,7 @@ class Cartographer:
         if fallback == "relief":
             kind, credit = "topo", relief.CREDIT
         if rendered.credit:
-            credit = f"{credit} · {rendered.credit}"
+            credit = f"{credit} · {say(rendered.credit, request.language)}"
         if credit != basemap.credit:
             margins = margins_for(scene, plan.caption, plan.key, kind, credit)
 

@@ -22,6 +22,7 @@ WHITE = "#ffffff"
 
 _DPI = 72  # so that a point is a pixel
 _FINE_PX = 3
+_PLAIN_PEN = GraphicsContextBase()
 _UPRIGHT = Affine2D().scale(1, -1).frozen()
 
 
@@ -123,7 +124,7 @@ class Canvas:
     def paste(self, image: Pixels, left: float, top: float) -> None:
         """Blend RGBA rows over what is there."""
         bottom = self._height - round(top) - len(image)
-        self._agg.draw_image(GraphicsContextBase(), round(left), bottom, image[::-1])
+        self._agg.draw_image(_PLAIN_PEN, round(left), bottom, image[::-1])
 
     def block(self, box: Box, color: str) -> None:
         """An opaque rectangle on whole pixels; far quicker than filling one."""

@@ -23,7 +23,7 @@ class Rendered:
     tilt: Tilt | None = None
     lacks_terrain: bool = False
     credit: str = ""
-    """For data that the renderer brought itself."""
+    """The catalogue key of the credit for data that the renderer brought itself."""
 
 
 class Renderer(Protocol):

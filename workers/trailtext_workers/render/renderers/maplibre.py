@@ -31,7 +31,7 @@ from trailtext_workers.render.scene.plot import Mark
 _LIBRARY = Path(str(distribution("maplibre").locate_file("maplibre/srcjs/maplibre-gl.js")))
 _PATTERN_PX = 72
 _TERRAIN_MAX_ZOOM = 13
-_TERRAIN_CREDIT = "Terrain Tiles (USGS and others)"
+_TERRAIN_CREDIT = "map.credit.terrain"
 _EXAGGERATION = 1.4
 
 
