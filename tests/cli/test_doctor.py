@@ -6,12 +6,12 @@ import pytest
 from typer.testing import CliRunner
 
 from tests.standins import hazards as h
-from tests.standins.arcgis import ArcGISLayer, perimeter, serve_fires, serve_pct
+from tests.standins.arcgis import ArcGISLayer, feature, perimeter, serve_fires, serve_pct
 from tests.standins.tiles import USGS_URL, serve_tiles
 from trailtext.settings import Settings
 from trailtext_cli.commands.doctor import app
 from trailtext_cli.stack.environment import variables
-from trailtext_workers.feeds import gnis
+from trailtext_workers.feeds import gnis, lands
 from trailtext_workers.feeds.registry import feeds
 from trailtext_workers.roadside import afdc, ocm
 
@@ -19,8 +19,7 @@ OVERPASS_URL = "https://overpass-api.de/api/interpreter"
 STATION = {"id": 1, "station_name": "A", "latitude": 47.6, "longitude": -122.3, "ev_dc_fast_num": 2}
 
 
-@pytest.fixture
-def doctor(mirror, tmp_path):
+def serve_every_service(mirror):
     h.serve_quiet(mirror)
     serve_fires(mirror, [perimeter("Far Away", -81.5, 27.5, state="FL")])
     serve_pct(mirror)
@@ -30,6 +29,14 @@ def doctor(mirror, tmp_path):
     mirror.serve(ocm.URL, [{"AddressInfo": {"Latitude": 47.61, "Longitude": -122.33}}])
     mirror.serve("https://photon.komoot.io", {"features": [{}]})
     mirror.serve(OVERPASS_URL, {"elements": [{"type": "relation", "id": 1225378}]})
+    for layer in lands.LAYERS:
+        land = feature("Polygon", h.box(-107, 37), {layer.name_field: "Made-up Wilderness"})
+        mirror.serve(layer.url, ArcGISLayer([land]))
+
+
+@pytest.fixture
+def doctor(mirror, tmp_path):
+    serve_every_service(mirror)
 
     def run(**env):
         base = variables(feed_mirror=mirror.url, data_dir=tmp_path)

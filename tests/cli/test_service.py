@@ -1,4 +1,4 @@
-"""The files that `trailtext service install` writes. tests/e2e/test_setup.py runs them."""
+"""The files that `trailtext service install` writes. test_setup_page.py runs them."""
 
 import plistlib
 import re

@@ -1,65 +1,79 @@
-"""`demo`, `up` and `ask`, run as a user runs them."""
+"""`demo`, `up` and `ask`, run as the README says to."""
 
-import os
 import re
 import signal
 import stat
 import subprocess
-import sys
-from pathlib import Path
 
 import psutil
+import pytest
 import requests
 from PIL import Image
 
+from tests.standins.checkout import Checkout, blocks
 from tests.standins.waiting import wait_for
 from trailtext_cli.client import running_settings
 from trailtext_cli.stack.home import FLOWER_PASSWORD, Home
 from trailtext_cli.stack.ports import free_ports
 from trailtext_cli.stack.servers import answers
 
-TRAILTEXT = Path(sys.executable).with_name("trailtext")
+# A command that is added to the README needs a name here, and a test.
+DEMO, TEST, UP, ASK = (
+    line.partition("#")[0] for block in blocks("README.md") for line in block.splitlines()
+)
 
 
-def trailtext(*arguments, **options):
-    return subprocess.run([TRAILTEXT, *arguments], capture_output=True, text=True, **options)
+@pytest.fixture
+def clone(tmp_path):
+    return Checkout(tmp_path)
 
 
-def test_the_demo_answers_with_a_sample_map_and_ignores_real_keys(stack, tmp_path):
+def test_run_test_calls_every_check(clone):
+    assert "All checks passed." in clone.run(TEST)
+    assert {call.split()[0] for call in clone.calls} >= {"ruff", "mypy", "lint-imports", "pytest"}
+
+
+def test_maplibre_and_a_plugin_are_installed_into_the_clones_own_environment(clone):
+    clone.run(next(block for block in blocks("docs/maps.md") if "maplibre" in block))
+    assert re.fullmatch(r"uv sync --frozen --inexact .* --extra maplibre.*", clone.calls[0])
+    assert (clone.path / ".env").read_text() == "TRAILTEXT_RENDERER=maplibre\n"
+    clone.run("./run add ./plugins/ours")
+    python = clone.path / ".venv/bin/python"
+    assert clone.calls[-1] == f"uv pip install --python {python} ./plugins/ours"
+
+
+def test_the_demo_answers_with_a_sample_map_and_ignores_real_keys(stack, clone, tmp_path):
     scratch = tmp_path / "tmp"
     scratch.mkdir()
-    keys = stack.anthropic.env | stack.twilio.env
-    result = trailtext("demo", cwd=tmp_path, env=os.environ | keys | {"TMPDIR": str(scratch)})
+    clone.env |= stack.anthropic.env | stack.twilio.env | {"TMPDIR": str(scratch)}
+    (clone.path / ".env").write_text("TRAILTEXT_RENDERER=crayon")
+    printed = clone.run(DEMO)
 
-    assert result.returncode == 0, result.stdout + result.stderr
-    answer = " ".join(result.stdout.split("Trailtext:")[1].split())
+    answer = " ".join(printed.split("Trailtext:")[1].split())
     assert "SAMPLE" in answer
     assert "Tin Kettle" in answer
     assert "could not" not in answer.lower()
-    assert "unavailable" not in result.stdout
-    totals = re.search(r"total +([\d,]+) +([\d,]+)", result.stdout).groups()
+    assert "unavailable" not in printed
+    totals = re.search(r"total +([\d,]+) +([\d,]+)", printed).groups()
     seen, as_geojson = (int(total.replace(",", "")) for total in totals)
     assert as_geojson > 20 * seen
-    with Image.open(tmp_path / "map.jpg") as picture:
+    with Image.open(clone.path / "map.jpg") as picture:
         assert picture.format == "JPEG"
-    assert (tmp_path / "map.jpg").stat().st_size < 300_000
+    assert (clone.path / "map.jpg").stat().st_size < 300_000
     assert not stack.anthropic.requests
     assert not stack.twilio.requests
     assert not list(scratch.glob("trailtext-*"))
 
 
-def test_up_serves_restarts_what_dies_and_leaves_nothing_behind(tmp_path, request):
+def test_up_serves_restarts_what_dies_and_leaves_nothing_behind(clone, request):
     [port] = free_ports(1)
-    where = ["--sample", "--data-dir", str(tmp_path)]
-    up = subprocess.Popen(
-        [TRAILTEXT, "up", "--port", str(port), *where], stdout=subprocess.PIPE, text=True
-    )
+    up = clone.start(f"exec {UP} --port {port}", stdout=subprocess.PIPE)
     request.addfinalizer(up.kill)
     printed = ""
     while "Ready." not in printed:
         printed += up.stdout.readline()
         assert up.poll() is None, printed
-    home = Home.within(tmp_path, sample=True)
+    home = Home.within(clone.data_dir, sample=True)
     secrets = home.credentials({})
     launcher = psutil.Process(up.pid)
 
@@ -71,7 +85,7 @@ def test_up_serves_restarts_what_dies_and_leaves_nothing_behind(tmp_path, reques
     listening = [c for child in launcher.children() for c in child.net_connections("tcp")]
     assert {c.laddr.ip for c in listening if c.status == "LISTEN"} - {"::1"} == {"127.0.0.1"}
 
-    flower = running_settings(tmp_path, sample=True).flower_url
+    flower = running_settings(clone.data_dir, sample=True).flower_url
     login = ("admin", secrets[FLOWER_PASSWORD])
     assert requests.get(f"{flower}/tasks").status_code == 401
     assert requests.get(f"{flower}/api/tasks", auth=login).status_code == 200
@@ -80,9 +94,8 @@ def test_up_serves_restarts_what_dies_and_leaves_nothing_behind(tmp_path, reques
     [redis] = [child for child in launcher.children() if child.name() == "redis-server"]
     redis.kill()
     wait_for(lambda: not redis.is_running() and answers(port, "/readyz"), 60)
-    asked = trailtext("ask", "--data-dir", str(tmp_path), "fires near Stevens Pass")
-    assert "SAMPLE" in asked.stdout, asked.stderr
-    assert "temporary" not in asked.stderr
+    asked = clone.run(ASK)
+    assert "SAMPLE" in asked and "temporary" not in asked, asked
 
     everything = launcher.children(recursive=True)
     up.send_signal(signal.SIGTERM)

@@ -28,8 +28,8 @@ from trailtext_cli.stack.servers import answers
 
 app = typer.Typer(help="Run Trailtext at boot, with a daily backup.", no_args_is_help=True)
 
-_PASSED_ON = ("PATH", "PYTHONPATH", "XDG_CACHE_HOME")
-"""So that the service finds the same programs as this command does."""
+_PASSED_ON = ("PATH", "PYTHONPATH", "XDG_CACHE_HOME", "HF_HOME", "HF_ENDPOINT")
+"""So that the service finds the same programs and downloads as this command does."""
 
 
 @app.command()
