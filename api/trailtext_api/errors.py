@@ -25,6 +25,18 @@ STATUSES: dict[type[errors.TrailtextError], int] = {
     errors.Unavailable: 503,
 }
 
+_PLAIN_FAULTS = {
+    "missing": "This is needed.",
+    "string_too_short": "This cannot be blank.",
+    "string_too_long": "Use at most {max_length} characters.",
+    "too_long": "Give at most {max_length}.",
+    "greater_than_equal": "Use {ge:,g} or more.",
+    "less_than_equal": "Use {le:,g} or less.",
+    "extra_forbidden": "There is no such field.",
+    "value_error": "{error}",
+}
+"""By pydantic's error type."""
+
 log = structlog.get_logger()
 
 
@@ -32,6 +44,8 @@ class Problem(Value):
     code: str
     """The status in words: `not_found`."""
     message: str
+    fields: dict[str, str] = {}
+    """What is wrong with each field that is at fault, for a form to show beside it."""
 
 
 class ErrorBody(Value):
@@ -45,9 +59,14 @@ DOCUMENTED: dict[int | str, dict[str, Any]] = {
 }
 
 
-def refusal(status: int, message: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
-    body = ErrorBody(error=Problem(code=HTTPStatus(status).name.lower(), message=message))
-    return JSONResponse(body.model_dump(), status, headers)
+def refusal(
+    status: int,
+    message: str,
+    headers: Mapping[str, str] | None = None,
+    fields: dict[str, str] | None = None,
+) -> JSONResponse:
+    problem = Problem(code=HTTPStatus(status).name.lower(), message=message, fields=fields or {})
+    return JSONResponse(ErrorBody(error=problem).model_dump(exclude_defaults=True), status, headers)
 
 
 def raised(failure: Failure) -> errors.TrailtextError:
@@ -57,7 +76,7 @@ def raised(failure: Failure) -> errors.TrailtextError:
             return errors.Unavailable(failure.note)
         case "ambiguous":
             return errors.BadInput(f"{failure.note} Choose from: {'; '.join(failure.choices)}.")
-    return errors.BadInput(failure.note)
+    return errors.BadInput(failure.note, field=failure.field)
 
 
 def handle_errors(app: FastAPI) -> None:
@@ -69,14 +88,28 @@ def handle_errors(app: FastAPI) -> None:
 async def _answer(_: Request, error: Exception) -> JSONResponse:
     for kind, status in STATUSES.items():
         if isinstance(error, kind):
+            if isinstance(error, errors.BadInput) and error.field:
+                return refusal(status, f"{error.field}: {error}", fields={error.field: str(error)})
             return refusal(status, str(error))
     match error:
         case HTTPException():
             return refusal(error.status_code, error.detail, error.headers)
         case RequestValidationError():
-            faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:5])
-            return refusal(422, "; ".join(faults).encode(errors="replace").decode())
+            faults = dict(map(_plain, error.errors()[:5]))
+            message = " ".join(f"{name}: {text}" if name else text for name, text in faults.items())
+            return refusal(422, message, fields={name: faults[name] for name in faults if name})
         case RedisError():
             return refusal(503, "Redis did not answer.")
     log.error("request failed", exc_info=error)
     return refusal(500, "An internal error. The log has its trace.")
+
+
+def _plain(fault: Mapping[str, Any]) -> tuple[str, str]:
+    """The field that a validation error is about, if it is about one, and what is wrong."""
+    path = fault["loc"][1:] if fault["loc"][:1] in [("body",), ("query",)] else fault["loc"]
+    wording = _PLAIN_FAULTS.get(fault["type"])
+    text = wording.format(**fault.get("ctx", {})) if wording else f"{fault['msg']}."
+    name = ".".join(map(str, path))
+    if not name and fault["type"] != "value_error":
+        name = "body"
+    return name.encode(errors="replace").decode(), text.encode(errors="replace").decode()

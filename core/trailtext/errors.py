@@ -26,6 +26,11 @@ class Misconfigured(TrailtextError):
 class BadInput(TrailtextError):
     """The caller can correct this. The message says how."""
 
+    def __init__(self, message: str, *, field: str | None = None) -> None:
+        super().__init__(message)
+        self.field = field
+        """The field of a request that is at fault, so that a form can mark it."""
+
 
 class TooLarge(BadInput):
     """The input is past a stated size."""

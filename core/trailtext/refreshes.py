@@ -7,8 +7,8 @@ from trailtext.records.job import Job, RefreshJob
 from trailtext.runtime import Runtime
 
 
-def request_refresh(runtime: Runtime, seen: FeedStatus) -> Job:
-    """The refresh that is under way, or else a new one."""
+def request_refresh(runtime: Runtime, seen: FeedStatus, *, schedule: bool = True) -> Job:
+    """The refresh that is under way, or else a new one. `schedule` puts the feed on the timer."""
     tables = runtime.tables
     job_id = seen.job_id
     current = tables.jobs.get(job_id) if job_id else None
@@ -22,7 +22,7 @@ def request_refresh(runtime: Runtime, seen: FeedStatus) -> Job:
     if current or job_id is None:
 
         def claim(status: FeedStatus) -> None:
-            status.scheduled = True
+            status.scheduled |= schedule
             if status.job_id == seen.job_id:
                 status.job_id = str(uuid.uuid4())
 

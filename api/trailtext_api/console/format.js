@@ -25,5 +25,8 @@ export function when(iso) {
   return h("time", { datetime: iso }, at.toLocaleString(undefined, { ...CLOCK, year }));
 }
 
-export const miles = (stretch) =>
-  `${stretch.trailName}, miles ${+stretch.fromMile.toFixed(1)} to ${+stretch.toMile.toFixed(1)}`;
+export const mile = (value) => `${+value.toFixed(2)}`;
+
+export const miles = (stretch) => `${stretch.trailName}, miles ${mile(stretch.fromMile)} to ${mile(stretch.toMile)}`;
+
+export const people = (n) => count(n, "person", "people");

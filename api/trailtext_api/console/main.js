@@ -9,11 +9,13 @@ import { conversation, conversations } from "./views/conversations.js";
 import { deliveries } from "./views/deliveries.js";
 import { jobs } from "./views/jobs.js";
 import { notices } from "./views/notices.js";
+import { review } from "./views/review.js";
 import { status } from "./views/status.js";
 import { trace } from "./views/trace.js";
+import { trails } from "./views/trails.js";
 import { watches } from "./views/watches.js";
 
-const SECTIONS = { status, chat, conversations, deliveries, jobs, watches, closures, notices };
+const SECTIONS = { status, review, chat, conversations, deliveries, jobs, watches, trails, closures, notices };
 /** Views of one record. Both belong to the conversations section. */
 const RECORDS = { conversations: conversation, turns: trace };
 
@@ -21,13 +23,15 @@ const $ = (selector) => document.querySelector(selector);
 const title = (name) => name[0].toUpperCase() + name.slice(1);
 
 function show() {
+  // A question about the view that is being left must not be answered over another.
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close("");
   const [, name, id] = location.hash.split("/");
   const isRecord = id && Object.hasOwn(RECORDS, name);
   const section = isRecord ? "conversations" : Object.hasOwn(SECTIONS, name) ? name : "status";
   const link = (to) => h("a", { href: `#/${to}`, "aria-current": to === section && "page" }, title(to));
   fill($("nav"), Object.keys(SECTIONS).map(link));
   document.title = `${title(section)} · Trailtext`;
-  fill($("#view"), isRecord ? RECORDS[name](decodeURIComponent(id)) : SECTIONS[section]());
+  fill($("#view"), isRecord ? RECORDS[name](decodeURIComponent(id)) : SECTIONS[section](id && decodeURIComponent(id)));
   $("#view").focus({ preventScroll: true });
   scrollTo(0, 0);
 }

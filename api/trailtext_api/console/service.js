@@ -25,11 +25,14 @@ export function traceLink(turnId) {
 
 export const conversationLink = (scope, label) => h("a", { href: path`#/conversations/${scope}` }, label);
 
+export const previewMap = (mapUrl, alt) =>
+  mapUrl ? mapPicture(mapUrl, alt) : h("div.callout.warn", "The map could not be drawn. Check the figures, or preview again.");
+
 /** From this origin, whatever public address the map's link has. */
-export function mapPicture(mapUrl) {
+export function mapPicture(mapUrl, alt = "The map that goes with the reply") {
   const src = `/m/${mapUrl.split("/").pop()}`;
   const onerror = () => link.replaceWith(h("p.empty", "The map has expired, or cannot be read now."));
-  const picture = h("img", { src, alt: "The map that goes with the reply", onerror });
+  const picture = h("img", { src, alt, onerror });
   const link = h("a.map", { href: src, target: "_blank", rel: "noreferrer" }, picture);
   return link;
 }

@@ -4,10 +4,11 @@ import { get } from "./api.js";
 import { fill, h } from "./dom.js";
 import { words } from "./format.js";
 
+const EXCERPT_CHARACTERS = 160;
 const TONES = {
-  good: ["fresh", "done", "delivered", "sent", "answered", "active", "passed", "fetched"],
-  warn: ["stale", "waiting", "pending", "sending", "fetching", "ambiguous", "opted_out"],
-  bad: ["unavailable", "failed", "error", "blocked", "down"],
+  good: ["fresh", "done", "delivered", "sent", "answered", "active", "cited", "fetched"],
+  warn: ["stale", "waiting", "pending", "sending", "fetching", "ambiguous", "opted_out", "doubted", "dropped", "possible_emergency", "not_understood"],
+  bad: ["unavailable", "failed", "error", "blocked", "down", "emergency", "not_delivered"],
 };
 
 export function badge(state) {
@@ -24,6 +25,18 @@ export const empty = (message) => h("p.empty", message);
 export const hint = (...children) => h("div.hint", children);
 
 export const field = (label, control) => h("label", label, control);
+
+export const callout = (tone, ...children) => h(`div.callout.${tone}`, children);
+
+/** Someone's words in a list: the start of them, and the rest on request. */
+export function excerpt(text) {
+  const quoted = h("div.quoted", text);
+  if (text.length <= EXCERPT_CHARACTERS && text.split("\n").length <= 4) return quoted;
+  const onclick = () => fill(toggle, quoted.classList.toggle("clipped") ? "Show all" : "Show less");
+  const toggle = h("button.plain.hint", { type: "button", onclick }, "Show all");
+  quoted.classList.add("clipped");
+  return [quoted, toggle];
+}
 
 export const json = (value) => h("pre", { tabindex: 0 }, JSON.stringify(value, null, 2));
 
@@ -60,14 +73,16 @@ function rows(columns, items) {
   return items.map((item) => h("tr", cells(item)));
 }
 
-/** A table of one of the API's lists, a page at a time. `filters` is read at each load. */
+/** A table of one of the API's lists, a page at a time. `filters` is read at each load.
+ * `route` is a path, or a function from the paging parameters to a page. */
 export function listing(route, filters, columns, whenEmpty) {
+  const read = (paging) => (typeof route === "function" ? route(paging) : get(route, { ...filters, ...paging }));
   return loaded(async () => {
-    let page = await get(route, { ...filters, limit: 25 });
+    let page = await read({ limit: 25 });
     if (!page.items.length) return empty(whenEmpty);
     const shown = table(columns, page.items);
     const more = action("Show more", async () => {
-      page = await get(route, { ...filters, limit: 25, cursor: page.nextCursor });
+      page = await read({ limit: 25, cursor: page.nextCursor });
       shown.tBodies[0].append(...rows(columns, page.items));
       more.hidden = !page.nextCursor;
     });
@@ -86,45 +101,40 @@ export function filter(label, options, filters, name, list) {
   return field(label, h("select", { onchange }, ["", ...options].map(option)));
 }
 
+/** A box for words that sets one of a listing's filters as they are typed. */
+export function search(label, filters, name, list) {
+  let timer;
+  const oninput = (event) => {
+    filters[name] = event.target.value.trim();
+    clearTimeout(timer);
+    timer = setTimeout(list.reload, 250);
+  };
+  return h("label.search", label, h("input", { type: "search", value: filters[name], autocomplete: "off", oninput }));
+}
+
 /** A button that is disabled while it works, and says beside itself what went wrong. */
 export function action(label, work, { confirm, tone = "quiet" } = {}) {
   const error = h("span.error", { role: "alert" });
   const onclick = async () => {
-    if (!confirm || (await agreed(confirm, label))) await attempt(button, error, work);
+    if (confirm && !(await agreed(confirm, label))) return;
+    button.disabled = true;
+    fill(error);
+    try {
+      await work();
+    } catch (failure) {
+      fill(error, failure.message);
+    }
+    button.disabled = false;
   };
   const button = h(`button.${tone}`, { type: "button", onclick }, label);
   return h("span.action", button, error);
 }
 
-/** A form whose `submit` gets the filled-in fields by name. A refusal keeps what was typed. */
-export function form(label, submit, ...fields) {
-  const error = h("p.error", { role: "alert" });
-  const button = h("button.primary", label);
-  const onsubmit = (event) => {
-    event.preventDefault();
-    const given = [...new FormData(element)].filter(([, value]) => value !== "");
-    attempt(button, error, () => submit(Object.fromEntries(given), element));
-  };
-  const element = h("form.fields", { onsubmit }, fields, h("div.submit", button), error);
-  return element;
-}
-
-async function attempt(button, error, work) {
-  button.disabled = true;
-  fill(error);
-  try {
-    await work();
-  } catch (failure) {
-    fill(error, failure.message);
-  } finally {
-    button.disabled = false;
-  }
-}
-
 function agreed(question, label) {
   const dialog = h("dialog.card", { "aria-label": label });
   const choice = (kind, text, value) => h(`button.${kind}`, { onclick: () => dialog.close(value) }, text);
-  fill(dialog, h("p", question), h("div.row", choice("quiet", "Cancel", ""), choice("danger", label, "yes")));
+  const paragraphs = [question].flat().map((text) => h("p", text));
+  fill(dialog, h("div.stack", paragraphs), h("div.row", choice("quiet", "Cancel", ""), choice("danger", label, "yes")));
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) => {

@@ -1,19 +1,18 @@
 """Files: exports by their unguessable links, and any layer for the operator."""
 
 import asyncio
-import uuid
 from typing import Annotated, Any
 from urllib.parse import quote
 
 from fastapi import APIRouter, Query, Response
 
-from trailtext.errors import BadInput, NotFound, Unavailable
+from trailtext.errors import BadInput, NotFound
 from trailtext.queries.export import ConvertLayer, Export, FileFormat
 from trailtext.records.base import now
 from trailtext.records.layer import layer_key
 from trailtext.records.map import Link
 from trailtext.runtime import Runtime
-from trailtext_api.errors import raised
+from trailtext_api.routes.workers import ask
 from trailtext_api.services import Using
 
 router = APIRouter(tags=["downloads"])
@@ -48,14 +47,11 @@ async def download_layer(
     if layer.blob is None:
         raise BadInput(f"{layer.id} has no rows to download. Its status is {layer.status}.")
     query = ConvertLayer(dataset_id=layer.id, format=file_format)
-    job = await services.toolbox.ask(scope, query, str(uuid.uuid4()), CONVERT_WAIT_S)
-    if job is None:
-        raise Unavailable("No worker wrote the file in time.")
-    if job.failure:
-        raise raised(job.failure)
+    late = "No worker wrote the file in time."
+    export = await ask(services, query, Export, if_late=late, wait_s=CONVERT_WAIT_S, scope=scope)
 
     def collect() -> Response:
-        link = runtime.tables.links.require(Export.model_validate(job.result).link_id)
+        link = runtime.tables.links.require(export.link_id)
         response = _file(runtime, link)
         runtime.blobs.delete([link.blob])
         runtime.tables.links.delete(link.key)

@@ -5,6 +5,7 @@ import asyncio
 from fastapi import APIRouter
 
 from trailtext.monitoring.vitals import FeedView
+from trailtext.records.feed import FeedStatus
 from trailtext.refreshes import request_refresh
 from trailtext_api.services import Services, Using
 
@@ -37,6 +38,12 @@ async def _refresh(services: Services, name: str, *, accept: bool) -> FeedView:
     if accept:
         await asyncio.to_thread(feeds.set, name, accepted_count=status.received_count or 0)
     status = await asyncio.to_thread(feeds.require, name)
-    job = await asyncio.to_thread(request_refresh, services.runtime, status)
+    # On the timer, an idle feed that fails would be an incident although nobody needs it.
+    job = await asyncio.to_thread(request_refresh, services.runtime, status, schedule=False)
     await services.jobs.wait(job.id, REFRESH_WAIT_S)
+    await asyncio.to_thread(feeds.update, name, _keep_fresh)
     return FeedView.of(await asyncio.to_thread(feeds.require, name))
+
+
+def _keep_fresh(status: FeedStatus) -> None:
+    status.scheduled |= status.fetched_at is not None

@@ -6,14 +6,14 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Query
 
 from trailtext.monitoring.vitals import FeedView
-from trailtext.records.conversation import Conversation
 from trailtext.records.job import Job, JobState
 from trailtext.records.layer import Layer, Status
 from trailtext.records.map import Map
-from trailtext.records.message import Message, MessageState
-from trailtext.records.turn import Turn
+from trailtext.records.message import MessageState
+from trailtext.records.turn import Concern
 from trailtext.stores.table import Page
 from trailtext.types import Device
+from trailtext_api.routes.views import Delivery, Person, TurnView, viewed
 from trailtext_api.services import Using
 
 router = APIRouter(tags=["lists"])
@@ -31,11 +31,10 @@ TurnId = Annotated[str | None, Query(alias="turnId")]
 
 
 @router.get("/conversations")
-def conversations(
-    services: Using, page: Paging, device: Device | None = None
-) -> Page[Conversation]:
+def conversations(services: Using, page: Paging, device: Device | None = None) -> Page[Person]:
     """Most recently active first. To find one by number, use `POST /admin/people/find`."""
-    return services.runtime.tables.conversations.page(page.limit, page.cursor, device=device)
+    found = services.runtime.tables.conversations.page(page.limit, page.cursor, device=device)
+    return viewed(services.runtime, found, Person.of)
 
 
 @router.get("/turns")
@@ -44,9 +43,16 @@ def turns(
     page: Paging,
     scope: Scope = None,
     state: Literal["queued", "running", "answered", "silent"] | None = None,
-) -> Page[Turn]:
+    concern: Concern | None = None,
+    to_review: Annotated[
+        Concern | None, Query(alias="toReview", description="Leaves out those that are reviewed.")
+    ] = None,
+) -> Page[TurnView]:
     """Inbound texts, each with what was done to answer it."""
-    return services.runtime.tables.turns.page(page.limit, page.cursor, scope=scope, state=state)
+    found = services.runtime.tables.turns.page(
+        page.limit, page.cursor, scope=scope, to_review=to_review, concern=concern, state=state
+    )
+    return viewed(services.runtime, found, TurnView.of)
 
 
 @router.get("/layers")
@@ -89,10 +95,11 @@ def deliveries(
     turn_id: TurnId = None,
     scope: Scope = None,
     state: MessageState | None = None,
-) -> Page[Message]:
+) -> Page[Delivery]:
     """Outbound messages, each with the last that the provider has said of it."""
     table = services.runtime.tables.messages
-    return table.page(page.limit, page.cursor, turn_id=turn_id, scope=scope, state=state)
+    found = table.page(page.limit, page.cursor, turn_id=turn_id, scope=scope, state=state)
+    return viewed(services.runtime, found, Delivery.of)
 
 
 @router.get("/feeds")

@@ -48,7 +48,8 @@ def _file(
         media_type=media_type,
         headers={
             "Content-Length": str(stored.size_bytes),
-            "Cache-Control": "private, max-age=3600",
+            # A browser's copy would outlive the erasure of the person whose position it shows.
+            "Cache-Control": "private, no-store",
             "X-Robots-Tag": "noindex",
         },
     )

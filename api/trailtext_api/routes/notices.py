@@ -9,22 +9,24 @@ from pydantic import ConfigDict, Field
 
 from trailtext.arguments import Location
 from trailtext.channels import gsm
-from trailtext.errors import BadInput, Conflict, Unavailable
+from trailtext.errors import BadInput, Conflict
 from trailtext.jobs import job_id_for
 from trailtext.locales import LANGUAGES
 from trailtext.queries.watches import Audience, FindAudience
-from trailtext.records.base import SYSTEM_SCOPE, Value, now
+from trailtext.records.base import Value, now
 from trailtext.records.job import NoticeJob
 from trailtext.records.notice import Notice
+from trailtext.runtime import Runtime
 from trailtext.stores.table import Page
 from trailtext.types import Device
-from trailtext_api.errors import raised
 from trailtext_api.routes.lists import Paging
+from trailtext_api.routes.workers import ask
 from trailtext_api.services import Using
 
 router = APIRouter(prefix="/notices", tags=["notices"])
 
 PREVIEW_LIFE = timedelta(minutes=30)
+_LATELY = timedelta(days=1)
 _LIMITS: dict[Device, int] = {"phone": gsm.PHONE_LIMIT, "satellite": gsm.SATELLITE_LIMIT}
 
 
@@ -35,7 +37,7 @@ class Wording(Value):
     short_text: str | None = Field(None, min_length=1, max_length=1600)
     """For satellite messengers. Needed if `text` is longer than they take."""
 
-    def bodies(self, sample: bool) -> dict[Device, str]:
+    def bodies(self, sample: bool, prefix: str = "") -> dict[Device, str]:
         """Never cut: the operator shortens it, knowing what matters."""
         bodies: dict[Device, str] = {}
         for device, limit in _LIMITS.items():
@@ -43,9 +45,11 @@ class Wording(Value):
             words = gsm.plain((is_short and self.short_text) or self.text, satellite=is_short)
             bodies[device] = f"SAMPLE: {words}" if sample else words
             if not words or gsm.length(bodies[device]) > limit:
+                reader = "satellite messenger" if is_short else "phone"
                 raise BadInput(
-                    f"{'shortText' if is_short else 'text'}: a {device} takes 1 to {limit} "
-                    f"characters, and this is {gsm.length(bodies[device])}."
+                    f"A {reader} takes 1 to {limit} characters, and the message has "
+                    f"{gsm.length(bodies[device])}.",
+                    field=prefix + ("shortText" if is_short else "text"),
                 )
         return bodies
 
@@ -59,24 +63,24 @@ class NewNotice(Wording):
     """Without it, Spanish readers get the same words as everyone else."""
 
 
+class NoticePreview(Notice):
+    already_sent: list[Notice]
+    """Those of the last day that have the same words or the same place, newest first."""
+
+
 @router.post("", status_code=201)
-async def preview_notice(given: NewNotice, services: Using) -> Notice:
+async def preview_notice(given: NewNotice, services: Using) -> NoticePreview:
     """Count who would get a notice, and show their exact words. Nothing is sent."""
-    sample, notice_id = services.settings.sample, str(uuid.uuid4())
-    bodies = {
-        language: (given.spanish if language == "es" and given.spanish else given).bodies(sample)
-        for language in LANGUAGES
-    }
+    sample = services.settings.sample
+    bodies = dict.fromkeys(LANGUAGES, given.bodies(sample))
+    if given.spanish:
+        bodies["es"] = given.spanish.bodies(sample, "spanish.")
     since = now() - timedelta(hours=given.hours)
     query = FindAudience(location=given.location, radius_miles=given.radius_miles, since=since)
-    job = await services.toolbox.ask(SYSTEM_SCOPE, query, notice_id, services.settings.tool_wait_s)
-    if job is None:
-        raise Unavailable("No worker answered in time. Nothing was sent.")
-    if job.failure:
-        raise raised(job.failure)
-    found = Audience.model_validate(job.result)
+    late = "No worker answered in time, so there is no preview."
+    found = await ask(services, query, Audience, if_late=late)
     notice = Notice(
-        id=notice_id,
+        id=str(uuid.uuid4()),
         place=found.place,
         radius_miles=given.radius_miles,
         bodies=bodies,
@@ -85,7 +89,8 @@ async def preview_notice(given: NewNotice, services: Using) -> Notice:
         send_by=now() + PREVIEW_LIFE,
     )
     await asyncio.to_thread(services.runtime.tables.notices.put, notice)
-    return notice
+    earlier = await asyncio.to_thread(_already_sent, services.runtime, notice)
+    return NoticePreview(**dict(notice), already_sent=earlier)
 
 
 @router.post("/{notice_id}/send", status_code=202)
@@ -102,9 +107,12 @@ def send_notice(notice_id: str, services: Using) -> Notice:
     if notice.sent_at is None:
         if now() > notice.send_by:
             raise Conflict("That preview is out of date. Preview the notice again.")
+        for other in _already_sent(runtime, notice):
+            is_unseen = other.sent_at and other.sent_at > notice.created_at
+            if is_unseen and (other.bodies, other.place) == (notice.bodies, notice.place):
+                raise Conflict("The same notice has been sent since this preview was made.")
         # The job comes first, so that no crash leaves a notice marked as sent with nothing queued.
-        job_id = job_id_for("announce", notice.id)
-        runtime.jobs.submit("announce", NoticeJob(notice=notice.id), job_id=job_id)
+        runtime.jobs.submit("announce", NoticeJob(notice=notice.id), job_id=_job_id(notice))
         if sent := runtime.tables.notices.update(notice.id, claim):
             return sent
     raise Conflict("That notice has already been sent.")
@@ -113,3 +121,24 @@ def send_notice(notice_id: str, services: Using) -> Notice:
 @router.get("")
 def notices(services: Using, page: Paging) -> Page[Notice]:
     return services.runtime.tables.notices.page(page.limit, page.cursor)
+
+
+def _already_sent(runtime: Runtime, notice: Notice) -> list[Notice]:
+    sent = []
+    for other in runtime.tables.notices.scan():
+        is_alike = other.place.name == notice.place.name or _words(other) == _words(notice)
+        if is_alike and other.id != notice.id:
+            # A crash between queueing a notice and marking it leaves only its job to show for it.
+            if other.sent_at is None and (job := runtime.tables.jobs.get(_job_id(other))):
+                other.sent_at = job.created_at
+            if other.sent_at and now() - other.sent_at < _LATELY:
+                sent.append(other)
+    return sent[::-1]
+
+
+def _words(notice: Notice) -> list[str]:
+    return notice.bodies.get("en", {}).get("phone", "").casefold().split()
+
+
+def _job_id(notice: Notice) -> str:
+    return job_id_for("announce", notice.id)

@@ -8,15 +8,17 @@ from pydantic import ConfigDict, Field, model_validator
 
 from trailtext.erasure import erase
 from trailtext.records.base import Value
-from trailtext.records.conversation import Conversation
 from trailtext.runtime import Runtime
-from trailtext.stores.senders import Standing, normal_address
+from trailtext.stores.senders import Standing, bare_number, normal_address
 from trailtext.stores.table import Page
 from trailtext.stores.watches import end_watches
 from trailtext_api.routes.lists import Paging
+from trailtext_api.routes.views import Person
 from trailtext_api.services import Using
 
 router = APIRouter(prefix="/people", tags=["people"])
+
+_CHANNELS = ("", "whatsapp:", "operator:", "operator:whatsapp:")
 
 log = structlog.get_logger()
 
@@ -34,7 +36,7 @@ class Who(Value):
     @model_validator(mode="after")
     def _one_way(self) -> Self:
         if (self.number is None) == (self.conversation_id is None):
-            raise ValueError("give either number or conversationId")
+            raise ValueError("Give either number or conversationId.")
         return self
 
 
@@ -50,32 +52,47 @@ class Erased(Value):
     """Those that held anything. Empty if nothing was known of the person."""
 
 
+class Found(Page[Person]):
+    number: str | None
+    """As it was understood."""
+    standing: Standing | None
+    """The number's, which is known even if it has no conversation."""
+
+
 @router.post("/find")
-def find(who: Who, services: Using) -> Page[Conversation]:
+def find(who: Who, services: Using) -> Found:
     """A number's conversations: by SMS, by WhatsApp and as operator."""
     runtime = services.runtime
-    return Page(items=runtime.tables.conversations.many(_all_scopes(runtime, who)))
+    conversations = runtime.tables.conversations.many(_all_scopes(runtime, who))
+    number = _number(runtime, who)
+    return Found(
+        items=[Person.of(runtime, conversation) for conversation in conversations],
+        number=number,
+        standing=runtime.senders.standing(_scope(runtime, who), number),
+    )
 
 
 @router.post("/block")
 def block(who: Who, services: Using) -> Sender:
-    """Send this number nothing more, not even for an emergency, and end its watches."""
+    """Send this number nothing more on any channel, even in an emergency, and end its watches."""
     runtime = services.runtime
-    scope = _scope(runtime, who)
-    runtime.senders.mark(scope, "blocked")
-    end_watches(runtime.tables, scope, "blocked")
+    scope, number = _scope(runtime, who), _number(runtime, who)
+    runtime.senders.mark(runtime.senders.scope(number) if number else scope, "blocked")
+    for each in _all_scopes(runtime, who):
+        end_watches(runtime.tables, each, "blocked")
     log.info("sender blocked")
-    return _sender(runtime, scope)
+    return _sender(runtime, scope, number)
 
 
 @router.post("/unblock")
 def unblock(who: Who, services: Using) -> Sender:
     """Lift a block. An opt-out stays: only the sender can undo that, by texting START."""
     runtime = services.runtime
-    scope = _scope(runtime, who)
-    runtime.senders.unmark(scope, "blocked")
+    scope, number = _scope(runtime, who), _number(runtime, who)
+    for each in _all_scopes(runtime, who):
+        runtime.senders.unmark(each, "blocked")
     log.info("sender unblocked")
-    return _sender(runtime, scope)
+    return _sender(runtime, scope, number)
 
 
 @router.get("/blocked")
@@ -83,9 +100,15 @@ def blocked(services: Using, page: Paging) -> Page[Sender]:
     """Blocked senders, in the order of their IDs."""
     runtime = services.runtime
     scopes = [scope for scope in runtime.senders.marked("blocked") if scope > (page.cursor or "")]
+    senders = [_sender(runtime, scope) for scope in scopes[: page.limit]]
+    if nameless := [sender for sender in senders if sender.address is None]:
+        # They may be known on another channel.
+        known = [bare_number(c.address) for c in runtime.tables.conversations.scan() if c.address]
+        numbers = dict(zip(runtime.senders.scopes(known), known, strict=True))
+        for sender in nameless:
+            sender.address = numbers.get(sender.conversation_id)
     return Page(
-        items=[_sender(runtime, scope) for scope in scopes[: page.limit]],
-        next_cursor=scopes[page.limit - 1] if len(scopes) > page.limit else None,
+        items=senders, next_cursor=scopes[page.limit - 1] if len(scopes) > page.limit else None
     )
 
 
@@ -102,7 +125,7 @@ def erase_person(who: Who, services: Using) -> Erased:
 
 def _scope(runtime: Runtime, who: Who) -> str:
     if who.number is not None:
-        return runtime.senders.scope(normal_address(who.number))
+        return runtime.senders.scope(normal_address(who.number, "number"))
     scope = who.conversation_id or ""
     # Taking any ID on trust would let `system` name the feeds, trails and closures.
     return (
@@ -110,20 +133,22 @@ def _scope(runtime: Runtime, who: Who) -> str:
     )
 
 
+def _number(runtime: Runtime, who: Who) -> str | None:
+    address = normal_address(who.number, "number") if who.number else None
+    address = address or _sender(runtime, _scope(runtime, who)).address
+    return bare_number(address) if address else None
+
+
 def _all_scopes(runtime: Runtime, who: Who) -> list[str]:
-    scope = _scope(runtime, who)
-    address = normal_address(who.number) if who.number else _sender(runtime, scope).address
-    if address is None:
-        return [scope]
-    number = address.rpartition(":")[2]
-    forms = [number, f"whatsapp:{number}", f"operator:{number}"]
-    return list(dict.fromkeys([scope, *map(runtime.senders.scope, forms)]))
+    scope, number = _scope(runtime, who), _number(runtime, who)
+    forms = [f"{channel}{number}" for channel in _CHANNELS] if number else []
+    return list(dict.fromkeys([scope, *runtime.senders.scopes(forms)]))
 
 
-def _sender(runtime: Runtime, scope: str) -> Sender:
+def _sender(runtime: Runtime, scope: str, number: str | None = None) -> Sender:
     found = runtime.tables.conversations.get(scope)
     return Sender(
         conversation_id=scope,
         address=found.address if found else None,
-        standing=runtime.senders.standing(scope),
+        standing=runtime.senders.standing(scope, number),
     )

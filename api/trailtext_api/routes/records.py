@@ -5,23 +5,15 @@ from datetime import datetime
 from fastapi import APIRouter
 
 from trailtext.channels import outbox
-from trailtext.records.base import Value
-from trailtext.records.conversation import Conversation
+from trailtext.errors import Conflict
+from trailtext.records.base import Value, now
 from trailtext.records.job import Job
 from trailtext.records.layer import Layer, layer_key
 from trailtext.records.map import map_url
-from trailtext.records.message import Message
-from trailtext.records.turn import Turn
-from trailtext.stores.senders import Standing
+from trailtext_api.routes.views import Delivery, Person, TurnView
 from trailtext_api.services import Using
 
 router = APIRouter(tags=["records"])
-
-
-class Person(Conversation):
-    """A conversation, and whether its sender may be texted."""
-
-    standing: Standing | None
 
 
 class Timings(Value):
@@ -43,12 +35,12 @@ class Cost(Value):
     total_usd: float
 
 
-class Trace(Turn):
+class Trace(TurnView):
     """A turn, with the jobs, layers and messages that it gave rise to."""
 
     jobs: list[Job]
     layers: list[Layer]
-    deliveries: list[Message]
+    deliveries: list[Delivery]
     map_url: str | None
     timings: Timings
     cost: Cost
@@ -59,11 +51,11 @@ def trace(turn_id: str, services: Using) -> Trace:
     """All that was done for one text.
 
     `calls` are the tool calls, `usage` the tokens, `transcript.draft` what the model wrote, and
-    `reply.verdict` what the reply check made of it.
+    `reply.statements` each statement that was cited, added or dropped, and why.
     """
     runtime, settings = services.runtime, services.settings
     turn = runtime.tables.turns.require(turn_id)
-    deliveries = list(runtime.tables.messages.scan(turn_id=turn.id))
+    deliveries = [Delivery.of(runtime, m) for m in runtime.tables.messages.scan(turn_id=turn.id)]
     sms_usd = sum(outbox.price_usd(settings, message) for message in deliveries if message.sid)
     map_id = turn.reply.map_id if turn.reply else None
     drawn_map = runtime.tables.maps.get(map_id) if map_id else None
@@ -72,7 +64,7 @@ def trace(turn_id: str, services: Using) -> Trace:
         return (at - turn.created_at).total_seconds() if at else None
 
     return Trace(
-        **dict(turn),
+        **dict(TurnView.of(runtime, turn)),
         jobs=list(runtime.tables.jobs.scan(turn_id=turn.id)),
         layers=runtime.stacks.named(turn.scope, [c.layer_id for c in turn.calls if c.layer_id]),
         deliveries=sorted(deliveries, key=lambda sent: (sent.created_at, bool(sent.map_id))),
@@ -88,11 +80,25 @@ def trace(turn_id: str, services: Using) -> Trace:
     )
 
 
+class Review(Value):
+    reviewed: bool = True
+
+
+@router.post("/turns/{turn_id}/review")
+def review(turn_id: str, services: Using, given: Review | None = None) -> TurnView:
+    """Take a text off the list to review, or with `{"reviewed": false}` put it back."""
+    turns = services.runtime.tables.turns
+    if not turns.require(turn_id).ended:
+        raise Conflict("That text is still being answered. Try again in a moment.")
+    turns.set(turn_id, reviewed_at=now() if given is None or given.reviewed else None)
+    return TurnView.of(services.runtime, turns.require(turn_id))
+
+
 @router.get("/conversations/{scope}")
 def conversation(scope: str, services: Using) -> Person:
     """What is remembered of one sender. `/admin/turns?scope=` lists their texts."""
     found = services.runtime.tables.conversations.require(scope)
-    return Person(**dict(found), standing=services.runtime.senders.standing(scope))
+    return Person.of(services.runtime, found)
 
 
 @router.get("/conversations/{scope}/layers/{layer_id}")

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from fastapi import APIRouter
 
 from trailtext.channels import outbox
+from trailtext.channels.resends import copy_id
 from trailtext.errors import Conflict
-from trailtext.records.base import now
 from trailtext.records.job import Job, SendJob, ToolJob
 from trailtext.records.layer import layer_key
 from trailtext.records.message import Message
 from trailtext.runtime import Runtime
+from trailtext_api.routes.views import why_not_resend
 from trailtext_api.services import Using
 
 router = APIRouter(tags=["actions"])
@@ -47,13 +48,12 @@ def retry_delivery(message_id: str, services: Using) -> Job:
 
 def _resend(runtime: Runtime, failed: Sequence[Message]) -> Job:
     """As copies, so that late reports on the first try cannot be taken for the second's."""
-    if standing := runtime.senders.standing(failed[0].scope):
-        raise Conflict(f"The recipient is {standing.replace('_', ' ')}.")
-    if any(message.expires_at < now() for message in failed):
-        raise Conflict("It is too old to send: old news would be read as new.")
+    for message in failed:
+        if reason := why_not_resend(runtime, message):
+            raise Conflict(reason)
     kept = {"scope", "address", "via", "body", "map_id", "turn_id", "purpose", "expires_at"}
     copies = [
-        Message(id=f"{message.id}-again", **message.model_dump(include=kept, by_alias=False))
+        Message(id=copy_id(message.id), **message.model_dump(include=kept, by_alias=False))
         for message in failed
     ]
     unsent = [copy for copy in copies if runtime.tables.messages.get(copy.id) is None]

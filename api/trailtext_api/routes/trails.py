@@ -5,18 +5,17 @@ import contextlib
 import uuid
 
 from fastapi import APIRouter, Request
+from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
 from starlette.datastructures import FormData, UploadFile
 
-from trailtext.arguments import explain
-from trailtext.errors import BadInput, NotFound, StoreDown, TooLarge, Unavailable
-from trailtext.queries.trail_upload import AddTrail, StagedFile, Upload
-from trailtext.records.base import SYSTEM_SCOPE
+from trailtext.errors import BadInput, NotFound, StoreDown, TooLarge
+from trailtext.queries.trail_upload import AddTrail, StagedFile, TrailsRead, Upload
 from trailtext.records.trail import MAX_FILE_MB, STAGING_PREFIX, UploadedTrail
 from trailtext.stores.table import Page
-from trailtext_api.errors import raised
 from trailtext_api.routes.lists import Paging
-from trailtext_api.services import Using
+from trailtext_api.routes.workers import ask, draw
+from trailtext_api.services import Services, Using
 
 router = APIRouter(tags=["trails"])
 
@@ -33,29 +32,37 @@ _FIELDS = {
     "mileColumn": _TEXT | {"description": "The heading of the markers' column of miles."},
     "credit": _TEXT | {"description": "Printed on maps of the trail."},
 }
+_FORM_NAMES: dict[object, str] = {"aliases": "alias", "lines": "line"}
 _SCHEMA = {"type": "object", "properties": _FIELDS, "required": ["file"]}
 _BODY = {"required": True, "content": {"multipart/form-data": {"schema": _SCHEMA}}}
+
+
+class TrailPreview(Upload):
+    """`trails` are as they would be saved."""
+
+    replaces: list[UploadedTrail]
+    map_url: str | None
+    """None if the map could not be drawn."""
 
 
 # FastAPI would read a declared form to its end before checking the token.
 @router.post("/trails", status_code=201, openapi_extra={"requestBody": _BODY})
 async def add_trail(request: Request, services: Using) -> Upload:
     """Add the trails in a file, replacing any of the same name. A refusal changes nothing."""
-    async with request.form(max_files=2, max_fields=200) as form:
-        query, contents = await _read(form)
-    blobs = services.runtime.blobs
-    try:
-        for key, data in contents.items():
-            await asyncio.to_thread(blobs.put, key, data)
-        job = await services.toolbox.ask(SYSTEM_SCOPE, query, str(uuid.uuid4()), UPLOAD_WAIT_S)
-    finally:
-        with contextlib.suppress(StoreDown):
-            await asyncio.to_thread(blobs.delete, contents)
-    if job is None:
-        raise Unavailable("No worker finished the upload in time. List the trails, and try again.")
-    if job.failure:
-        raise raised(job.failure)
-    return Upload.model_validate(job.result)
+    return await _have_read(request, services, preview=False)
+
+
+@router.post("/trails/preview", openapi_extra={"requestBody": _BODY})
+async def preview_trail(request: Request, services: Using) -> TrailPreview:
+    """Show the trails in a file on a map, with their miles. Nothing is saved."""
+    read = await _have_read(request, services, preview=True)
+    ids = [trail.id for trail in read.trails]
+    return TrailPreview(
+        trails=read.trails,
+        notes=read.notes,
+        replaces=await asyncio.to_thread(services.runtime.tables.trails.many, ids),
+        map_url=await draw(services, read.map),
+    )
 
 
 @router.get("/trails")
@@ -76,6 +83,21 @@ def remove_trail(name: str, services: Using) -> None:
     raise NotFound("No uploaded trail has that name.")
 
 
+async def _have_read(request: Request, services: Services, *, preview: bool) -> TrailsRead:
+    async with request.form(max_files=2, max_fields=200) as form:
+        query, contents = await _read(form)
+    query.preview = preview
+    blobs = services.runtime.blobs
+    late = "No worker finished the upload in time. List the trails, and try again."
+    try:
+        for key, data in contents.items():
+            await asyncio.to_thread(blobs.put, key, data)
+        return await ask(services, query, TrailsRead, if_late=late, wait_s=UPLOAD_WAIT_S)
+    finally:
+        with contextlib.suppress(StoreDown):
+            await asyncio.to_thread(blobs.delete, contents)
+
+
 async def _read(form: FormData) -> tuple[AddTrail, dict[str, bytes]]:
     """The query, and the files' contents by the keys that it names."""
     if not isinstance(form.get("file"), UploadFile):
@@ -90,11 +112,15 @@ async def _read(form: FormData) -> tuple[AddTrail, dict[str, bytes]]:
         given[field] = value = form.get(field)
         if isinstance(value, UploadFile):
             if (value.size or 0) > MAX_FILE_MB << 20:
-                raise TooLarge(f"A file may be at most {MAX_FILE_MB} MB.")
+                raise TooLarge(f"A file may be at most {MAX_FILE_MB} MB.", field=field)
             key = f"{STAGING_PREFIX}{uuid.uuid4()}"
             contents[key] = await value.read()
             given[field] = StagedFile(filename=(value.filename or field)[-80:], blob=key)
     try:
         return AddTrail.model_validate(given), contents
     except ValidationError as error:
-        raise BadInput(explain(error)) from None
+        faults = [
+            {**fault, "loc": (_FORM_NAMES.get(name := fault["loc"][0], name),)}
+            for fault in error.errors()
+        ]
+        raise RequestValidationError(faults) from None

@@ -116,7 +116,7 @@ def _reply_without_answering(session: Session) -> Reply | None:
     """An urgent text's reply or a refusal. The turn's note says why a text gets neither."""
     turn = session.turn
     turn.note = None
-    standing = session.runtime.senders.standing(turn.scope)
+    standing = session.runtime.senders.standing(turn.scope, turn.address)
     if standing == "blocked" or (standing and not turn.urgent):
         turn.note = f"The sender is {standing}."
     elif session.inbound.reaction and not turn.urgent:

@@ -137,7 +137,7 @@ def _try(runtime: Runtime, provider: Provider, message: Message) -> None:
 
 
 def _send(runtime: Runtime, provider: Provider, message: Message) -> None:
-    standing = runtime.senders.standing(message.scope)
+    standing = runtime.senders.standing(message.scope, message.address)
     if standing == "blocked" or (standing and message.purpose != "urgent"):
         _move(runtime, message, "pending", "cancelled", f"The sender is {standing}.")
     elif now() > message.expires_at:

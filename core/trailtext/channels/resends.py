@@ -36,6 +36,18 @@ def replacements(messages: Table[Message], failed: Message) -> list[Message]:
     ]
 
 
+def copy_id(failed_id: str) -> str:
+    return f"{failed_id}{_AGAIN}"
+
+
+def latest_copy(messages: Table[Message], failed: Message) -> Message | None:
+    """What last went out in place of a failed message, by itself or at the operator's word."""
+    latest = None
+    while copy := messages.get(copy_id((latest or failed).id)):
+        latest = copy
+    return latest
+
+
 def _is_fresh(messages: Table[Message], failed: Message) -> bool:
     """An answer that came after the next one would be read as the newer of the two."""
     if now() > min(failed.created_at + FRESH, failed.expires_at):

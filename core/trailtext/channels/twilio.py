@@ -38,10 +38,14 @@ TRIAL_FIELD = "TrailtextTrial"
 """Marks a text from `doctor --text`, whose answer is returned rather than sent."""
 FAILURES = {
     11200: DeliveryFailure("setup", "Twilio cannot fetch maps from TRAILTEXT_PUBLIC_URL"),
+    12300: DeliveryFailure("setup", "TRAILTEXT_PUBLIC_URL gave Twilio a page in place of the map"),
     20003: DeliveryFailure("setup", "Twilio refuses the account's credentials"),
     21211: DeliveryFailure("bad_number", "the number is not valid"),
     21408: DeliveryFailure("other", "that country is not enabled at Twilio"),
+    21606: DeliveryFailure("other", "your number cannot send messages"),
+    21608: DeliveryFailure("other", "a Twilio trial account texts only verified numbers"),
     21610: DeliveryFailure("opted_out", "they have opted out"),
+    21612: DeliveryFailure("other", "Twilio has no route from your number to theirs"),
     21614: DeliveryFailure("bad_number", "the number is not a mobile's"),
     21621: DeliveryFailure("sender_has_no_mms", "your number cannot send pictures"),
     30001: DeliveryFailure("expired", "Twilio's queue was too long"),
@@ -49,12 +53,16 @@ FAILURES = {
     30003: DeliveryFailure(
         "unreachable", "the phone is off or out of range, as is usual on a trail"
     ),
+    30004: DeliveryFailure("other", "their phone or carrier blocks messages from your number"),
     30005: DeliveryFailure("bad_number", "the number is unknown"),
     30006: DeliveryFailure("bad_number", "the number is a landline"),
     30007: DeliveryFailure("other", "the carrier filtered it as spam"),
     30008: DeliveryFailure("unexplained", "the carrier gave no reason"),
     30011: DeliveryFailure("recipient_has_no_mms", "their number takes no pictures"),
+    30017: DeliveryFailure("other", "the carrier's network was congested"),
     30019: DeliveryFailure("too_large", "it is too large for the carrier"),
+    30022: DeliveryFailure("other", "your number sent faster than its 10DLC campaign allows"),
+    30023: DeliveryFailure("other", "your number has reached the carrier's daily limit"),
     30032: DeliveryFailure("setup", "the toll-free number is not verified"),
     30034: DeliveryFailure("setup", "the number is not registered for 10DLC"),
     30036: DeliveryFailure("expired", "it grew too old in Twilio's queue"),

@@ -6,6 +6,7 @@ from pydantic import Field, StringConstraints
 
 from trailtext.queries.base import Finding, Query
 from trailtext.records.base import Value
+from trailtext.records.map import MapRequest
 from trailtext.records.trail import UploadedTrail
 from trailtext.types import Json
 
@@ -26,11 +27,16 @@ class Upload(Finding):
         return {"trails": [trail.name for trail in self.trails]}
 
 
+class TrailsRead(Upload):
+    map: MapRequest | None = None
+    """For a preview, a map of the trails whose layers are stored."""
+
+
 class AddTrail(Query):
     """Read uploaded route files and save the trails in them."""
 
     tool = "add_trail"
-    finding = Upload
+    finding = TrailsRead
     offered = False
     operator_only = True
 
@@ -43,3 +49,5 @@ class AddTrail(Query):
     credit: Name | None = None
     mile_column: Name | None = None
     """The heading of the markers' column of miles, where it cannot be told."""
+    preview: bool = False
+    """Save nothing."""

@@ -32,13 +32,19 @@ class Failure(Value):
     choices: list[str] = []
     for_sender: list[Words] = []
     """What a sender is told of it, from long to short. Without this, its status is worded."""
+    field: str | None = None
+    """The field of the request that was at fault."""
 
     @classmethod
     def of(cls, error: TrailtextError) -> Self:
         status = next((s for kind, s in _STATUSES if isinstance(error, kind)), "unavailable")
         choices = error.choices if isinstance(error, Ambiguous) else []
         return cls(
-            status=status, note=str(error), choices=choices, for_sender=list(error.for_sender)
+            status=status,
+            note=str(error),
+            choices=choices,
+            for_sender=list(error.for_sender),
+            field=error.field if isinstance(error, BadInput) else None,
         )
 
 

@@ -1,7 +1,7 @@
 """One inbound text and all that was done to answer it."""
 
 from datetime import datetime, timedelta
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from pydantic import AwareDatetime, SerializeAsAny, ValidationInfo, field_validator
 
@@ -20,6 +20,12 @@ _LATE = timedelta(minutes=10)
 
 UNRESOLVED = ("ambiguous", "not_found")
 """The statuses of a call whose name led to several places, or to none."""
+
+Concern: TypeAlias = Literal["emergency", "possible_emergency", "not_understood"]
+_PUZZLED = frozenset(
+    {"cannot_answer", "unclear", "unchecked.position", "unchecked.name", "unchecked.names"}
+)
+"""The keys of the statements which admit that some of a text was not understood."""
 
 
 class Attachment(Value):
@@ -164,6 +170,37 @@ class Turn(Record):
     calls: list[Call] = []
     usage: Usage = Usage()
     reply: Reply | None = None
+    reviewed_at: AwareDatetime | None = None
+    """When the operator marked its concern as dealt with."""
+
+    @property
+    def concern(self) -> Concern | None:
+        """Why the operator should read this text."""
+        inbound = self.inbound
+        if inbound is None or inbound.keyword or inbound.is_after_sos:
+            return None
+        if inbound.is_emergency or (self.transcript and self.transcript.emergency):
+            return "emergency"
+        if inbound.urgency == "possible":
+            return "possible_emergency"
+        return "not_understood" if self._was_not_understood(inbound) else None
+
+    @property
+    def to_review(self) -> Concern | None:
+        return None if self.reviewed_at else self.concern
+
+    def _was_not_understood(self, inbound: Inbound) -> bool:
+        statements = self.reply.statements if self.reply else []
+        said = {statement.key for statement in statements}
+        # The planner adds the 911 line as a phrase when it has little else to go on.
+        is_lost = any((each.kind, each.key) == ("phrase", "911") for each in statements)
+        is_menu = "abilities" in said and not inbound.requests
+        return is_lost or is_menu or bool(said & _PUZZLED) or self._found_no_place()
+
+    def _found_no_place(self) -> bool:
+        """A model may put a name right after a miss, so only a turn with no layer counts."""
+        statuses = {call.status for call in self.calls}
+        return "not_found" in statuses and "queued" not in statuses
 
     @property
     def ended(self) -> bool:

@@ -16,7 +16,7 @@ from trailtext.stores.commands import execute
 Standing: TypeAlias = Literal["opted_out", "blocked"]
 
 
-def normal_address(given: str) -> str:
+def normal_address(given: str, field: str | None = None) -> str:
     """A phone number in E.164 form. A channel prefix such as `whatsapp:` is kept."""
     channel, colon, number = given.strip().rpartition(":")
     try:
@@ -24,8 +24,13 @@ def normal_address(given: str) -> str:
     except phonenumbers.NumberParseException:
         parsed = None
     if parsed is None or not phonenumbers.is_possible_number(parsed):
-        raise BadInput("That is not a phone number. Write it like +12025550101.")
+        raise BadInput("That is not a phone number. Write it like +12025550101.", field=field)
     return channel + colon + phonenumbers.format_number(parsed, phonenumbers.PhoneNumberFormat.E164)
+
+
+def bare_number(address: str) -> str:
+    """An address without its channel."""
+    return address.rpartition(":")[2]
 
 
 class Senders:
@@ -41,11 +46,18 @@ class Senders:
         key = hashkey.read(self._redis, self._settings)
         return [hmac.new(key, each.encode(), hashlib.sha256).hexdigest()[:24] for each in addresses]
 
-    def standing(self, scope: str) -> Standing | None:
-        """Why this sender gets no messages, if they get none."""
-        asked = [("SISMEMBER", f"senders:{kind}", scope) for kind in ("blocked", "opted_out")]
-        blocked, opted_out = execute(self._redis, asked)
-        return "blocked" if blocked else "opted_out" if opted_out else None
+    def standing(self, scope: str, address: str | None = None) -> Standing | None:
+        """Why this sender gets no messages, if they get none.
+
+        An opt-out is one conversation's. A block is kept under the bare number, and with an
+        address it is found from any channel.
+        """
+        scopes = [scope, self.scope(bare_number(address))] if address else [scope]
+        asked = [("SISMEMBER", "senders:blocked", each) for each in scopes]
+        opted_out, *blocked = execute(
+            self._redis, [("SISMEMBER", "senders:opted_out", scope), *asked]
+        )
+        return "blocked" if any(blocked) else "opted_out" if opted_out else None
 
     def mark(self, scope: str, standing: Standing) -> None:
         self._redis.sadd(f"senders:{standing}", scope)

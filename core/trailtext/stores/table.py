@@ -193,12 +193,20 @@ class Table(Generic[R]):
         """Have a transaction fail if any record is written before it runs."""
         transaction.watch(self._index())  # type: ignore[no-untyped-call]
 
-    def page(self, limit: int = 50, cursor: str | None = None, **filters: str | None) -> Page[R]:
+    def page(
+        self,
+        limit: int = 50,
+        cursor: str | None = None,
+        keep: Callable[[R], bool] = lambda _: True,
+        /,
+        **filters: str | None,
+    ) -> Page[R]:
         """Newest first. The first filter given picks the index, so put the narrowest first."""
         match = {field: value for field, value in filters.items() if value is not None}
         found: list[R] = []
         for record in self._newest(self._index(**dict(list(match.items())[:1])), cursor):
-            if all(str(getattr(record, field)) == value for field, value in match.items()):
+            fits = all(str(getattr(record, field)) == value for field, value in match.items())
+            if fits and keep(record):
                 if len(found) == limit:
                     last = found[-1]
                     return Page(items=found, next_cursor=f"{last.sorted_at.timestamp()}~{last.key}")

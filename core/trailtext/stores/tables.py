@@ -36,7 +36,7 @@ run_all(ARGV[1])
 class Tables:
     def __init__(self, redis: Redis) -> None:
         self.conversations = Table(redis, "conversation", Conversation, "device")
-        self.turns = Table(redis, "turn", Turn, "state")
+        self.turns = Table(redis, "turn", Turn, "state", "concern", "to_review")
         self.layers = Table(redis, "layer", Layer, "source", "status")
         self.maps = Table(redis, "map", Map)
         self.links = Table(redis, "link", Link)

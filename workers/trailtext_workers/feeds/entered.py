@@ -23,21 +23,23 @@ def entered_closures(context: Context) -> gpd.GeoDataFrame | None:
     current = [key for key in keys if key not in ended]
     if not current:
         return None
-    return context.cached("entered-closures", tuple(current), lambda: _frame(table.many(current)))
+    return context.cached(
+        "entered-closures", tuple(current), lambda: closure_rows(table.many(current))
+    )
 
 
-def _frame(closures: list[Closure]) -> gpd.GeoDataFrame | None:
+def closure_rows(closures: list[Closure]) -> gpd.GeoDataFrame | None:
     if not closures:
         return None
     rows = [
         {
-            "id": closure.id,
+            "id": closure.row_id,
             "name": closure.name,
             "kind": CLOSURE.name,
             "extent": "stretch" if closure.stretch else _EXTENTS[shapely.get_dimensions(shape)],
             "issuer": closure.issuer,
             "observed_at": pd.Timestamp(closure.created_at).tz_convert("UTC"),
-            "ends_at": pd.Timestamp(closure.ends_at).tz_convert("UTC"),
+            "ends_at": closure.ends_at,
             "_entered": "operator",
             "_trail_id": closure.stretch and closure.stretch.trail_id,
             "_from_mile": closure.stretch and closure.stretch.from_mile,
@@ -47,4 +49,5 @@ def _frame(closures: list[Closure]) -> gpd.GeoDataFrame | None:
         for closure in closures
         for shape in [shapely.geometry.shape(closure.shape)]
     ]
-    return prepare(gpd.GeoDataFrame(rows, crs=CRS))
+    frame = gpd.GeoDataFrame(rows, crs=CRS)
+    return prepare(frame.assign(ends_at=pd.to_datetime(frame["ends_at"], utc=True)))

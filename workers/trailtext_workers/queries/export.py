@@ -11,12 +11,17 @@ from trailtext_workers.datasets.files import FORMATS
 from trailtext_workers.datasets.inputs import read
 
 LINK_LIFE = timedelta(days=1)
+_SAMPLE = "SAMPLE: made up by Trailtext, not real data"
 
 
 def answer(query: ExportDataset | ConvertLayer, context: Context) -> Export:
     dataset = read(context, query.dataset_id)
     layer, kind, token = dataset.layer, FORMATS[query.format], new_token()
-    data = kind.write(dataset.rows, layer.credit)
+    rows, credit = dataset.rows, layer.credit
+    if layer.sample:
+        # A file is renamed and its rows are copied, so each row carries the mark.
+        rows, credit = rows.assign(sample=_SAMPLE), _SAMPLE
+    data = kind.write(rows, credit)
     link = Link(
         id=token,
         scope=context.scope,

@@ -43,7 +43,10 @@ def choose(headings: Iterable[str], wanted: str | None, route: RouteFile) -> str
     if wanted:
         if found := next((h for h in headings if same_heading(h, wanted)), None):
             return found
-        raise BadInput(f"No column is called {label(wanted)!r}. There are {_quoted(headings)}.")
+        raise BadInput(
+            f"No column is called {label(wanted)!r}. There are {_quoted(headings)}.",
+            field="mileColumn",
+        )
     likely = [heading for heading in headings if is_likely(heading)]
     # Beside miles, kilometres are the same distances again.
     if any(_has(heading, _MILES) for heading in likely):
@@ -51,7 +54,7 @@ def choose(headings: Iterable[str], wanted: str | None, route: RouteFile) -> str
     if len(likely) > 1:
         route.question = (
             f"{route.name}: Which column holds the trail miles: {_quoted(likely, ' or ')}? "
-            "Name it with the mile column option (--mile-column)."
+            "Give it as the mile column (--mile-column on the command line)."
         )
     return likely[0] if len(likely) == 1 else None
 

@@ -29,7 +29,9 @@ def retrieve(source: Trail, context: Context) -> Retrieved:
         block = stretch.from_mile // _BLOCK_MILES * _BLOCK_MILES
         miles = block - AROUND_MILES, block + _BLOCK_MILES + AROUND_MILES
     return Retrieved(
-        context.cached("trail-rows", (trail, miles), lambda: _rows(trail.between(*miles)), SHARED),
+        context.cached(
+            "trail-rows", (trail, miles), lambda: trail_rows(trail.between(*miles)), SHARED
+        ),
         feature_count=1,
         place=located.place,
         title={"en": trail.name},
@@ -37,7 +39,7 @@ def retrieve(source: Trail, context: Context) -> Retrieved:
     )
 
 
-def _rows(part: Line) -> gpd.GeoDataFrame:
+def trail_rows(part: Line) -> gpd.GeoDataFrame:
     miles = part.markers[:, 0].tolist()
     columns = {
         "id": [part.id, *(f"{part.id}-{mile:g}" for mile in miles)],

@@ -72,7 +72,10 @@ def assemble(
             id_for(name), name, credit, parts, markers.rows if len(groups) == 1 else None
         )
         if marker_file is not None and len(trail.markers) < min(2, len(markers)):
-            raise BadInput(f"The mile markers do not lie along {name}, within half a mile of it.")
+            raise BadInput(
+                f"The mile markers do not lie along {name}, within half a mile of it.",
+                field="markers",
+            )
         if len(groups) == 1:
             notes += markers.check(trail)
         notes += line_warnings(trail)
@@ -90,7 +93,8 @@ def _markers(route: RouteFile, marker_file: RouteFile | None) -> Markers:
         raise BadInput(
             f"{marker_file.name} has no mile markers. They are points with a mile, km or distance "
             'column, or with names such as "Mile 12" or "12". For a column with another heading, '
-            "use the mile column option (--mile-column)."
+            "give it as the mile column (--mile-column on the command line).",
+            field="markers",
         )
     # A lone "Mile 3 spring" is a note to self, and would shift every mile of the trail.
     return markers if marker_file or len(markers) > 1 else Markers(route.name, markers.rows[:0], [])
@@ -125,7 +129,7 @@ def _chosen(request: AddTrail, lines: list[_Line]) -> list[list[_Line]]:
         return [lines]
     for wanted in request.lines:
         if not _called(lines, wanted):
-            raise BadInput(f"No line is called {label(wanted)!r}. {holds}")
+            raise BadInput(f"No line is called {label(wanted)!r}. {holds}", field="line")
     names = request.lines or [request.name or ""]
     picked = dict.fromkeys(line for wanted in names for line in _called(lines, wanted))
     if request.lines or len(picked) == 1:
@@ -133,8 +137,8 @@ def _chosen(request: AddTrail, lines: list[_Line]) -> list[list[_Line]]:
     is_one_trail = request.name or request.aliases or request.markers
     if is_one_trail or not len(lines) == len({words(x.name) for x in lines}) <= MAX_TRAILS:
         raise BadInput(
-            f"{holds} Choose the trail's lines by name with the line option, "
-            f"or take them all with {EVERY_LINE!r}."
+            f"{holds} Choose the trail's lines by name, or take them all with {EVERY_LINE!r}.",
+            field="line",
         )
     return [[line] for line in lines]
 

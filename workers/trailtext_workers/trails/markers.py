@@ -98,7 +98,7 @@ class Markers:
 def markers_in(route: RouteFile, *, is_marker_file: bool) -> Markers:
     """Beside a line, a waypoint called "1072" is as likely a junction's number as a mile."""
     if route.question:
-        raise BadInput(route.question)
+        raise BadInput(route.question, field="mileColumn")
     # Where a column gives the miles, a row that leaves it blank is not a marker.
     bare_numbers = is_marker_file and all(feature.mile is None for feature in route.features)
     found, without = [], []

@@ -33,10 +33,11 @@ def id_for(name: str) -> str:
     return ID_PREFIX + "-".join(words(name))
 
 
-def save(context: Context, trails: Sequence[Trail], aliases: Sequence[str]) -> list[UploadedTrail]:
-    """Every line is stored before any record points to it, so a failure changes nothing."""
-    table, blobs = context.runtime.tables.trails, context.runtime.blobs
-    others = list(table.scan())
+def describe(
+    context: Context, trails: Sequence[Trail], aliases: Sequence[str]
+) -> list[UploadedTrail]:
+    """The records that saving would write. Raises `BadInput` for a name that cannot be used."""
+    others = list(context.runtime.tables.trails.scan())
     # `_index` notices a change by the newest record, even if two machines' clocks disagree.
     moment = max([now(), *(other.created_at + timedelta(milliseconds=1) for other in others)])
     records = [
@@ -44,11 +45,19 @@ def save(context: Context, trails: Sequence[Trail], aliases: Sequence[str]) -> l
     ]
     for record in records:
         _check_names(record, [other for other in (*others, *records) if other.id != record.id])
+    return records
+
+
+def save(context: Context, trails: Sequence[Trail], aliases: Sequence[str]) -> list[UploadedTrail]:
+    """Every line is stored before any record points to it, so a failure changes nothing."""
+    table, blobs = context.runtime.tables.trails, context.runtime.blobs
+    records = describe(context, trails, aliases)
+    replaced = table.many([record.id for record in records])
     for record, trail in zip(records, trails, strict=True):
         blobs.put(record.blob, pack(trail))
     for record in records:
         table.put(record)
-    blobs.delete(other.blob for other in others if any(other.id == new.id for new in records))
+    blobs.delete(old.blob for old in replaced)
     return records
 
 
@@ -123,10 +132,13 @@ def _index(context: Context) -> tuple[Names, Names, list[UploadedTrail]]:
 def _check_names(record: UploadedTrail, others: Sequence[UploadedTrail]) -> None:
     taken = {words(name): other.name for other in others for name in (other.name, *other.aliases)}
     for name in (record.name, *record.aliases):
+        field = "name" if name == record.name else "alias"
         if all(word.isdigit() or word in ("the", "trail", "mile") for word in words(name)):
-            raise BadInput(f"{name!r} would not tell this trail from others. Give it a name.")
+            message = f"{name!r} would not tell this trail from others. Give it a name."
+            raise BadInput(message, field=field)
         if owner := taken.get(words(name)):
-            raise BadInput(f"{name!r} already means {owner}. Choose another, or remove that trail.")
+            message = f"{name!r} already means {owner}. Choose another, or remove that trail."
+            raise BadInput(message, field=field)
 
 
 def _record(trail: Trail, aliases: Sequence[str]) -> UploadedTrail:

@@ -1,12 +1,13 @@
 """Who a notice goes to, and sending it."""
 
 import contextlib
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import numpy as np
+import shapely
 
 from trailtext.channels import outbox
-from trailtext.errors import NotFound
+from trailtext.errors import Ambiguous, BadInput, NotCovered, NotFound
 from trailtext.queries.watches import Audience, FindAudience
 from trailtext.records.job import Job, NoticeJob
 from trailtext.records.place import Place
@@ -21,20 +22,33 @@ NOTICE_LIFE = timedelta(hours=4)
 
 
 def find_audience(query: FindAudience, context: Context) -> Audience:
+    try:
+        area = resolve(context, query.location)
+    except Ambiguous as error:
+        message = f"Several places have that name: {'; '.join(error.choices)}. Give one in full."
+        raise BadInput(message, field="location") from None
+    except (NotFound, NotCovered):
+        message = "It was not found. Give a town and its state, a trail's miles or coordinates."
+        raise BadInput(message, field="location") from None
+    scopes = audience(context, area.shape, query.radius_miles, query.since)
+    return Audience(place=area.place, scopes=scopes)
+
+
+def audience(
+    context: Context, shape: shapely.Geometry, radius_miles: float, since: datetime
+) -> list[str]:
     """Those whose watch reaches the area, and those who were answered about a place in it."""
-    tables, area = context.runtime.tables, resolve(context, query.location)
+    tables = context.runtime.tables
     live = (watch for watch in tables.watches.scan(state="active") if watch.is_live)
     interests = [(watch.scope, watch.place, watch.radius_miles) for watch in live]
-    earlier = set(tables.layers.keys(query.since))
+    earlier = set(tables.layers.keys(since))
     for layer in tables.layers.many([k for k in tables.layers.keys(None) if k not in earlier]):
         interests += [(layer.scope, layer.place, 0.0)] if layer.place and layer.turn_id else []
     reachable = set()
     for reader in tables.conversations.scan():
         reachable |= {reader.id} if reader.address and reader.via else set()
-        if reader.place and reader.place_at and reader.place_at >= query.since:
+        if reader.place and reader.place_at and reader.place_at >= since:
             interests.append((reader.id, reader.place, 0))
-    for standing in ("opted_out", "blocked"):
-        reachable -= set(context.runtime.senders.marked(standing))
 
     places = {_name(place): place for scope, place, _ in interests if scope in reachable}
     shapes = {}
@@ -44,14 +58,18 @@ def find_audience(query: FindAudience, context: Context) -> Audience:
             shapes[name] = rebuild(context, place).shape
     miles: dict[tuple[object, ...], float] = {}
     if shapes:
-        gaps = ruler_for(area.shape).measure(np.array(list(shapes.values()), dtype=object))
+        gaps = ruler_for(shape).measure(np.array(list(shapes.values()), dtype=object))
         miles = dict(zip(shapes, gaps.miles.tolist(), strict=True))
     scopes = {
         scope
         for scope, place, reach_miles in interests
-        if miles.get(_name(place), np.inf) <= query.radius_miles + reach_miles
+        if miles.get(_name(place), np.inf) <= radius_miles + reach_miles
     }
-    return Audience(place=area.place, scopes=sorted(scopes & reachable))
+    readers, senders = (
+        tables.conversations.many(sorted(scopes & reachable)),
+        context.runtime.senders,
+    )
+    return [reader.id for reader in readers if not senders.standing(reader.id, reader.address)]
 
 
 def announce(runtime: Runtime, job: Job) -> None:

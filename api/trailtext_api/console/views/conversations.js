@@ -1,57 +1,75 @@
 // Who has texted, what they were told, and blocking or erasing them.
 
 import { get, path, post } from "../api.js";
-import { fill, h } from "../dom.js";
+import { h } from "../dom.js";
 import { when } from "../format.js";
+import { entry, formWithResult } from "../forms.js";
 import { conversationLink, traceLink } from "../service.js";
-import { action, badge, card, empty, facts, field, form, heading, hint, listing, loaded, table } from "../widgets.js";
+import { action, badge, card, excerpt, facts, heading, hint, listing, loaded, table } from "../widgets.js";
 
-const BLOCKING = "Block this number? It will get no answer, not even to an emergency, and its watches end.";
-const ERASING = "Erase this person's texts, positions, maps and watches? This cannot be undone.";
+const blocking = (name) => `Block ${name} on every channel? It will get no answer, not even to an emergency, and its watches end.`;
+const erasing = (name) => `Erase the texts, positions, maps and watches of ${name}? This cannot be undone.`;
+
+const badges = (...states) => states.some(Boolean) && h("div.badges", [...new Set(states.filter(Boolean))].map(badge));
 
 const COLUMNS = {
-  Sender: (each) => [conversationLink(each.id, each.address ?? each.id), !each.via && hint("not by SMS")],
-  "Last text": (each) => each.history.at(-1)?.text ?? "–",
+  Sender: (each) => [conversationLink(each.id, each.address ?? each.id), !each.via && hint("not by SMS"), badges(each.standing)],
+  "Last text": ({ lastText, hasEmergency }) => [
+    badges(hasEmergency && "emergency", lastText?.concern, lastText?.undelivered && "not_delivered"),
+    lastText ? excerpt(lastText.text || "(no words)") : "–",
+  ],
   Place: (each) => each.place?.name ?? "–",
   Active: (each) => when(each.activeAt),
 };
 
+export const undelivered = (turn) => turn.undelivered && h("div.error", badge("not_delivered"), " ", turn.undelivered.replace(/^Not delivered: (.)/, (_, first) => first.toUpperCase()));
+
+export const replyCell = (turn) => (turn.reply ? [undelivered(turn), excerpt(turn.reply.body)] : [badge(turn.state), hint(turn.note)]);
+
 export function conversations() {
-  const unblock = (sender) => post("/people/unblock", { conversationId: sender.conversationId }).then(blocked.reload);
+  const recent = listing("/conversations", {}, COLUMNS, "Nobody has texted yet.");
+  const change = async (verb, who) => {
+    await post(`/people/${verb}`, who);
+    if (found.hasChildNodes()) finder.requestSubmit();
+    await Promise.all([recent.reload(), blocked.reload()]);
+  };
   const blockedColumns = {
-    Sender: (sender) => sender.address ?? [h("code", sender.conversationId), hint("Only a hash of the number is kept.")],
-    "": (sender) => action("Unblock", () => unblock(sender)),
+    Sender: (sender) =>
+      sender.address ?? [h("code", sender.conversationId), hint("Only a hash is kept. Find a number above to see whether it is this one.")],
+    "": ({ conversationId }) => action("Unblock", () => change("unblock", { conversationId })),
   };
   const blocked = listing("/people/blocked", {}, blockedColumns, "Nobody is blocked.");
-  const found = h("div.stack", { "aria-live": "polite" });
-  const find = async ({ number }) => {
-    const { items } = await post("/people/find", { number });
-    const block = () => post("/people/block", { number }).then(() => fill(found)).then(blocked.reload);
-    const nothing = [empty("That number has no conversation."), action("Block", block, { confirm: BLOCKING })];
-    fill(found, items.length ? table(COLUMNS, items) : nothing);
-  };
-  const number = h("input", { name: "number", type: "tel", required: true, autocomplete: "off" });
-  return [
-    heading("Conversations", "Most recently active first."),
-    card(null, form("Find", find, field("Phone number", number)), found),
-    card("Recent", listing("/conversations", {}, COLUMNS, "Nobody has texted yet.")),
-    card("Blocked", blocked),
-  ];
+
+  async function find(given) {
+    const { items, number, standing } = await post("/people/find", given);
+    const control =
+      standing === "blocked"
+        ? action("Unblock", () => change("unblock", { number }))
+        : action("Block", () => change("block", { number }), { confirm: blocking(number) });
+    return [
+      h("div.row", h("strong", number), standing && badge(standing), control),
+      items.length ? table(COLUMNS, items) : hint("That number has no conversation."),
+    ];
+  }
+
+  const [finder, found] = formWithResult("Find", find, entry("Phone number", h("input", { name: "number", type: "tel", required: true, autocomplete: "off" })));
+  return [heading("Conversations", "Most recently active first."), card(null, finder, found), card("Recent", recent), card("Blocked", blocked)];
 }
 
 export function conversation(id) {
   const turns = {
-    Text: (turn) => [h("div.quoted", turn.text || "(no words)"), hint(when(turn.createdAt))],
-    Reply: (turn) => (turn.reply ? h("div.quoted", turn.reply.body) : [badge(turn.state), hint(turn.note)]),
+    Text: (turn) => [badges(turn.concern), excerpt(turn.text || "(no words)"), hint(when(turn.createdAt))],
+    Reply: replyCell,
     "": (turn) => traceLink(turn.id),
   };
   return loaded(async (reload) => {
     const person = await get(path`/conversations/${id}`);
+    const name = person.address ?? person.id;
     const change = (verb) => post(`/people/${verb}`, { conversationId: id });
     const known = facts({
       Standing: person.standing && badge(person.standing),
       Device: person.device + (person.textOnly ? ", no pictures" : ""),
-      Language: { en: "English", es: "Spanish" }[person.language],
+      Language: new Intl.DisplayNames("en", { type: "language" }).of(person.language),
       "Last place": person.place?.name,
       Active: when(person.activeAt),
     });
@@ -59,13 +77,9 @@ export function conversation(id) {
       "div.row",
       person.standing === "blocked"
         ? action("Unblock", () => change("unblock").then(reload))
-        : action("Block", () => change("block").then(reload), { confirm: BLOCKING }),
-      action("Erase", () => change("erase").then(() => (location.hash = "#/conversations")), { confirm: ERASING }),
+        : action("Block", () => change("block").then(reload), { confirm: blocking(name) }),
+      action("Erase", () => change("erase").then(() => (location.hash = "#/conversations")), { confirm: erasing(name) }),
     );
-    return [
-      heading(person.address ?? person.id),
-      card(null, known, controls),
-      card("Texts", listing("/turns", { scope: id }, turns, "No text is kept.")),
-    ];
+    return [heading(name), card(null, known, controls), card("Texts", listing("/turns", { scope: id }, turns, "No text is kept."))];
   });
 }

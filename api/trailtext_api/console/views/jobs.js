@@ -4,7 +4,7 @@ import { path, post } from "../api.js";
 import { h } from "../dom.js";
 import { seconds, when } from "../format.js";
 import { flowerLink, traceLink } from "../service.js";
-import { action, badge, card, filter, heading, hint, listing } from "../widgets.js";
+import { action, badge, card, filter, heading, hint, listing, search } from "../widgets.js";
 
 const STATES = ["failed", "queued", "running", "waiting", "done"];
 const KINDS = ["retrieve", "query", "render", "send", "refresh"];
@@ -20,9 +20,9 @@ export function jobColumns(reload) {
   };
 }
 
-export function jobs() {
-  const filters = {};
+export function jobs(turnId) {
+  const filters = { turnId };
   const list = listing("/jobs", filters, jobColumns(() => list.reload()), "No job fits.");
-  const menus = [filter("State", STATES, filters, "state", list), filter("Kind", KINDS, filters, "kind", list)];
-  return [heading("Jobs", "Newest first."), card(null, h("div.row", menus), list)];
+  const menus = [filter("State", STATES, filters, "state", list), filter("Kind", KINDS, filters, "kind", list), search("Turn ID", filters, "turnId", list)];
+  return [heading("Jobs", "Newest first. A trace links to its own turn's jobs."), card(null, h("div.row", menus), list)];
 }

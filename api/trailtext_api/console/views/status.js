@@ -1,37 +1,79 @@
 // Whether all is well: incidents, queues, spend and each feed's age.
 
 import { get, path, post } from "../api.js";
-import { h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { count, span, usd, when } from "../format.js";
 import { overview } from "../service.js";
-import { action, badge, card, empty, facts, heading, hint, loaded, table } from "../widgets.js";
+import { action, badge, callout, card, empty, facts, heading, hint, table } from "../widgets.js";
 
 const REFRESH_MS = 10_000;
 const ORDER = ["unavailable", "stale", "fresh", "idle"];
 const ACCOUNTS = { model: "Model today", sms: "SMS today" };
 
 export function status() {
-  const box = loaded(async (reload) => {
-    const [state, feeds] = await Promise.all([overview(), get("/feeds", { limit: 200 })]);
-    return [
-      verdict(state),
-      tiles(state),
-      h("div.pair", card("Queues", queues(state)), card("Set-up", setUp(state))),
-      card("Feeds", feedTable(feeds.items, reload)),
-    ];
-  });
+  const age = h("span");
+  const warning = h("div.stack", { role: "alert" });
+  const box = h("div.stack", h("p.loading", { role: "status" }, "Loading…"));
+  const controls = new Map();
+  let [updatedAt, askedAt, latest, fault] = [null, 0, 0, null];
+
+  async function reload() {
+    const mine = ++latest;
+    askedAt = Date.now();
+    try {
+      const [state, feeds] = await Promise.all([overview(), get("/feeds", { limit: 200 })]);
+      if (mine !== latest) return;
+      keepingFocus(box, () =>
+        fill(
+          box,
+          verdict(state),
+          tiles(state),
+          h("div.pair", card("Queues", queues(state)), card("Set-up", setUp(state))),
+          card("Feeds", feedTable(feeds.items, controls, reload)),
+        ),
+      );
+      [updatedAt, fault] = [Date.now(), null];
+    } catch (error) {
+      if (!updatedAt || Date.now() - updatedAt > REFRESH_MS) fault = error.message;
+      if (!updatedAt) fill(box);
+    }
+    showAge();
+  }
+
+  function showAge() {
+    const ageMs = Date.now() - updatedAt;
+    const isOld = Boolean(fault || (updatedAt && ageMs > 2 * REFRESH_MS));
+    const problem = isOld ? `This page is out of date. ${fault ?? "The service is not answering."}` : "";
+    fill(age, updatedAt && `Updated ${span(ageMs / 1000)} ago. `);
+    if (warning.textContent !== problem) fill(warning, isOld && callout("bad", problem));
+    box.classList.toggle("outdated", isOld);
+  }
+
   const timer = setInterval(() => {
-    if (!box.isConnected) clearInterval(timer);
-    // Redrawing would take the keyboard's place away, or a working button with it.
-    else if (!document.hidden && !box.querySelector(":focus-visible, :disabled")) box.reload();
-  }, REFRESH_MS);
-  return [heading("Status", "Updates by itself every 10 seconds."), box];
+    if (!box.isConnected) return clearInterval(timer);
+    showAge();
+    if (!document.hidden && Date.now() - askedAt >= REFRESH_MS) reload();
+  }, 1000);
+  reload();
+  return [heading("Status", [age, "It updates every 10 seconds."]), warning, box];
 }
 
-function verdict({ incidents, objectStore }) {
+/** Redrawing would otherwise take the keyboard's place away. */
+function keepingFocus(box, redraw) {
+  const focused = box.contains(document.activeElement) && document.activeElement;
+  redraw();
+  if (!focused) return;
+  const twin = focused.isConnected ? focused : [...box.querySelectorAll("a")].find((link) => link.href === focused.href);
+  twin?.focus({ preventScroll: true });
+}
+
+function verdict({ incidents, objectStore, toReview }) {
   const faults = incidents.map((incident) => incident.detail);
   if (!objectStore) faults.unshift("The object store is not answering, so fire data and maps cannot be stored or read.");
-  if (!faults.length) return h("div.callout.good", h("strong", "Nothing needs your attention."));
+  if (toReview.emergency) {
+    faults.unshift(h("a", { href: "#/review" }, `${count(toReview.emergency, "emergency text has", "emergency texts have")} not been reviewed.`));
+  }
+  if (!faults.length) return h("div.callout.good.calm", h("strong", "Nothing needs your attention."));
   const summary = `${count(faults.length, "thing needs", "things need")} your attention`;
   return h("div.callout.bad", h("strong", summary), h("ul", faults.map((fault) => h("li", fault))));
 }
@@ -48,6 +90,7 @@ function tiles(state) {
   return h(
     "div.tiles",
     tile("Waiting for an answer", state.inbox.normal + state.inbox.urgent, hint(`${state.inbox.urgent} urgent`)),
+    tile("Texts to review", Object.values(state.toReview).reduce((sum, each) => sum + each), h("a", { href: "#/review" }, "Review them")),
     tile("Failed deliveries", state.failedDeliveries, h("a", { href: "#/deliveries" }, "See deliveries")),
     state.spend.map(spent),
   );
@@ -70,15 +113,22 @@ const setUp = (state) =>
     Data: state.sample ? "Sample: every fire is made up" : "Live",
   });
 
-function feedTable(feeds, reload) {
+function feedTable(feeds, controls, reload) {
   if (!feeds.length) return empty("No feed has been listed yet. A refresh worker does that when it starts.");
   const refresh = (feed) => post(path`/feeds/${feed.id}/refresh`).then(reload);
+  // A feed's buttons outlive each redraw, so that one which is working or has the focus stays as it is.
+  const buttons = (feed) => {
+    const key = `${feed.id} ${canAccept(feed) && feed.receivedCount}`;
+    if (!controls.has(key)) controls.set(key, h("div.row", accept(feed, reload), action("Refresh", () => refresh(feed))));
+    return controls.get(key);
+  };
+  const failed = (feed) => (feed.health === "idle" ? hint(`The last try failed: ${feed.error}`) : h("div.error", feed.error));
   const columns = {
-    Feed: (feed) => [h("strong", feed.id), hint(feed.title), feed.error && h("div.error", feed.error), doubt(feed)],
-    Health: (feed) => [badge(feed.health), feed.health === "idle" && hint("not needed yet")],
+    Feed: (feed) => [h("strong", feed.id), hint(feed.title), feed.error && failed(feed), doubt(feed)],
+    Health: (feed) => [badge(feed.doubt && feed.health === "stale" ? "doubted" : feed.health), feed.health === "idle" && hint("not needed yet")],
     Age: (feed) => (feed.ageSeconds === null ? "–" : [span(feed.ageSeconds), hint(`stale after ${span(feed.staleAfterS)}`)]),
     Records: (feed) => [feed.recordCount?.toLocaleString() ?? "–", flaws(feed).map((flaw) => hint(flaw))],
-    "": (feed) => h("div.row", action("Refresh", () => refresh(feed)), accept(feed, reload)),
+    "": buttons,
   };
   const worstFirst = (a, b) => ORDER.indexOf(a.health) - ORDER.indexOf(b.health) || a.id.localeCompare(b.id);
   return table(columns, feeds.toSorted(worstFirst));
@@ -95,9 +145,10 @@ const flaws = (feed) => [
   ...Object.entries(feed.badRows).map(([fault, rows]) => `${rows.toLocaleString()} with ${fault}`),
 ];
 
+const canAccept = (feed) => Boolean((feed.doubt && feed.doubt.kind !== "frozen") || feed.unlistedCount);
+
 function accept(feed, reload) {
-  const isDoubted = feed.doubt && feed.doubt.kind !== "frozen";
-  if (!isDoubted && !feed.unlistedCount) return null;
+  if (!canAccept(feed)) return null;
   const confirm =
     `Believe that ${feed.id} (${feed.title}) now holds ${count(feed.receivedCount, "record")}? ` +
     "Senders will no longer be told of those that it has dropped. Check with the agency first.";
