@@ -142,3 +142,25 @@ def test_a_limit_is_told_once_and_never_stops_an_emergency(
     assert "NOT an all-clear" in refusal
     assert "NO ONE has been alerted" in emergency
     assert "911" in advice
+
+
+def test_a_failed_refresh_of_an_idle_feed_raises_no_alarm(admin, mirror):
+    idle = next(f["id"] for f in admin.get("/admin/feeds").json()["items"] if f["health"] == "idle")
+    mirror.reset()
+    feed = admin.post(f"/admin/feeds/{idle}/refresh").json()
+    assert feed["error"] and (feed["health"], feed["scheduled"]) == ("idle", False)
+    assert f"feed:{idle}" not in [
+        i["key"] for i in admin.get("/admin/overview").json()["incidents"]
+    ]
+
+
+def test_texts_that_were_not_understood_are_listed_and_others_are_not(stack, admin, new_sender):
+    for words, concern in [
+        ("what is the best recipe for banana bread", "not_understood"),
+        ("fires near Zzyzzogeton", "not_understood"),
+        ("fires near Bend, OR", None),
+        ("what can you do", None),
+        ("HELP", None),
+    ]:
+        turn_id = stack.ask(new_sender(), words)["turnId"]
+        assert admin.get(f"/admin/turns/{turn_id}").json()["concern"] == concern, words

@@ -14,6 +14,7 @@ BODIES = {
     "/admin/people/find": {"number": "+12025550198"},
     "/admin/people/unblock": {"conversationId": "x"},
     "/admin/closures": CLOSURE | {"trail": "PCT", "fromMile": 1, "toMile": 2},
+    "/admin/watches/search": {"text": "Bend", "state": "active"},
     "/admin/notices": {"location": "Bend, OR", "text": "x", "radiusMiles": 1, "hours": 1},
     "/admin/tools/retrieve_wildfire_layer?scope=fuzz": {"location": "Bend, OR", "radiusMiles": 1},
 }

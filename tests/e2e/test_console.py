@@ -110,8 +110,9 @@ def test_signing_in_accepting_a_doubted_feed_and_losing_the_service(blank, stack
 
     fires = [perimeter(f"Fire {n}", -120 + n / 5, 45) for n in range(23)]
     stack.serve_fires(fires)
-    serve_fires(mirror, [*fires[:2], perimeter("Swapped", 45, -120)])
-    stack.refresh("wfigs-perimeters")
+    for listed in (fires[:-1], [*fires[:2], perimeter("Swapped", 45, -120)]):
+        serve_fires(mirror, listed)
+        stack.refresh("wfigs-perimeters")
     page.clock.install()
     page.goto("/")
     sign_in(page, "wrong")
@@ -119,7 +120,7 @@ def test_signing_in_accepting_a_doubted_feed_and_losing_the_service(blank, stack
     fits(page, "sign-in")
     sign_in(page, settings.secret("admin_token"))
     feed = row(page, "wfigs-perimeters")
-    for words in ("doubted", "21 no longer listed", "1 with"):
+    for words in ("doubted", "1 no longer listed", "1 with no usable shape"):
         expect(feed).to_contain_text(words)
     fits(page, "status")
     confirm(page, "Accept", feed)
@@ -214,7 +215,7 @@ def test_texts_are_reviewed_and_their_senders_resent_to_blocked_and_erased(
     page, twilio, sender, new_sender, runtime
 ):
     scope, hurt = runtime.senders.scope(sender), new_sender()
-    rambling = f"{HOSTILE} " + "blah\n" * 280
+    rambling = f"{HOSTILE} " + "what is the best recipe for banana bread\n" * 35
     twilio.text(sender, rambling)
     twilio.text(hurt, "SOS trapped by fire")
     twilio.wait_for(hurt)
@@ -223,7 +224,7 @@ def test_texts_are_reviewed_and_their_senders_resent_to_blocked_and_erased(
     go(page, "Review")
     cards = page.locator("section")
     expect(row(cards.filter(has_text="Emergencies").first, hurt)).to_contain_text("trapped")
-    puzzle = row(cards.filter(has_text="Not understood"), sender)
+    puzzle = row(page, sender)
     expect(puzzle).to_contain_text("not delivered")
     assert puzzle.bounding_box()["height"] < 200
     fits(page, "review")

@@ -5,12 +5,14 @@ from datetime import timedelta
 import pytest
 from pydantic import SecretStr
 
+from trailtext.reading.inbound import read_text
 from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
 from trailtext.records.feed import FeedStatus
 from trailtext.records.message import Message
+from trailtext.records.notice import Notice
 from trailtext.records.place import Place
-from trailtext.records.turn import Turn
+from trailtext.records.turn import Reply, Turn
 from trailtext.records.watch import Watch
 
 HIKER, OTHER = "+12025550101", "+12025550102"
@@ -137,3 +139,95 @@ def test_the_overview_says_what_is_down_and_what_is_waiting(open_api, runtime):
     assert {"account": "model", "usd": 0, "budgetUsd": 25} in state["spend"]
     assert "workers:render" in [incident["key"] for incident in state["incidents"]]
     assert (state["objectStore"], state["operatorTexts"], state["model"]) == (False, False, None)
+
+
+@pytest.mark.parametrize("channel", ["", "whatsapp:", "operator:"])
+def test_a_block_covers_the_number_on_every_channel_and_is_lifted_by_number(
+    api, runtime, person, channel
+):
+    def standings():
+        return {runtime.senders.standing(scope, address) for scope, address in channels.items()}
+
+    forms = {HIKER: HIKER, f"whatsapp:{HIKER}": f"whatsapp:{HIKER}", f"operator:{HIKER}": HIKER}
+    channels = {runtime.senders.scope(form): address for form, address in forms.items()}
+    scope, other = person(forms[channel + HIKER], channel + HIKER), person(OTHER)
+    api.post("/admin/people/block", json={"conversationId": scope})
+    assert standings() == {"blocked"} and runtime.senders.standing(other, OTHER) is None
+    assert runtime.tables.watches.require(scope).state == "blocked"
+    assert [each["address"] for each in api.get("/admin/people/blocked").json()["items"]] == [HIKER]
+    api.post("/admin/people/erase", json={"conversationId": scope})
+    found = api.post("/admin/people/find", json={"number": "202 555 0101"}).json()
+    assert (found["items"], found["number"], found["standing"]) == ([], HIKER, "blocked")
+    api.post("/admin/people/unblock", json={"number": HIKER})
+    assert standings() == {None}
+
+
+def test_the_last_text_is_of_any_kind_and_an_emergency_stands_out_until_reviewed(
+    api, runtime, person
+):
+    def shown():
+        (found,) = api.get("/admin/conversations").json()["items"]
+        return found["lastText"]["text"], found["hasEmergency"]
+
+    def listed(**filters):
+        return [turn["text"] for turn in api.get("/admin/turns", params=filters).json()["items"]]
+
+    scope = person(HIKER)
+    for text in ("SOS", "STOP"):
+        fields = {"scope": scope, "address": HIKER, "state": "silent", "inbound": read_text(text)}
+        runtime.tables.turns.put(Turn(id=text, text=text, **fields))
+        assert shown() == (text, True)
+    assert listed(toReview="emergency") == ["SOS"]
+    assert api.get("/admin/overview").json()["toReview"]["emergency"] == 1
+    api.post("/admin/turns/SOS/review")
+    assert (shown(), listed(toReview="emergency")) == (("STOP", False), [])
+    assert listed(concern="emergency") == ["SOS"]
+    api.post("/admin/turns/SOS/review", json={"reviewed": False})
+    assert listed(toReview="emergency") == ["SOS"]
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        (30001, "queue"),
+        (30002, "suspended"),
+        (30004, "blocks"),
+        (30036, "too old"),
+        (12300, "in place of the map"),
+        (99999, "error log"),
+    ],
+)
+def test_a_failed_reply_is_marked_in_words_until_its_copy_goes(api, runtime, code, words):
+    def trace():
+        found = api.get("/admin/turns/t").json()
+        first, failed = found["deliveries"][0], api.get("/admin/overview").json()
+        return (
+            found["undelivered"],
+            first["resentState"],
+            first["canRetry"],
+            failed["failedDeliveries"],
+        )
+
+    reply = Reply(body="Alder Fire 3mi E", author="template")
+    runtime.tables.turns.put(Turn(id="t", scope="hiker", text="hi", address=HIKER, reply=reply))
+    runtime.tables.messages.put(message("m", state="failed", error_code=code, turn_id="t"))
+    why, *rest = trace()
+    assert words in why and rest == [None, True, 1]
+    api.post("/admin/deliveries/m/retry")
+    runtime.tables.messages.set("m-again", state="delivered")
+    assert trace() == (None, "delivered", False, 0)
+
+
+def test_watches_name_their_owners_and_are_found_by_place_or_number(api, person):
+    person(HIKER), person(OTHER)
+    for text, owners in [("bend", [OTHER, HIKER]), ("(202) 555-0101", [HIKER]), ("Etna", [])]:
+        found = api.post("/admin/watches/search", json={"text": text}).json()["items"]
+        assert [watch["address"] for watch in found] == owners
+
+
+def test_of_two_previews_of_one_notice_only_one_can_be_sent(api, runtime):
+    same = {"place": BEND, "radius_miles": 9, "bodies": {"en": {"phone": "Go."}}, "audience": []}
+    for name in ("a", "b"):
+        notice = Notice(id=name, count=1, send_by=now() + timedelta(hours=1), **same)
+        runtime.tables.notices.put(notice)
+    assert [api.post(f"/admin/notices/{name}/send").status_code for name in "ab"] == [202, 409]

@@ -36,7 +36,7 @@ def read(
             raise BadInput("The KML only links to data elsewhere. Export the data itself.")
         distances.read_fields(route, mile_column, as_markers=as_markers)
     except BadInput as error:
-        raise type(error)(f"{route.name}: {error}") from None
+        raise type(error)(f"{route.name}: {error}", field=error.field) from None
     return route
 
 

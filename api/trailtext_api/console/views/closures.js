@@ -104,7 +104,7 @@ function closureEditor(old, close, reloadList) {
 
 function previewCard({ closure, mapUrl, watchers, warnings }, save) {
   const { stretch } = closure;
-  const texted = watchers ? `Saving texts ${people(watchers)} whose watch reaches it.` : "Saving texts nobody.";
+  const texted = watchers ? `When you save it, ${people(watchers)} watching that area will be texted.` : "No watcher will be texted.";
   const confirm = warnings.length > 0 && [`Close ${stretch ? where(closure) : "this shape"}?`, ...warnings, texted];
   const summary = facts({
     Closure: closure.name,

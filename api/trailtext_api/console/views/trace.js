@@ -66,7 +66,7 @@ function figures({ reply, timings, usage, cost }) {
 }
 
 const STATEMENT_COLUMNS = {
-  Statement: (each) => [h(each.fate === "dropped" ? "div.quoted.unsent" : "div.quoted", each.text), hint(kindOf(each))],
+  Words: (each) => [h(each.fate === "dropped" ? "div.quoted.unsent" : "div.quoted", each.text), hint(kindOf(each))],
   Outcome: (each) => [badge(each.fate), hint(each.why)],
 };
 

@@ -79,7 +79,7 @@ function previewCard({ trails: found, notes, replaces, mapUrl }, save) {
     "div.stack",
     found.map(summary),
     [...replaced, ...notes].map((note) => callout("warn", note)),
-    h("p", "This is not saved yet. Check that the miles on the map are the ones that hikers use, and run the same way."),
+    h("p", "This is not saved yet. Check that the miles on the map are the ones that hikers use, and run the same way. If they are not, add a file of mile markers."),
     action(found.length > 1 ? `Save ${found.length} trails` : "Save trail", save, { tone: "primary" }),
   );
   return card("Preview", h("div.preview", previewMap(mapUrl, "The trail and its miles on a map"), words));
