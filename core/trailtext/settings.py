@@ -25,6 +25,8 @@ _LAUNCHER_NAMES = (
     "REDIS_PASSWORD FLOWER_PASSWORD API_PORT FLOWER_PORT REDIS_IMAGE MINIO_IMAGE BUILD_MAPLIBRE "
     "BUILD_PLUGINS"
 )
+_SOURCE_PREFIX = PREFIX + "SOURCE_"
+_NEAR_MISS = _SOURCE_PREFIX + "FILE"
 
 
 def _bare(name: str) -> AliasChoices:
@@ -256,6 +258,14 @@ class Settings(BaseSettings):
             raise Misconfigured(f"{self.variable(field)} is not set.")
         return value.get_secret_value()
 
+    def source_secret(self, variable: str) -> str:
+        """A key for an added source. The prefix keeps our own secrets from going to a service."""
+        if not variable.startswith(_SOURCE_PREFIX):
+            raise Misconfigured(f"{variable} must be renamed to start with {_SOURCE_PREFIX}.")
+        if (value := _source_secrets(self.data_dir).get(variable.upper())) is None:
+            raise Misconfigured(f"{variable} is not set.")
+        return value
+
     @property
     def has_twilio(self) -> bool:
         return bool(self.twilio_account_sid and self.twilio_auth_token)
@@ -315,7 +325,13 @@ def validated(given: Mapping[str, Given]) -> Settings:
 def misspelt(given: Mapping[str, Given]) -> list[str]:
     """A sentence about each variable that seems meant as a setting but is not one."""
     known = [*fields_by_variable(), *(PREFIX + name for name in _LAUNCHER_NAMES.split())]
+    known += [name for name in given if name.startswith(_SOURCE_PREFIX) and name != _NEAR_MISS]
     return list(unknown_names(given, known))
+
+
+@functools.cache
+def _source_secrets(data_dir: Path) -> dict[str, str]:
+    return {n: value for n, (value, _) in gather(data_dir).items() if n.startswith(_SOURCE_PREFIX)}
 
 
 def load_settings(data_dir: Path | None = None) -> Settings:

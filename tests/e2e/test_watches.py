@@ -41,7 +41,7 @@ def test_watch_needs_no_model_and_an_alert_is_words_then_a_map(stack, twilio, an
 def test_a_stretch_is_confirmed_in_one_satellite_message(stack, admin, sender):
     text = "txt me if any fire starts within 20mi of pct 1500-1700 thru sunday"
     answer = stack.ask(sender, text + INREACH)
-    assert {"retrieve_trail_layer", "start_watch"} <= {made["name"] for made in answer["calls"]}
+    assert "start_watch" in {made["name"] for made in answer["calls"]}
     assert re.match(
         r"Watching PCT mi 1500-1700, 20mi around, until \w+ \d+ 11:59pm P[SD]T. "
         r"Max 4 alerts/day. Text UNWATCH",

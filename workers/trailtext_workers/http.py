@@ -46,6 +46,7 @@ class Http:
         *,
         form: Mapping[str, str] | None = None,
         headers: Mapping[str, str] | None = None,
+        secret_headers: Mapping[str, str] | None = None,
         accept: Collection[int] = (200,),
         timeout_s: float | None = None,
         deadline_s: float | None = None,
@@ -53,7 +54,8 @@ class Http:
         """GET, or POST when there is a form. Any status not accepted is `Unavailable`.
 
         `timeout_s` limits each silence. `deadline_s` limits the whole exchange, and is four times
-        as long unless it is given.
+        as long unless it is given. With `secret_headers` no redirect is followed, since it would
+        take them to another host.
         """
         self.before_request(url)
         host = urlsplit(url).hostname or "The service"
@@ -68,7 +70,8 @@ class Http:
                     self._settings.mirrored(url),
                     params=params,
                     data=form,
-                    headers=headers,
+                    headers={**(headers or {}), **(secret_headers or {})},
+                    allow_redirects=not secret_headers,
                     timeout=(min(5, silence_s, deadline_s), silence_s),
                     stream=True,
                 ) as reply,

@@ -220,7 +220,9 @@ def _added_kinds(site: Site, facts: Facts) -> Iterator[Choice]:
     built_in = {kind.name for kind in BUILT_IN}
     for name in dict.fromkeys(h.kind for h in site.hazards if h.kind not in built_in):
         kind = facts.kinds[name]
-        hazards = sorted(site.of_kind(kind), key=lambda h: (not is_in_the_way(h), h.miles))
+        hazards = sorted(
+            site.of_kind(kind), key=lambda h: (not is_in_the_way(h), h.miles, -(h.severity or 0))
+        )
         first = hazards[0]
         if first.miles <= CLOSE_MILES or is_in_the_way(first) or facts.asks_about(kind):
             yield first, Rank.HEAT if kind.rank < WILDFIRE.rank else Rank.CLOSURE, Need.MUST

@@ -60,6 +60,11 @@ def _verdicts(data_dir: Path | None, text: bool) -> Iterator[tuple[str, Verdict]
     for verdict in (*configuration.origins(given), *configuration.review(settings, given)):
         yield "settings", verdict
     try:
+        sources(settings.model_copy(update={"sources_file": None}))
+    except Misconfigured as error:
+        yield "plug-ins", Verdict("FAIL", str(error), "Mend or uninstall it, and run this again.")
+        return
+    try:
         sources(settings)
     except Misconfigured as error:
         yield "sources file", Verdict("FAIL", str(error), "Correct the file: see docs/sources.md.")

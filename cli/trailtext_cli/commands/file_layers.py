@@ -12,6 +12,7 @@ import shapely
 import typer
 
 from trailtext.errors import BadInput
+from trailtext.hazards import PLANNED_BURN, WILDFIRE
 from trailtext.locales import ENGLISH, say
 from trailtext.records.layer import Layer
 from trailtext.sources.base import Source
@@ -106,7 +107,7 @@ def _with_fire_columns(frame: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
 
     if field("IncidentName").isna().all():
         return frame
-    kinds = np.where(field("IncidentTypeCategory") == "RX", "planned_burn", "wildfire")
+    kinds = np.where(field("IncidentTypeCategory") == "RX", PLANNED_BURN.name, WILDFIRE.name)
     sizes = [numbers(field("IncidentSize", "DailyAcres")), numbers(field("Acres_AutoCalc"))]
     times = field("PolygonDateTime", "ModifiedOnDateTime_dt")
     written = pd.to_datetime(times.astype(str), utc=True, errors="coerce", format="ISO8601")

@@ -38,7 +38,7 @@ def up(
     settings = load_settings(data_dir)
     for field in sorted({"redis_url", "s3_url"} & settings.model_fields_set):
         _warn(f"Ignoring {settings.variable(field)}: this command runs its own stores.")
-    sources(settings)  # a fault in the operator's file is told once, before anything starts
+    sources(settings)  # a faulty source or plug-in is told once, before anything starts
     env = configured(data_dir)
     stack = Stack(
         data_dir or settings.data_dir, port=port, sample=sample, inherit=env, report=_warn

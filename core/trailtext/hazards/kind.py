@@ -41,6 +41,12 @@ class HazardKind:
     check_miles: float | None = 30
     """How far around every place answered it is looked for, asked about or not. None if the
     place check leaves it out."""
+    minor_below: float | None = None
+    """One whose `severity` is lower is told only to someone who asks about this kind."""
+    statuses: dict[str, Words] = field(default_factory=dict)
+    """How each value of `status` is told. Any other is quoted as the source gives it."""
+    advice: Words | None = None
+    """A sentence that follows one, room permitting."""
     source: str = ""
     """The name of the source that fetches it. The registry fills this and `tool` for a kind
     that a source declares."""

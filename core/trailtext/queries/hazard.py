@@ -87,6 +87,8 @@ class Hazard(Value):
     """How many heat points the entry stands for. Its distance and time are the nearest one's."""
     status: str | None = None
     """In the issuer's words: "Evacuation Order", "Out of Control"."""
+    severity: float | None = None
+    """On its own source's scale, on which higher is worse."""
     issuer: str | None = None
     observed_at: AwareDatetime | None = None
     level: Level | None = None

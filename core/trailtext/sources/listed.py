@@ -1,41 +1,36 @@
 """A `retrieve_*` tool for each source in the operator's file."""
 
-from collections.abc import Sequence
 from functools import cache
 from typing import ClassVar
 
-from trailtext import hazards
 from trailtext.errors import Misconfigured
 from trailtext.settings import Settings
-from trailtext.sources.base import AreaSource, Source
+from trailtext.sources.added import AddedSource
 from trailtext.sources.listed_style import default_style
 from trailtext.sources.listing import Listing, listings
-from trailtext.style import Words
 
-_RESERVED = {kind.name for kind in hazards.BUILT_IN}
-"""A source's name is its rows' kind, and replies give these kinds a meaning of their own."""
+_FILE_REFRESH_S = 30
 
 
-class Listed(AreaSource):
+class Listed(AddedSource):
     listing: ClassVar[Listing]
 
 
-def listed_sources(settings: Settings, built_in: Sequence[type[Source]]) -> list[type[Source]]:
-    found: list[type[Source]] = [
-        _source(item.model_dump_json(), number) for number, item in enumerate(listings(settings))
-    ]
-    for source in found:
-        if source.name in _RESERVED or any(
-            source.name == other.name or source.tool == other.tool for other in built_in
-        ):
-            raise Misconfigured(
-                f"{settings.sources_file}: source {source.name}: name: a built-in source has it."
-            )
+def listed_sources(settings: Settings) -> dict[str, type[Listed]]:
+    """By a description of where each comes from."""
+    found = {}
+    for number, listing in enumerate(listings(settings)):
+        origin = f"{settings.sources_file}: source {listing.name}"
+        try:
+            listing.headers_with(settings)
+        except Misconfigured as error:
+            raise Misconfigured(f"{origin}: headers: {error}") from None
+        found[origin] = source_of(listing, number)
     return found
 
 
-def title_of(listing: Listing) -> Words:
-    return {"en": listing.title, "es": listing.title_es or listing.title}
+def source_of(listing: Listing, number: int = 0) -> type[Listed]:
+    return _source(listing.model_dump_json(exclude_none=True), number)
 
 
 @cache
@@ -50,8 +45,11 @@ def _source(as_json: str, number: int) -> type[Listed]:
         tool = f"retrieve_{entry.name}_layer"
         name = entry.name
         role = entry.role
-        title = title_of(entry)
+        title = {"en": entry.title, "es": entry.title_es or entry.title}
         credit = entry.credit
-        style = entry.style or default_style(title_of(entry), number)
+        style = entry.style or default_style(title, number)
+        coverage = entry.coverage
+        refresh_s = entry.refresh_s or (_FILE_REFRESH_S if entry.file else Listed.refresh_s)
+        quiet_s = entry.quiet_s
 
     return Operators

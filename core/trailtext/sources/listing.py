@@ -4,23 +4,32 @@ import re
 import tomllib
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from trailtext.decoding import decode
 from trailtext.errors import BadInput, Misconfigured
 from trailtext.settings import Settings
+from trailtext.sources.added import NAME, coverage_codes
 from trailtext.sources.listed_style import check_style
 from trailtext.style import StyleLayer
 
-EVERYWHERE = "world"
-_CODES = (
-    "US BC AL AK AZ AR CA CO CT DE DC FL GA HI ID IL IN IA KS KY LA ME MD MA MI MN MS MO MT NE NV "
-    "NH NJ NM NY NC ND OH OK OR PA RI SC SD TN TX UT VT VA WA WV WI WY PR"
-)
 _ARCGIS_LAYER = re.compile(r"(?i)/(Feature|Map)Server/\d+(/query)?/?$")
+_SECRET = re.compile(r"\$\{(\w+)\}|\$(\w+)")
+
+
+def is_arcgis(url: str) -> bool:
+    return bool(_ARCGIS_LAYER.search(urlsplit(url).path))
 
 
 class _Strict(BaseModel):
@@ -36,6 +45,14 @@ class Fields(_Strict):
     status: str | None = None
     ends: str | None = None
     keep: list[str] = Field(default_factory=list)
+    lat: str | None = None
+    lon: str | None = None
+    """A CSV's columns of coordinates, if they have unusual names."""
+
+    @property
+    def named(self) -> list[str]:
+        given = (self.name, self.id, self.time, self.status, self.ends, *self.keep)
+        return [field for field in given if field]
 
     @field_validator("keep")
     @classmethod
@@ -49,31 +66,45 @@ class Fields(_Strict):
 class Listing(_Strict):
     """One `[[source]]` table."""
 
-    name: str = Field(pattern=r"^[a-z][a-z0-9_]{1,29}$")
+    name: str = Field(pattern=NAME)
     description: str = Field(min_length=1, max_length=500)
-    url: str = Field(repr=False)
+    url: str | None = Field(None, repr=False)
+    file: Path | None = None
+    headers: dict[Annotated[str, Field(pattern=r"^[\w-]+$")], str] = Field({}, repr=False)
     where: str | None = None
     credit: str = Field(min_length=1, max_length=60)
     title: str = Field(min_length=1, max_length=30)
     title_es: str | None = Field(None, max_length=30)
     role: Literal["hazard", "context"] = "hazard"
     coverage: list[str] = Field(min_length=1)
-    refresh_s: float = Field(900, ge=30, le=7 * 86400)
+    refresh_s: float | None = Field(None, ge=30, le=7 * 86400)
     quiet_s: float | None = Field(None, gt=0)
     """The longest that the source goes without a newer `fields.time`. After that it is stale."""
     fields: Fields
     style: list[StyleLayer] = Field(default_factory=list)
 
-    @property
-    def is_arcgis(self) -> bool:
-        return bool(_ARCGIS_LAYER.search(urlsplit(self.url).path))
+    def headers_with(self, settings: Settings) -> dict[str, str]:
+        """With each `${VARIABLE}` filled in. Raises `Misconfigured` for one that cannot be."""
+        filled = {}
+        for name, value in self.headers.items():
+            filled[name] = _SECRET.sub(
+                lambda m: settings.source_secret(m[1] or m[2]), value
+            ).strip()
+            if not (filled[name].isascii() and filled[name].isprintable()):
+                raise Misconfigured(f"{name} holds a character that cannot be sent in a header.")
+        return filled
+
+    @field_validator("file")
+    @classmethod
+    def _beside_the_toml(cls, file: Path, info: ValidationInfo) -> Path:
+        return Path(info.context or "", file.expanduser())
 
     @field_validator("url")
     @classmethod
     def _web_address(cls, url: str) -> str:
         parts = urlsplit(url)
         if parts.scheme not in ("http", "https") or not parts.hostname:
-            raise ValueError("must start with https:// or http://")
+            raise ValueError("must start with https:// or http://. For a file on disk, set file")
         if re.search(r"(?i)/(Feature|Map)Server/?$", parts.path):
             raise ValueError("must end in the layer's number, such as /FeatureServer/0")
         return url
@@ -81,16 +112,15 @@ class Listing(_Strict):
     @field_validator("coverage", mode="before")
     @classmethod
     def _known_codes(cls, given: Any) -> list[str]:
-        codes = [str(code).upper() for code in (given if isinstance(given, list) else [given])]
-        if EVERYWHERE.upper() in codes:
-            return [EVERYWHERE]
-        if unknown := [code for code in codes if code not in _CODES.split()]:
-            raise ValueError(f'{unknown[0]} is not "world", "US", "BC" or a state\'s postal code')
-        return codes
+        return coverage_codes(given if isinstance(given, list) else [given])
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if self.where and not self.is_arcgis:
+        if (self.url is None) == (self.file is None):
+            raise ValueError("url: set either this or file")
+        if self.headers and self.file:
+            raise ValueError("headers: only a url is fetched with headers")
+        if self.where and not is_arcgis(self.url or ""):
             raise ValueError("where: only an ArcGIS layer can be filtered")
         if self.quiet_s and not self.fields.time:
             raise ValueError("quiet_s: set fields.time too, since that is how age is judged")
@@ -124,7 +154,7 @@ def _read(path: Path) -> tuple[Listing, ...]:
     for number, table in enumerate(tables, 1):
         label = table.get("name", number) if isinstance(table, dict) else number
         try:
-            listing = Listing.model_validate(table)
+            listing = Listing.model_validate(table, context=path.absolute().parent)
         except ValidationError as error:
             raise Misconfigured(f"{path}: source {label}: {_faults(error)}.") from None
         if found.setdefault(listing.name, listing) is not listing:

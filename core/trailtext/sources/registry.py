@@ -1,5 +1,7 @@
 """Every source. A new one adds a line here and one in the workers' `sources.registry`."""
 
+from trailtext import hazards
+from trailtext.errors import Misconfigured
 from trailtext.settings import Settings
 from trailtext.sources.alert import Alerts
 from trailtext.sources.amenity import Amenities
@@ -10,6 +12,7 @@ from trailtext.sources.closure import Closures
 from trailtext.sources.evacuation import Evacuations
 from trailtext.sources.heatmap import Heatmap
 from trailtext.sources.hotspot import Hotspots
+from trailtext.sources.installed import installed_sources
 from trailtext.sources.join import Join
 from trailtext.sources.listed import listed_sources
 from trailtext.sources.log import Logs
@@ -39,5 +42,15 @@ BUILT_IN: list[type[Source]] = [
 
 
 def sources(settings: Settings) -> dict[str, type[Source]]:
-    """By tool name."""
-    return {source.tool: source for source in (*BUILT_IN, *listed_sources(settings, BUILT_IN))}
+    """By tool name. Raises `Misconfigured` for a fault in a plug-in or in the operator's file."""
+    found = {source.tool: source for source in BUILT_IN}
+    # A source's name is its rows' kind, and replies give the built-in kinds a meaning.
+    built_in = (*found, *(s.name for s in BUILT_IN), *(kind.name for kind in hazards.BUILT_IN))
+    owners = dict.fromkeys(built_in, "a built-in source")
+    for origin, source in {**installed_sources(), **listed_sources(settings)}.items():
+        names = {source.tool, source.name, source.hazard.name if source.hazard else source.name}
+        if taken := names & owners.keys():
+            raise Misconfigured(f"{origin}: name: {owners[taken.pop()]} has it.")
+        owners |= dict.fromkeys(names, origin)
+        found[source.tool] = source
+    return found

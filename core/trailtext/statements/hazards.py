@@ -212,16 +212,21 @@ def _alert(told: Telling) -> Wordings:
 
 
 def _other(told: Telling) -> Wordings:
-    hazard, voice = told.hazard, told.voice
-    noun, name = capitalised(voice.pick(told.kind.one)), harmless(hazard.name, 40)
+    hazard, kind, voice = told.hazard, told.kind, told.voice
+    noun, name = capitalised(voice.pick(kind.one)), harmless(hazard.name, 40)
+    own = voice.pick(kind.statuses.get(hazard.status or "", {}))
+    status, issuer = own or harmless(hazard.status), harmless(hazard.issuer)
+    dated = hazard.observed_at and voice.say("closure.dated", time=told.when())
     until = hazard.ends_at and voice.say("hazard.until", time=voice.time(hazard.ends_at))
-    status = harmless(hazard.status)
     head = f"{noun}: {name}," if name and hazard.named and name != noun else f"{noun}:"
     forms = [
-        sentence(f"{head} {told.where()}{aside(*each, told.when(), told.unlisted())}")
-        for each in ((status, harmless(hazard.issuer), until), (status,))
+        sentence(f"{head} {told.where()}{aside(status, *each, told.unlisted())}")
+        for each in ((issuer, dated, until), (issuer, until or dated), (until or dated,))
     ]
-    return forms, [sentence(f"{noun} {told.briefly()}")]
+    if kind.advice:
+        advice = sentence(voice.pick(kind.advice).removesuffix("."))
+        forms = [*(f"{form} {advice}" for form in forms[:2]), *forms[1:]]
+    return forms, [sentence(f"{noun}{aside(own)} {told.briefly()}")]
 
 
 _WORDINGS: dict[str, Callable[[Telling], Wordings]] = {

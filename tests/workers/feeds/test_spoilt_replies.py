@@ -19,13 +19,14 @@ from tests.standins import arcgis as fires
 from tests.standins import hazards as h
 from trailtext.records.base import now
 from trailtext.settings import Settings
+from trailtext.sources.listed import source_of
 from trailtext.sources.listing import Listing
 from trailtext_workers import frames
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import bcws, evacuations, firms, hms, nws_alerts, usfs, wfigs
+from trailtext_workers.feeds.added import feed_of
 from trailtext_workers.feeds.feed import Feed
 from trailtext_workers.feeds.gate import Gate
-from trailtext_workers.feeds.listed import feed_of
 from trailtext_workers.feeds.registry import BUILT_IN
 from trailtext_workers.http import Http
 
@@ -156,7 +157,7 @@ CASES = [
         recorded_alerts,
     ),
     Case(
-        feed_of(OWN),
+        feed_of(source_of(OWN)),
         OWN_URL,
         lambda x, y: fires.feature("Point", [x, y], {"title": "Made up", "time": 1.7e12, "mag": 2}),
         lambda: recorded("fire/usgs/all_day_2018-06-24.geojson"),

@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime
 from pathlib import Path
 
+import orjson
 import pytest
 
 from tests.shared import shared
@@ -13,6 +14,8 @@ from trailtext.errors import Misconfigured, NotCovered, Unavailable
 from trailtext.settings import Settings
 from trailtext.sources.registry import sources
 from trailtext_api.tools.catalogue import definition
+from trailtext_cli.sample.server import Response
+from trailtext_workers.feeds.added import added_feeds
 
 MANUAL = Path(__file__).parents[3] / "docs" / "sources.md"
 LAYER_URL = "https://gis.example.org/arcgis/rest/services/Slides/FeatureServer/2"
@@ -117,4 +120,95 @@ def test_a_bad_file_is_refused_naming_the_file_the_source_and_the_field(file, te
     if text is not None:
         file.write_text(text)
     with pytest.raises(Misconfigured, match=f"{re.escape(str(file))}.*{fault}"):
+        sources(Settings(sources_file=file))
+
+
+ON_DISK = SLIDES.replace(f'url = "{LAYER_URL}"', 'file = "slides.csv"') + 'keep = ["Size"]'
+CSV = "Label,Latitude,Longitude,Size\nPeña,44.1,-121.6,2.5\n"
+EUROPEAN = CSV.replace(",", ";").replace(".", ",")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CSV.encode(),
+        CSV.replace("\n", "\r\n").encode("utf-8-sig"),
+        CSV.replace(",", "\t").encode("utf-16"),
+        f"sep=;\n{EUROPEAN};;;\n".encode("cp1252"),
+        'Our slides\n\n label , LAT,lng,size,Notes\nPeña, 44.1 N,121.6° W,2.5,"a,\nb"\n'.encode(),
+        orjson.dumps({"features": [slide(Label="Peña", Size=2.5)]}),
+    ],
+    ids=["clean", "Excel", "Unicode text", "semicolons", "typed", "GeoJSON"],
+)
+def test_a_file_beside_the_toml_reads_the_same_however_it_was_saved(desk, file, data):
+    file.write_text(ON_DISK)
+    file.with_name("slides.csv").write_bytes(data)
+    desk.configure(sources_file=file)
+    _, rows = desk.retrieve("retrieve_slides_layer", location=HERE)
+    assert rows[["name", "Size", "distance_miles"]].to_numpy().tolist() == [["Peña", 2.5, 0]]
+
+
+def test_a_published_sheet_names_its_own_columns_and_loses_only_its_bad_rows(desk, mirror, file):
+    url = "https://sheets.example.org/d/1/pub"
+    file.write_text(SLIDES.replace(LAYER_URL, f"{url}?output=csv") + 'lat = "N"\nlon = "E"')
+    desk.configure(sources_file=file)
+    rows = "Label,N,E\nA,44.1,-121.6\nB,ask Ann,\nC,-121.6,44.1\nD,44,1,-121,6"
+    mirror.serve(url, rows, content_type="text/csv")
+    assert list(desk.retrieve("retrieve_slides_layer", location=HERE)[1]["name"]) == ["A"]
+    (status,) = (each for each in desk.tables.feeds.scan() if each.id.startswith("slides"))
+    assert status.bad_rows == {"no usable shape": 3}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (None, "slides.csv could not be read: No such file"),
+        ("", "latitude and a longitude"),
+        ("Label,Where\nA,here\n", "set fields.lat"),
+        ("Name,lat,lon,Size\n", "columns Label"),
+        (CSV + '"Open quote,44,-121,1\nB,44,-121,1\n', "broken at line"),
+        ('{"features": [', "cut-off JSON"),
+    ],
+)
+def test_a_file_that_cannot_be_used_is_an_outage_with_its_cause(desk, file, text, cause):
+    file.write_text(ON_DISK)
+    if text is not None:
+        file.with_name("slides.csv").write_text(text)
+    desk.configure(sources_file=file)
+    with pytest.raises(Unavailable, match=cause):
+        desk.retrieve("retrieve_slides_layer", location=HERE)
+
+
+def with_header(value):
+    return SLIDES.replace("coverage =", f'headers.X-Key = "{value}"\ncoverage =')
+
+
+def test_a_secret_header_is_sent_and_never_follows_a_redirect(desk, mirror, file, monkeypatch):
+    def locked(request):
+        is_ours = request.headers.get("X-Key") == "Key made-up-secret"
+        return ArcGISLayer([slide()])(request) if is_ours else Response(status=401)
+
+    monkeypatch.setenv("TRAILTEXT_SOURCE_CLUB", "made-up-secret")
+    file.write_text(with_header("Key ${TRAILTEXT_SOURCE_CLUB}"))
+    desk.configure(sources_file=file)
+    mirror.serve(LAYER_URL, locked)
+    assert desk.retrieve("retrieve_slides_layer", location=HERE)[0].feature_count == 1
+    moved = {"Location": f"{mirror.url}/elsewhere.example.org/"}
+    mirror.serve(LAYER_URL, lambda _: Response(status=302, headers=moved))
+    (feed,) = added_feeds(desk.context.settings)
+    with pytest.raises(Unavailable, match="HTTP 302"):
+        feed.fetch(desk.context)
+
+
+@pytest.mark.parametrize(
+    ("value", "fault"),
+    [
+        ("${TRAILTEXT_SOURCE_ABSENT}", "TRAILTEXT_SOURCE_ABSENT is not set"),
+        ("${TWILIO_AUTH_TOKEN}", "start with TRAILTEXT_SOURCE_"),
+        ("a\\nb", "X-Key holds a character"),
+    ],
+)
+def test_a_header_that_cannot_be_sent_stops_start_up(file, value, fault):
+    file.write_text(with_header(value))
+    with pytest.raises(Misconfigured, match=f"source slides: headers: .*{fault}"):
         sources(Settings(sources_file=file))

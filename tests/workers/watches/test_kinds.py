@@ -6,14 +6,18 @@ import geopandas as gpd
 import pytest
 import shapely
 
+from tests.release.test_interface import MANUAL_IMPORTS, RELEASE
 from tests.standins import hazards
-from tests.standins.arcgis import feature, incident
+from tests.standins.arcgis import ArcGISLayer, feature, incident
 from tests.workers.analysis.ground import offset
 from tests.workers.watches.lookout import HOME, fire
 from trailtext.records.base import now
-from trailtext_workers.feeds.listed import listed_feeds
+from trailtext.sources import registry
+from trailtext_workers.feeds import snapshots
+from trailtext_workers.feeds.added import added_feeds
 from trailtext_workers.retrieved import Retrieved
-from trailtext_workers.sources import listed
+from trailtext_workers.sources import added
+from trailtext_workers.sources.registry import RETRIEVERS
 
 URL = "https://club.example.org/washouts.geojson"
 WASHOUTS = f"""
@@ -33,7 +37,7 @@ def washouts(lookout, tmp_path):
     """Lists a washout at each of some distances east of home."""
     (tmp_path / "sources.toml").write_text(WASHOUTS)
     lookout.configure(sources_file=tmp_path / "sources.toml")
-    (feed,) = listed_feeds(lookout.context.settings)
+    (feed,) = added_feeds(lookout.context.settings)
 
     def serve(**miles):
         rows = [feature("Point", offset(*HOME, 90, far), {"label": n}) for n, far in miles.items()]
@@ -70,6 +74,22 @@ def test_an_operators_blind_feed_is_told_only_to_those_whom_it_covers(lookout, w
     told = {"Oregon" if "44.1" in body else "California": body for body in lookout.sweep()}
     assert "trail washouts" in told["California"] and "washouts" not in told.get("Oregon", "")
     assert lookout.sweep() == []
+
+
+def test_a_source_with_its_own_retriever_is_checked_and_watched(lookout, monkeypatch):
+    """The landslides of the first release's manual, which declare no kind."""
+    names = {"URL": "https://gis.example.org/Slides/FeatureServer/0", "__name__": __name__}
+    exec(MANUAL_IMPORTS + (RELEASE / "manual.txt").read_text(), names)
+    monkeypatch.setattr(registry, "BUILT_IN", [*registry.BUILT_IN, names["Slides"]])
+    monkeypatch.setitem(RETRIEVERS, "slides", names["retrieve"])
+    slide = feature("Point", [-121.6, 44.11], {"SlideID": 7, "Label": "Big Slide", "Seen": None})
+    lookout.mirror.serve(names["URL"], ArcGISLayer([slide]))
+    snapshots.refresh(lookout.context, names["FEED"])
+    lookout.watch("44.1, -121.6")
+    assert "Landslides: Big Slide, 0.7 mi N" in lookout.sweep()[0]
+    assert lookout.check("44.1, -121.6").checks["slides"].outcome == "found"
+    lookout.tables.feeds.set("slides", error="Down.", fetched_at=now() - timedelta(days=2))
+    assert lookout.check("44.1, -121.6").checks["slides"].outcome == "unavailable"
 
 
 @pytest.mark.parametrize("status", ["Clear to Repopulate", "Normal"])
@@ -112,7 +132,7 @@ def test_a_faulty_source_never_costs_a_sweep_its_fires(lookout, washouts, monkey
         frame = gpd.GeoDataFrame(odd if fault == "odd rows" else {}, geometry=shapes, crs=4326)
         return Retrieved(frame, feature_count=len(frame))
 
-    monkeypatch.setattr(listed, "retrieve", retrieve)
+    monkeypatch.setattr(added, "retrieve", retrieve)
     lookout.watch()
     lookout.fires(fire("Alder", 8))
     (body,) = lookout.sweep()

@@ -13,6 +13,7 @@ from trailtext.queries.place_check import Check
 from trailtext.records.base import now
 from trailtext_workers.analysis.cut import Cut
 from trailtext_workers.analysis.hazards import describe, hazard_of, nearest_first
+from trailtext_workers.analysis.reported import number
 from trailtext_workers.analysis.shortlist import shortlist
 from trailtext_workers.analysis.sightings import Sighting, sight, walker_at
 from trailtext_workers.places.located import Located
@@ -52,7 +53,9 @@ def _chosen(
     kind: HazardKind, found: Cut, located: Located, miles: float
 ) -> tuple[list[Hazard], int]:
     walker = walker_at(located, None)
-    sightings = [s for s in sight(found.frame, located, miles, walker, kind.name) if _counts(s)]
+    sightings = [
+        s for s in sight(found.frame, located, miles, walker, kind.name) if _counts(s, kind)
+    ]
     hazards = [hazard_of(s, located, walker) for s in shortlist(sightings, LIMIT, walker)]
     if kind.name in FIRE_KINDS:
         return by_threat(hazards, now()), len(sightings)
@@ -64,8 +67,11 @@ def _chosen(
     return nearest_first(hazards), len(sightings)
 
 
-def _counts(sighting: Sighting) -> bool:
-    """That a zone is back to normal matters only to those who are in it."""
+def _counts(sighting: Sighting, kind: HazardKind) -> bool:
+    severity = number(sighting, "severity")
+    if severity is not None and severity < (kind.minor_below or 0):
+        return False
+    # That a zone is back to normal matters only to those who are in it.
     return sighting.miles == 0 or sighting.value("level") != "normal"
 
 

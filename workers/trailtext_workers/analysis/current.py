@@ -105,7 +105,7 @@ def closures(context: Context, located: Located, radius_miles: float) -> Cut:
     near = None if entered is None else within(entered, located, radius_miles)
     if near is None or near.empty:
         return cut(context, CLOSURES, located, radius_miles)
-    credit = "this service's operator"
+    credit = ", ".join(near["issuer"].fillna("Trailtext").unique())
     try:
         official = cut(context, CLOSURES, located, radius_miles)
     except (NotCovered, Unavailable) as gap:

@@ -40,6 +40,7 @@ def reported(sighting: Sighting) -> Hazard:
         new=discovered_at is not None and now() - discovered_at < NEW_FOR,
         detections=len(sighting.shapes) if sighting.kind == HEAT.name else None,
         status=_text(sighting, "status"),
+        severity=number(sighting, "severity"),
         issuer=_text(sighting, "issuer"),
         level=level,
         cause=_text(sighting, "cause"),

@@ -12,7 +12,7 @@ from trailtext.hazards.kind import DEFAULT_RANK
 from trailtext.hazards.threat import threat, urgency
 from trailtext.records.base import now
 from trailtext_workers.analysis.course import course_of
-from trailtext_workers.analysis.reported import reported
+from trailtext_workers.analysis.reported import number, reported
 from trailtext_workers.analysis.sightings import Sighting, Walker
 
 _RANKS = {kind.name: kind.rank for kind in hazards.BUILT_IN}
@@ -20,9 +20,11 @@ _RANKS = {kind.name: kind.rank for kind in hazards.BUILT_IN}
 
 def shortlist(sightings: Sequence[Sighting], limit: int, walker: Walker | None) -> list[Sighting]:
     """The ones that matter most, in that order. Fires take turns with all other kinds together."""
-    # Everything inside a region is at 0 miles. Of those, the largest come first.
+    # Everything inside a region is at 0 miles. Of those, the worst and largest come first.
     sizes = {s: shapely.area(s.shapes).sum() for s in sightings if s.miles == 0}
-    nearest = sorted(sightings, key=lambda s: (s.miles, -sizes.get(s, 0)))
+    nearest = sorted(
+        sightings, key=lambda s: (s.miles, -(number(s, "severity") or 0), -sizes.get(s, 0))
+    )
     ranked = (
         _fires([s for s in nearest if s.kind in FIRE_KINDS], limit, walker),
         _others([s for s in nearest if s.kind not in FIRE_KINDS], limit, walker),

@@ -6,6 +6,7 @@ from typing import Any
 import geopandas as gpd
 import pandas as pd
 
+from trailtext import hazards
 from trailtext.errors import Unavailable
 from trailtext.locales import words
 from trailtext.types import ACRES_PER_HECTARE
@@ -77,7 +78,7 @@ def _fires(raw: gpd.GeoDataFrame, **columns: object) -> gpd.GeoDataFrame:
     status = labels(raw["FIRE_STATUS"])
     shared = {
         "id": labels(raw["FIRE_YEAR"]).fillna("BC") + "-" + labels(raw["FIRE_NUMBER"]),
-        "kind": "wildfire",
+        "kind": hazards.WILDFIRE.name,
         "contained": float("nan"),
         "state": "BC",
         "status": status,

@@ -8,6 +8,7 @@ from functools import partial
 import geopandas as gpd
 import pandas as pd
 
+from trailtext import hazards
 from trailtext.errors import Unavailable
 from trailtext.locales import words
 from trailtext.settings import Settings
@@ -105,7 +106,7 @@ def _detections(rows: pd.DataFrame) -> gpd.GeoDataFrame:
         # A detection recurs, slightly moved, in other regions' files and in faster products.
         "id": lat.round(3).astype("str") + "," + lon.round(3).astype("str") + "@" + stamps,
         "name": "Satellite heat",
-        "kind": "heat",
+        "kind": hazards.HEAT.name,
         "issuer": "NASA FIRMS",
         "confidence": labels(rows["confidence"]).replace(_CONFIDENCE),
         "power_mw": numbers(rows["frp"]),

@@ -5,6 +5,7 @@ from typing import Any
 import geopandas as gpd
 import pandas as pd
 
+from trailtext import hazards
 from trailtext.errors import Unavailable
 from trailtext.locales import words
 from trailtext.settings import Settings
@@ -34,7 +35,7 @@ def fetch(context: Context) -> gpd.GeoDataFrame:
         # A plume's only ID is a row number, which every redrawing changes.
         "id": "smoke-" + pd.util.hash_pandas_object(drawn, index=False).astype("str"),
         "name": "Smoke",
-        "kind": "smoke",
+        "kind": hazards.SMOKE.name,
         # A plume of unknown density is still smoke.
         "density": density.fillna("Light"),
         "status": status,

@@ -1,57 +1,33 @@
-"""The feeds in the operator's file: any ArcGIS layer or GeoJSON document."""
+"""A source in the operator's TOML file: an ArcGIS layer, or GeoJSON or CSV at a URL or on disk."""
 
-import hashlib
-import re
-from functools import partial
 from typing import Any
-from urllib.parse import parse_qsl
 
 import geopandas as gpd
+import orjson
 import pandas as pd
 
-from trailtext.settings import Settings
-from trailtext.sources.listed import title_of
-from trailtext.sources.listing import EVERYWHERE, Listing, listings
+from trailtext.decoding import decode
+from trailtext.errors import BadInput, Unavailable
+from trailtext.geography.jurisdictions import codes_in
+from trailtext.sources.listing import Listing, is_arcgis
 from trailtext.types import Json
 from trailtext_workers.context import Context
-from trailtext_workers.feeds import arcgis
-from trailtext_workers.feeds.feed import DAY_S, HOUR_S, Expectations, Feed, Pace
+from trailtext_workers.feeds import listed_csv
 from trailtext_workers.feeds.geojson import features_of, labels, numbers, to_frame
 from trailtext_workers.feeds.screening import FAULT
 from trailtext_workers.feeds.typed_dates import order_of, read_dates
-from trailtext_workers.http import Http
-
-_PASSED_ON = ("token",)
-
-
-def listed_feeds(settings: Settings) -> list[Feed]:
-    return [feed_of(listing) for listing in listings(settings)]
-
-
-def feed_of(listing: Listing) -> Feed:
-    # An edited source gets a new feed, so that the snapshot of its old address is never read.
-    recipe = listing.model_dump_json(include={"url", "where", "fields", "credit"})
-    every_s = listing.refresh_s
-    return Feed(
-        f"{listing.name}-{hashlib.sha256(recipe.encode()).hexdigest()[:6]}",
-        title_of(listing),
-        partial(fetch, listing),
-        lambda _: Pace(every_s, max(HOUR_S, 3 * every_s), max(DAY_S, 6 * every_s)),
-        on_demand=True,
-        expect=Expectations(listing.quiet_s, unlisted_share=1 if listing.role == "hazard" else 0),
-    )
+from trailtext_workers.feeds.web import Requests
 
 
 def fetch(listing: Listing, context: Context) -> gpd.GeoDataFrame:
-    features, fields = _features(context.http, listing), listing.fields
-    named = [fields.name, fields.id, fields.time, fields.status, fields.ends, *fields.keep]
-    raw = to_frame(features, [field for field in named if field])
+    features, fields = _features(listing, context), listing.fields
+    raw = to_frame(features, fields.named)
     blank = pd.Series(None, index=raw.index, dtype=object)
 
     def column(field: str | None) -> "pd.Series[Any]":
         return raw[field] if field else blank
 
-    is_in_us = not {EVERYWHERE, "BC"} & set(listing.coverage)
+    is_in_us = set(listing.coverage) <= {"US", *codes_in("US")}
     order = order_of([column(fields.time), column(fields.ends)], is_in_us=is_in_us)
     observed = read_dates(column(fields.time), raw.geometry, order, is_end=False)
     ends = read_dates(column(fields.ends), raw.geometry, order, is_end=True)
@@ -69,20 +45,32 @@ def fetch(listing: Listing, context: Context) -> gpd.GeoDataFrame:
     return gpd.GeoDataFrame(columns, geometry=raw.geometry)
 
 
-def _features(http: Http, listing: Listing) -> list[Json]:
-    if not listing.is_arcgis:
-        response = http.request(listing.url)
-        return features_of(response.json(), response.host)
-    # People paste a whole query's address as often as the layer's.
-    address, _, query = listing.url.partition("?")
-    pasted = dict(parse_qsl(query))
-    return arcgis.query(
-        http,
-        re.sub(r"(?i)(/query)?/?$", "", address, count=1),
-        where=listing.where or pasted.get("where") or "1=1",
-        order_by=None,
-        extra={name: pasted[name] for name in _PASSED_ON if name in pasted},
-    )
+def _features(listing: Listing, context: Context) -> list[Json]:
+    web, headers = Requests(context), listing.headers_with(context.settings)
+    if listing.file:
+        try:
+            return _parsed(decode(listing.file.read_bytes()), listing, listing.file.name)
+        except OSError as error:
+            raise Unavailable(f"{listing.file.name} could not be read: {error.strerror}.") from None
+        except BadInput as error:
+            raise Unavailable(f"{listing.file.name} could not be read. {error}") from None
+    assert listing.url is not None
+    if is_arcgis(listing.url):
+        return web.features(listing.url, headers, listing.where)
+    return _parsed(web.text(listing.url, headers), listing, "The service's reply")
+
+
+def _parsed(text: str, listing: Listing, origin: str) -> list[Json]:
+    """A spreadsheet's published address has no suffix, so the content tells the format."""
+    opening = text.lstrip()[:1]
+    if opening == "<":
+        raise Unavailable(f"{origin} is a web page or XML, not GeoJSON or CSV.")
+    if opening not in ("{", "["):
+        return listed_csv.features(text, listing.fields, origin)
+    try:
+        return features_of(orjson.loads(text), origin)
+    except orjson.JSONDecodeError as error:
+        raise Unavailable(f"{origin} is broken or cut-off JSON, at line {error.lineno}.") from None
 
 
 def _plain(column: "pd.Series[Any]") -> "pd.Series[Any]":

@@ -8,6 +8,7 @@ import pandas as pd
 import shapely
 from pydantic import AwareDatetime, Field, ValidationError
 
+from trailtext import hazards
 from trailtext.errors import NotCovered, Unavailable
 from trailtext.geography.jurisdictions import state_of_fips
 from trailtext.locales import words
@@ -132,7 +133,7 @@ def outline(context: Context, alerts: Sequence[Alert]) -> gpd.GeoDataFrame:
     columns = {
         "id": text(alert.id for alert in each),
         "name": text(alert.event for alert in each),
-        "kind": "alert",
+        "kind": hazards.ALERT.name,
         "status": text(alert.event for alert in each),
         "issuer": text(alert.sender_name or "NWS" for alert in each),
         "zone": text(zone for _, zone, _ in rows),

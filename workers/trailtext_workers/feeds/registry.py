@@ -13,8 +13,8 @@ from trailtext_workers.feeds import (
     usfs,
     wfigs,
 )
+from trailtext_workers.feeds.added import added_feeds
 from trailtext_workers.feeds.feed import Feed
-from trailtext_workers.feeds.listed import listed_feeds
 
 BUILT_IN = [
     wfigs.PERIMETERS,
@@ -33,4 +33,4 @@ BUILT_IN = [
 
 def feeds(settings: Settings) -> dict[str, Feed]:
     """By name."""
-    return {feed.name: feed for feed in (*BUILT_IN, *listed_feeds(settings))}
+    return {feed.name: feed for feed in (*BUILT_IN, *added_feeds(settings))}

@@ -4,6 +4,7 @@ from functools import partial
 
 import geopandas as gpd
 
+from trailtext import hazards
 from trailtext.locales import words
 from trailtext.records.base import now
 from trailtext.settings import Settings
@@ -29,16 +30,16 @@ def fetch(extent: str, context: Context) -> gpd.GeoDataFrame:
     url = f"{ROOT}/{LAYERS[extent]}"
     features = arcgis.query(context.http, url, where="ClosureStatus='Active'", order_by=None)
     raw = to_frame(features, _FIELDS, _OPTIONAL)
-    order = labels(raw["ClosureOrderName"]).fillna(labels(raw["FireName"])).fillna("Fire closure")
+    order = labels(raw["ClosureOrderName"]).fillna(labels(raw["FireName"]))
     # One order closes many routes. Naming each keeps a closed side road from reading as the trail.
-    route = labels(raw["RouteName"]).fillna("Route " + labels(raw["RouteNum"]))
-    number = labels(raw["ClosureOrderNumber"]).fillna(order)
+    route = labels(raw["RouteName"]).fillna("FS " + labels(raw["RouteNum"]))
+    number = labels(raw["ClosureOrderNumber"]).fillna(order).fillna("unnumbered")
     ends_at = epoch_times(raw["ClosureEndDate"])
     starts_at = epoch_times(raw["ClosureStartDate"])
     columns = {
         "id": number + f":{extent}:" + route.fillna(""),
         "name": route.fillna(order),
-        "kind": "closure",
+        "kind": hazards.CLOSURE.name,
         "extent": extent,
         "status": order,
         "issuer": "USFS",

@@ -9,6 +9,7 @@ import pyproj
 import shapely
 import structlog
 
+from trailtext.hazards import PLANNED_BURN, WILDFIRE
 from trailtext.locales import words
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import arcgis, fire_history
@@ -93,7 +94,7 @@ def fire_name(given: object) -> str:
 def _incidents(raw: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
     """The columns that both layers share. A null size, status or ID never costs a fire its row."""
     irwin = labels(raw["IrwinID"]).str.strip("{}").str.upper()
-    kinds: Mapping[bool, str] = {True: "planned_burn", False: "wildfire"}
+    kinds: Mapping[bool, str] = {True: PLANNED_BURN.name, False: WILDFIRE.name}
     columns = {
         "id": irwin.fillna(labels(raw["UniqueFireIdentifier"])),
         "name": labels(raw["IncidentName"], 60).map(fire_name).astype("str"),

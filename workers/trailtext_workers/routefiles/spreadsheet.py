@@ -4,7 +4,7 @@ import csv
 import io
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -71,7 +71,12 @@ class _Table:
 
     def __init__(self, text: str, route: RouteFile, mile_column: str | None) -> None:
         self._text, self._route = text, route
-        self._delimiter, self._skipped, self._header = _header(text)
+        if (found := find_header(text, columns_of)) is None:
+            raise BadInput(
+                "The file is not GPX, KML, KMZ or GeoJSON, nor a CSV with a header row that names "
+                "a latitude and a longitude column."
+            )
+        self._delimiter, self._skipped, self._header = found
         self.heading = distances.choose(self._header[:_MOST_COLUMNS], mile_column, route)
         """Of the column of trail miles."""
         self.decimal_mark = "."
@@ -83,7 +88,7 @@ class _Table:
             self.heading = self._route.question = None
 
     def rows(self) -> Iterator[_Row]:
-        columns = _columns(self._header)
+        columns = columns_of(self._header)
         if self.heading:
             columns["distance"] = self._header.index(self.heading)
         lines = io.StringIO(self._text + "\n\n", newline=None)
@@ -127,21 +132,20 @@ class _Table:
         return _Row(number, lon, lat, *texts)
 
 
-def _header(text: str) -> tuple[str, int, list[str]]:
+def find_header(
+    text: str, columns: Callable[[list[str]], dict[str, int]]
+) -> tuple[str, int, list[str]] | None:
     """The delimiter, how many rows to skip, and the first row that names both coordinates."""
     for delimiter in ",;\t|":
         start = io.StringIO(text[:100_000], newline=None)
         reader = csv.reader(start, delimiter=delimiter, skipinitialspace=True)
         for count, values in enumerate(itertools.islice(reader, _HEADER_ROWS), 1):
-            if {"lat", "lon"} <= _columns(values).keys():
+            if {"lat", "lon"} <= columns(values).keys():
                 return delimiter, count, values
-    raise BadInput(
-        "The file is not GPX, KML, KMZ or GeoJSON, nor a CSV with a header row that names "
-        "a latitude and a longitude column."
-    )
+    return None
 
 
-def _columns(header: list[str]) -> dict[str, int]:
+def columns_of(header: list[str]) -> dict[str, int]:
     words = [
         re.sub(r"[^a-z0-9]", "", anyascii(cell[:60]).lower()) for cell in header[:_MOST_COLUMNS]
     ]
@@ -155,11 +159,18 @@ def _columns(header: list[str]) -> dict[str, int]:
 
 def _degrees(cells: dict[str, str], role: str, number: int) -> float:
     given = cells.get(role, "")
+    if (value := degrees(given, role)) is None:
+        what = "latitude" if role == "lat" else "longitude"
+        raise BadInput(f"Line {number}: {label(given)!r} is not a {what} in decimal degrees.")
+    return value
+
+
+def degrees(given: str, role: str) -> float | None:
+    """A cell of the "lat" or "lon" column. None unless it is in decimal degrees."""
     match = _DEGREES_CELL.fullmatch(given[:60].upper().replace("−", "-").lstrip("'"))
     side = match[1] + match[3] if match else ""
     if not match or side not in (("", "N", "S") if role == "lat" else ("", "E", "W")):
-        what = "latitude" if role == "lat" else "longitude"
-        raise BadInput(f"Line {number}: {label(given)!r} is not a {what} in decimal degrees.")
+        return None
     value = float(match[2].replace(",", "."))
     return -abs(value) if side in ("S", "W") else value
 

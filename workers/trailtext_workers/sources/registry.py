@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
+from trailtext.sources.added import AddedSource
 from trailtext.sources.base import Source
-from trailtext.sources.listed import Listed
 from trailtext_workers.context import Context
 from trailtext_workers.retrieved import Retrieved
 from trailtext_workers.sources import (
+    added,
     alert,
     amenity,
     charger,
@@ -17,7 +18,6 @@ from trailtext_workers.sources import (
     heatmap,
     hotspot,
     join,
-    listed,
     log,
     satellite,
     smoke,
@@ -48,4 +48,4 @@ RETRIEVERS: dict[str, Retriever] = {
 
 
 def retriever(source: Source) -> Retriever:
-    return listed.retrieve if isinstance(source, Listed) else RETRIEVERS[source.name]
+    return added.retrieve if isinstance(source, AddedSource) else RETRIEVERS[source.name]

@@ -5,6 +5,7 @@ import contextlib
 from trailtext.errors import NotCovered, Pending, TrailtextError
 from trailtext.hazards import CLOSURE
 from trailtext.records.layer import Layer
+from trailtext.types import Json
 from trailtext_workers.analysis.nearby import within
 from trailtext_workers.context import Context
 from trailtext_workers.feeds.entered import entered_closures
@@ -38,7 +39,7 @@ def _renewed(context: Context, layer: Layer, located: Located) -> Layer:
         return store(context, layer, retrieve_at(context, CLOSURE.tool, located, radius_miles))
     except TrailtextError as gap:
         status = "not_covered" if isinstance(gap, NotCovered) else "unavailable"
-        fields = {"status": status, "note": str(gap), "feature_count": None, "missing": []}
+        fields: Json = {"status": status, "note": str(gap), "feature_count": None, "missing": []}
         return context.runtime.tables.layers.set(layer.key, **fields) or layer
 
 

@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import sys
 import threading
 import time
 from collections.abc import Iterable
@@ -9,9 +10,11 @@ from collections.abc import Iterable
 from celery import signals
 from redis import RedisError
 
+from trailtext.errors import Misconfigured
 from trailtext.logs import configure_logs
 from trailtext.runtime import Runtime
 from trailtext.settings import Settings, load_settings
+from trailtext.sources.registry import sources
 from trailtext_workers.health import beat_forever, process_name
 from trailtext_workers.tasks.app import app
 from trailtext_workers.tasks.reconnect import WaitForRedis, wait_for_redis
@@ -20,6 +23,10 @@ from trailtext_workers.tasks.reconnect import WaitForRedis, wait_for_redis
 def load(queues: Iterable[str]) -> None:
     """Import these queues' tasks and read their data, ahead of any fork."""
     gc.disable()
+    try:
+        sources(load_settings())
+    except Misconfigured as error:
+        sys.exit(str(error))
     for queue in queues:
         importlib.import_module(f"trailtext_workers.tasks.{queue}").load_before_forking()
     # What is loaded by now lives for ever. A collection would copy its pages into each child.

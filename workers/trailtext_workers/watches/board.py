@@ -13,6 +13,7 @@ from trailtext.hazards import ALERT, CLOSURE, FIRE_KINDS, HEAT, WatchRule
 from trailtext.hazards.registry import Kinds
 from trailtext_workers.analysis.cut import stack
 from trailtext_workers.analysis.ruler import Ruler
+from trailtext_workers.feeds.geojson import numbers
 from trailtext_workers.frames import CRS
 from trailtext_workers.geometry.geodesy import MILES_PER_DEGREE, Floats, Shapes
 from trailtext_workers.watches.space import balls
@@ -31,7 +32,7 @@ class Board:
     frame: gpd.GeoDataFrame
     shapes: Shapes
     keys: Shapes
-    """What a row is remembered under. It outlasts reissues and satellite passes."""
+    """What a row is remembered under. It outlasts reissues, but not a change of severity."""
     anchors: Shapes
     """Its key, or for heat beside a fire, that fire's."""
     centres: Floats
@@ -45,13 +46,16 @@ class Board:
     def of(cls, parts: Iterable[gpd.GeoDataFrame], known: Kinds) -> Self:
         columns: dict[str, list[str]] = {name: [] for name in (*_KEY_COLUMNS, "status", "level")}
         blank = gpd.GeoDataFrame(columns, geometry=[], crs=CRS, dtype="str")
-        frame = stack([blank, *parts])
+        frame = stack([blank.assign(severity=np.nan), *parts])
         # A shape that is missing, empty or off the globe has no bounds that pass.
         is_placed = (np.abs(frame.bounds.to_numpy()) <= [360, 90, 360, 90]).all(axis=1)
         frame = frame[is_placed].reset_index(drop=True)
         shapes, kinds = np.asarray(frame.geometry.array), frame["kind"].to_numpy()
         rows = zip(*(frame[name] for name in _KEY_COLUMNS), shapely.bounds(shapes), strict=True)
         keys = np.array([_key(*row) for row in rows], dtype=object)
+        frame["severity"] = numbers(frame["severity"]).mask(kinds == HEAT.name)
+        for row, severity in frame["severity"].dropna().to_dict().items():
+            keys[row] += f":{severity:g}"
         anchors = keys.copy()
         heat = np.flatnonzero(kinds == HEAT.name)
         fires = np.flatnonzero(np.isin(kinds, FIRE_KINDS))
@@ -94,7 +98,7 @@ def _key(
     if kind == ALERT.name:
         # Each reissue has a new ID.
         return f"{topic}:{name}:{zone if isinstance(zone, str) and zone else issuer}"
-    if pd.isna(identity):  # type: ignore[call-overload]
+    if pd.isna(identity):
         return f"{topic}:{name}@{corner[0]:.3f},{corner[1]:.3f}"
     # One order closes many routes and sites.
     return f"{topic}:{str(identity).partition(':')[0] if kind == CLOSURE.name else identity}"

@@ -25,6 +25,7 @@ from trailtext_workers.analysis.cut import Cut
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import nws_alerts, snapshots
 from trailtext_workers.feeds.entered import entered_closures
+from trailtext_workers.feeds.geojson import numbers
 from trailtext_workers.places.located import Located
 from trailtext_workers.places.resolve import rebuild
 from trailtext_workers.sources.by_kind import cut_of
@@ -35,6 +36,7 @@ RED_FLAG = "Red Flag Warning"
 WARNINGS = (RED_FLAG, "Fire Warning", "Evacuation Immediate")
 """The weather alerts that are watched."""
 
+_NEEDED = ("id", "kind", "severity")
 _FAILING = "watches:failing-since"
 _NORTH_AMERICA = Place(
     name="North America",
@@ -165,7 +167,8 @@ class Outlook:
             self.lapsed.add(topic)
         else:
             # A source's rows need have no column but their geometry.
-            rows = found.frame.assign(**{c: None for c in ("id", "kind") if c not in found.frame})
+            rows = found.frame.assign(**{c: None for c in _NEEDED if c not in found.frame})
+            rows = rows[~(numbers(rows["severity"]) < (kind.minor_below or 0))]
             is_built_in = rows["kind"].isin([each.name for each in BUILT_IN])
             rows = rows.assign(kind=rows["kind"].astype("str").where(is_built_in, kind.name))
             self._add(topic, rows, _digest(rows))
@@ -205,9 +208,8 @@ def _in_force(frame: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
 
 def _digest(rows: gpd.GeoDataFrame) -> str:
     listed = _in_force(rows)
-    return hashlib.sha256(
-        repr((list(listed["id"]), list(listed.geometry.to_wkb()))).encode()
-    ).hexdigest()
+    columns = (listed["id"], listed["severity"], listed.geometry.to_wkb())
+    return hashlib.sha256(repr([list(column) for column in columns]).encode()).hexdigest()
 
 
 def _blind_since(status: FeedStatus) -> datetime | None:

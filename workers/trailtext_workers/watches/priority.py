@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from trailtext.hazards import ALERT, ORDER, WatchRule
 from trailtext_workers.watches.outlook import RED_FLAG, Outlook
 
@@ -14,6 +16,8 @@ class Priority(NamedTuple):
 
     tier: int
     rank: int
+    mildness: float
+    """Its severity, negated."""
 
     @property
     def is_urgent(self) -> bool:
@@ -22,11 +26,12 @@ class Priority(NamedTuple):
 
 def priority(outlook: Outlook, row: int, miles: float) -> Priority:
     kind = outlook.kinds[outlook.board.value("kind", row)]
+    mildness = -float(np.nan_to_num(outlook.board.value("severity", row)))
     if _is_instruction(outlook, row):
-        return Priority(_GO_NOW, kind.rank)
+        return Priority(_GO_NOW, kind.rank, mildness)
     urgent_miles = (kind.watch or WatchRule()).urgent_miles
     is_close = urgent_miles is not None and miles <= urgent_miles + _ROUNDING_MILES
-    return Priority(_CLOSE if is_close else _ROUTINE, kind.rank)
+    return Priority(_CLOSE if is_close else _ROUTINE, kind.rank, mildness)
 
 
 def is_assumed_known(outlook: Outlook, row: int) -> bool:
