@@ -166,8 +166,10 @@ class Settings(BaseSettings):
     """A TOML file of the operator's own sources."""
     firms_key: SecretStr | None = None
     """NASA FIRMS map key. Without it the keyless files are read."""
+    ipaws: bool = False
+    """Read official emergency messages from FEMA's IPAWS. FEMA asks you to register first."""
     airnow_key: SecretStr | None = None
-    """AirNow key, for measured air quality."""
+    """AirNow key, to ask its API about each place. Without it the hourly files are read."""
     open_meteo: bool = False
     """Use Open-Meteo's air quality estimate. Its free tier is for non-commercial use only."""
     open_meteo_key: SecretStr | None = None

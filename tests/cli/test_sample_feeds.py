@@ -4,7 +4,7 @@ import pytest
 
 from trailtext_cli.sample.feeds import quiet_feeds, sample_feeds
 from trailtext_workers.context import Context
-from trailtext_workers.feeds import bcws, hms
+from trailtext_workers.feeds import airnow, bcws, cwfis, hms, ipaws, shelters
 from trailtext_workers.feeds.registry import feeds
 
 
@@ -21,7 +21,9 @@ def serve(mirror, runtime):
 def test_the_real_clients_read_every_sample_feed(serve, settings):
     context = serve(sample_feeds())
     wanted = [feed for feed in feeds(settings).values() if not feed.on_demand]
-    rows = {feed.name: len(feed.fetch(context)) for feed in [*wanted, *bcws.FEEDS]}
+    wanted += [*bcws.FEEDS, *cwfis.FEEDS, ipaws.IPAWS, shelters.SHELTERS, airnow.MONITORS]
+    rows = {feed.name: len(feed.fetch(context)) for feed in wanted}
+    assert all(rows[name] for name in ("cwfis-outlines", "nws-messages", "fema-shelters"))
     assert (rows["wfigs-perimeters"], rows["wfigs-incidents"], rows["bc-fires"]) == (12, 16, 1)
 
 

@@ -15,6 +15,7 @@ from datetime import UTC, datetime, timedelta
 
 import shapely
 
+from trailtext_cli.sample import canada, monitors, officials
 from trailtext_cli.sample.arcgis import ArcGISLayer, feature
 from trailtext_cli.sample.server import Response
 
@@ -50,6 +51,10 @@ def serve_quiet(mirror):
     serve_alerts(mirror)
     serve_forecast(mirror)
     serve_air(mirror)
+    serve_canada(mirror)
+    serve_shelters(mirror)
+    mirror.serve(officials.IPAWS_URL, officials.no_ipaws_alerts)
+    mirror.serve(monitors.AIRNOW_FILES_URL, monitors.hourly_files())
 
 
 def ago(hours):
@@ -122,6 +127,16 @@ def serve_bc_fires(mirror, points=(), perimeters=()):
         return Response.json(_collection(rows, numberMatched=len(rows), numberReturned=len(rows)))
 
     mirror.serve(BC_FIRES_URL, answer)
+
+
+def serve_canada(mirror, fires=(), outlines=()):
+    """See `trailtext_cli.sample.canada` for the rows."""
+    mirror.serve(canada.FIRES_URL, canada.wfs_layer(fires))
+    mirror.serve(canada.OUTLINES_URL, canada.wfs_layer(outlines))
+
+
+def serve_shelters(mirror, shelters=()):
+    mirror.serve(officials.SHELTERS_URL, ArcGISLayer(shelters))
 
 
 def ca_zone(lon, lat, status="Evacuation Order", *, miles=2, county="RIVERSIDE", hours_ago=1):
@@ -247,7 +262,9 @@ def serve_alerts(mirror, alerts=(), zones=None, *, by_point=True):
         ]
 
     def is_for(item, query):
-        codes = item["properties"]["geocode"]["UGC"]
+        codes = item["properties"]["geocode"].get("UGC", [])
+        if "event" in query:
+            return item["properties"]["event"] in query["event"].split(",")
         if "point" in query:
             point, here = zones_at(query["point"])
             inside = item["geometry"] and shapely.geometry.shape(item["geometry"]).covers(point)
@@ -255,7 +272,7 @@ def serve_alerts(mirror, alerts=(), zones=None, *, by_point=True):
         return "zone" not in query or query["zone"] in codes
 
     def active(request):
-        if not request.query.keys() <= {"point", "zone", "area", "status"}:
+        if not request.query.keys() <= {"point", "zone", "area", "status", "event"}:
             return Response.json({"status": 400, "title": "Bad Request"}, 400)
         return Response.json(_collection(item for item in alerts if is_for(item, request.query)))
 

@@ -130,6 +130,16 @@ class Service(Stack):
 
         return list(map(settled, feeds, self.refresh(*feeds)))
 
+    def wait_for_sweep(self):
+        """Until a sweep has run from start to end."""
+        seen = set()
+
+        def has_run():
+            seen.add(self.admin.get("/readyz").json()["lastSweepAt"])
+            return len(seen) > 2
+
+        wait_for(has_run, 60, "a watch sweep")
+
     def serve_fires(self, perimeters=(), incidents=None, **options):
         serve_fires(self.mirror, perimeters, incidents, **options)
         self._follow(*FIRE_FEEDS)

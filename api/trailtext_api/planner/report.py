@@ -16,6 +16,7 @@ from trailtext.reading.keywords import words_of
 from trailtext.records.place import Position
 from trailtext.sources.heatmap import Heatmap
 from trailtext.sources.satellite import SatelliteBase
+from trailtext.sources.shelter import Shelters
 from trailtext.sources.trail import Trail
 from trailtext.types import Heading, Json
 from trailtext_api.planner import recall
@@ -37,10 +38,11 @@ _TOOLS = {
     "air": (GetAirQuality.tool, SMOKE.tool),
     "smoke_source": (HEAT.tool,),
     "density": (Heatmap.tool,),
+    "shelters": (Shelters.tool,),
     "going_home": (ORDER.tool,),
 }
 _QUERIES = (GetForecast.tool, GetAirQuality.tool)
-_WITHOUT_FIRES = {"weather", "air", ALERT.name}
+_WITHOUT_FIRES = {"weather", "air", "shelters", ALERT.name}
 """Asked alone, these need no layer of fires. The place check still finds any that is near."""
 
 

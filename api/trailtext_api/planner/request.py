@@ -24,7 +24,15 @@ ADVICE_ON_A_PLACE = ("going_home", "cannot_judge", "cannot_predict", "cannot_rou
 
 _LOOKUPS = frozenset(
     {"report", "distance", "details", "weather", "air", "smoke_source", "density", "town"}
-    | {"chargers", *MEASUREMENTS, *PICTURES, *GROWTH_PICTURES, *REDRAWS, *ADVICE_ON_A_PLACE}
+    | {
+        "chargers",
+        "shelters",
+        *MEASUREMENTS,
+        *PICTURES,
+        *GROWTH_PICTURES,
+        *REDRAWS,
+        *ADVICE_ON_A_PLACE,
+    }
 )
 _BUILT_IN = {kind.name for kind in BUILT_IN}
 _DAYS = ("today", "tonight", "tomorrow", "weekend")

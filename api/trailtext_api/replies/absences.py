@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from trailtext.hazards import ALERT, CLOSURE, HEAT, ORDER, SMOKE, WILDFIRE, HazardKind
+from trailtext.locales import has
 from trailtext.queries.hazard import ENDED_LEVELS
 from trailtext.queries.proximity import Proximity
 from trailtext.statements.hazards import short_name, tell
 from trailtext.statements.statement import Need, Rank, Statement
+from trailtext_api.replies import messages
 from trailtext_api.replies.facts import Facts, Site
 
 CLOSE_FIRES = "none:close"
@@ -104,7 +106,9 @@ def _none_of(kind: HazardKind, site: Site, facts: Facts, names_place: bool) -> I
         found = [closure for closure in found if not closure.miles or closure.crosses_miles]
     if found or not _is_believed(kind, site, facts):
         return
-    key = f"none.{kind.name}" if kind in (ORDER, CLOSURE) else "none.other"
+    if kind is ORDER and messages.covering(site, facts):
+        return  # A county's message often comes before its zones are listed.
+    key = f"none.{kind.name}" if has(f"none.{kind.name}.short") else "none.other"
     need = Need.SPARE if kind in (ALERT, HEAT) else Need.MUST
     if kind is ALERT and all(call.name == kind.tool or call.by == "code" for call in facts.calls):
         need = Need.MUST

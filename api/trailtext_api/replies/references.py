@@ -17,6 +17,7 @@ from trailtext_api.replies.cautions import cautions
 from trailtext_api.replies.datasets import datasets
 from trailtext_api.replies.facts import Facts
 from trailtext_api.replies.findings import findings
+from trailtext_api.replies.shelters import shelters
 from trailtext_api.replies.situation import situation
 from trailtext_api.replies.watches import confirmations
 
@@ -34,6 +35,7 @@ def statements(facts: Facts) -> list[Statement]:
         *confirmations(facts),
         *(each for site in facts.sites for each in situation(site, facts)),
         *findings(facts),
+        *shelters(facts),
         *measurements.measurements(facts),
         *datasets(facts),
         *cautions(facts),

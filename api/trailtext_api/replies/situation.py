@@ -5,12 +5,13 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from trailtext.hazards import ALERT, BUILT_IN, CLOSURE, HEAT, ORDER, WILDFIRE
+from trailtext.hazards.message import MESSAGE
 from trailtext.queries.hazard import ENDED_LEVELS, LEVELS, Hazard
 from trailtext.records.place import Place
 from trailtext.statements.hazards import only_crosses, short_name, tell
 from trailtext.statements.statement import Need, Rank, Statement
 from trailtext.statements.telling import CLOSE_MILES
-from trailtext_api.replies import absences
+from trailtext_api.replies import absences, messages
 from trailtext_api.replies.facts import Facts, Site
 
 NEAR_MILES = 10
@@ -25,6 +26,7 @@ _FAR_AHEAD_MILES = 60
 """Trail miles. A closure this far off gives way to whatever else was asked."""
 _WIDE_DEGREES = 3
 """An order somewhere in an area this wide is unlikely to be the sender's own."""
+_INSTRUCTIONS = (ORDER.name, MESSAGE.name)
 
 Choice: TypeAlias = tuple[Hazard, Rank, Need]
 
@@ -37,6 +39,7 @@ def situation(site: Site, facts: Facts) -> list[Statement]:
         return list(_beside_a_fire(site, facts))
     chosen = [
         *_orders(site, facts),
+        *messages.chosen(site, facts, is_wide=is_wide(site.place)),
         *_heat(site, facts),
         *_closures(site, facts),
         *_fires(site, facts),
@@ -57,7 +60,7 @@ def situation(site: Site, facts: Facts) -> list[Statement]:
     statements = []
     for hazard, rank, need in chosen:
         if site is not facts.sites[0]:
-            rank = max(rank, Rank.MORE) if hazard.kind != ORDER.name else rank
+            rank = max(rank, Rank.MORE) if hazard.kind not in _INSTRUCTIONS else rank
         names_place = not is_alone or hazard is leader
         telling = facts.telling(hazard, site.place, names_place=names_place)
         is_asked = hazard.kind in facts.cited and not any(
@@ -82,7 +85,13 @@ def situation(site: Site, facts: Facts) -> list[Statement]:
         is_unnamed &= not (site.proximity and site.proximity.biggest)
     if is_unnamed:
         statements.append(_heading(site, facts))
-    return [*statements, *nothing, *_inside(site, facts), *_count(site, facts)]
+    return [
+        *statements,
+        *nothing,
+        *_inside(site, facts),
+        *_count(site, facts),
+        *messages.untold(site, facts),
+    ]
 
 
 def _beside_a_fire(site: Site, facts: Facts) -> Iterator[Statement]:
@@ -207,7 +216,10 @@ def _fires(site: Site, facts: Facts) -> Iterator[Choice]:
 
 
 def _alerts(site: Site) -> Iterator[Choice]:
-    alerts = sorted(site.of_kind(ALERT), key=lambda a: (a.miles, "Red Flag" not in a.name))
+    # The weather service lists what it relays among its own alerts.
+    quoted = {message.id for message in site.of_kind(MESSAGE)}
+    own = [alert for alert in site.of_kind(ALERT) if alert.id not in quoted]
+    alerts = sorted(own, key=lambda a: (a.miles, "Red Flag" not in a.name))
     distinct = list({alert.name: alert for alert in reversed(alerts)}.values())[::-1]
     for number, alert in enumerate(distinct[:2]):
         if alert.miles == 0:
@@ -217,7 +229,7 @@ def _alerts(site: Site) -> Iterator[Choice]:
 
 
 def _added_kinds(site: Site, facts: Facts) -> Iterator[Choice]:
-    built_in = {kind.name for kind in BUILT_IN}
+    built_in = {kind.name for kind in (*BUILT_IN, MESSAGE)}
     for name in dict.fromkeys(h.kind for h in site.hazards if h.kind not in built_in):
         kind = facts.kinds[name]
         hazards = sorted(

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from functools import lru_cache
 
+from trailtext_cli.sample import canada, monitors, officials
 from trailtext_cli.sample.arcgis import ArcGISLayer, Feature, feature
 from trailtext_cli.sample.fires import sample_fires, spreading
 from trailtext_cli.sample.heat import FIRMS_URL, fronts, heat_file
@@ -13,6 +14,7 @@ from trailtext_cli.sample.smoke import SMOKE_URL, smoke_layer
 from trailtext_cli.sample.trail import sample_trail
 from trailtext_cli.sample.wfigs import INCIDENTS_URL, PERIMETERS_URL
 
+_ALERTS_URL = "https://api.weather.gov/alerts/active"
 _EMPTY_ARCGIS = [
     # Evacuations in California, Oregon and British Columbia, then Forest Service closures
     "https://services.arcgis.com/BLN4oKB0N1YSgvY8",
@@ -27,7 +29,12 @@ def quiet_feeds() -> dict[str, Handler]:
     return {
         **{url: _hourly(ArcGISLayer) for url in _EMPTY_ARCGIS},
         "https://openmaps.gov.bc.ca/geo/pub/ows": _british_columbia,
-        "https://api.weather.gov/alerts/active": lambda request: _collection([]),
+        _ALERTS_URL: lambda request: _collection([]),
+        canada.FIRES_URL: canada.wfs_layer(),
+        canada.OUTLINES_URL: canada.wfs_layer(),
+        officials.IPAWS_URL: officials.no_ipaws_alerts,
+        officials.SHELTERS_URL: ArcGISLayer(),
+        monitors.AIRNOW_FILES_URL: monitors.hourly_files(),
         FIRMS_URL: heat_file,
         SMOKE_URL: _hourly(smoke_layer),
     }
@@ -38,6 +45,10 @@ def sample_feeds() -> dict[str, Handler]:
         **quiet_feeds(),
         **sample_trail(),
         **Roadside(sample_stations()).feeds(),
+        **canada.sample_canada(),
+        _ALERTS_URL: officials.sample_alerts,
+        officials.SHELTERS_URL: ArcGISLayer([officials.shelter("Made-up Gym", -120.02, 47.84)]),
+        monitors.AIRNOW_FILES_URL: monitors.hourly_files(monitors.sample_monitors()),
         PERIMETERS_URL: _hourly(_perimeters),
         INCIDENTS_URL: _hourly(lambda: ArcGISLayer(s.fire.incident() for s in sample_fires())),
         FIRMS_URL: lambda request: heat_file(request, fronts()),

@@ -57,7 +57,7 @@ def state_of_fips(digits: str) -> str | None:
 
 
 def coverage() -> dict[Language, str]:
-    """Where fires are listed, in each language: "the US and BC". A whole country goes by name."""
+    """Where fires are listed, in each language: "the US and Canada"."""
 
     def parts(language: Language) -> list[str]:
         named = []

@@ -38,6 +38,14 @@ def urgency(notice: Hazard) -> tuple[bool, bool, bool, int, float]:
     return level in ENDED_LEVELS, notice.miles > 0, is_unlisted, LEVELS.index(level), notice.miles
 
 
+def precedence(message: Hazard) -> tuple[float, bool, float]:
+    """A sort key for official messages: the nearest, then an outline before a county, then the
+    newest.
+    """
+    sent_s = message.observed_at.timestamp() if message.observed_at else math.inf
+    return message.miles, message.part_of is not None, -sent_s
+
+
 def _weight(fire: Hazard) -> float:
     acres = _UNKNOWN_ACRES if fire.acres is None else max(fire.acres, 0)
     weight = 1 + math.log10(1 + acres)

@@ -24,6 +24,8 @@ class AirQuality(Finding):
     """Micrograms in a cubic metre."""
     site: str | None = None
     """The monitor, which may be up to 50 miles away. None for an estimate."""
+    site_miles: float | None = None
+    site_direction: str | None = None
     estimate: bool = False
     observed_at: AwareDatetime
     stale: bool = False
@@ -45,6 +47,7 @@ class AirQuality(Finding):
             pm25=self.pm25,
             smokeNotMeasured=not self.has_pm25,
             site=self.site,
+            siteMiles=self.site_miles,
             estimate=self.estimate,
             observed=clock(self.observed_at, self.place.timezone),
             stale=self.stale,
@@ -52,7 +55,7 @@ class AirQuality(Finding):
             credit=self.credit,
             note="A coarse model's estimate, which lags new smoke."
             if self.estimate
-            else "The monitor may be up to 50 miles away.",
+            else "Preliminary data, from a monitor that may be up to 50 miles away.",
         )
 
 

@@ -10,6 +10,7 @@ from trailtext.hazards import FIRE_KINDS, WILDFIRE
 from trailtext.locales.clock import clock
 from trailtext.queries.base import present
 from trailtext.records.base import Value
+from trailtext.style import Words
 from trailtext.types import Json
 
 Level: TypeAlias = Literal["order", "shelter", "warning", "other", "lifted", "normal"]
@@ -50,6 +51,13 @@ class Previous(Value):
     """From the same place to its nearest edge."""
 
 
+class Quote(Value):
+    """An issuer's own words, in each language that they were issued in."""
+
+    full: Words
+    short: Words = {}
+
+
 class Hazard(Value):
     id: str
     name: str
@@ -81,6 +89,8 @@ class Hazard(Value):
     """Percent. None means not reported."""
     unmapped: bool = False
     """Only its reported origin is known, not its edge."""
+    estimated: bool = False
+    """Its edge is estimated from satellite heat."""
     new: bool = False
     """Discovered within the last day."""
     detections: int | None = None
@@ -101,6 +111,11 @@ class Hazard(Value):
     unlisted_at: AwareDatetime | None = None
     """When its feed stopped listing it. It is kept for a while, and told as no longer listed."""
     previous: Previous | None = None
+    quote: Quote | None = None
+    part_of: str | None = None
+    """The county or state whose outline stands in for its own, which is some part of that."""
+    expires_at: AwareDatetime | None = None
+    """When a message lapses. What it says may still apply."""
 
     @property
     def is_fire(self) -> bool:
@@ -146,6 +161,8 @@ class Hazard(Value):
             acres=self.acres,
             contained=self.contained,
             unmapped=self.unmapped,
+            outlineEstimated=self.estimated,
+            partOf=self.part_of,
             new=self.new,
             detections=self.detections,
             status=self.status,

@@ -10,6 +10,7 @@ from trailtext.queries.hazard import Hazard
 from trailtext.records.base import Value
 from trailtext.records.gap import Gap
 from trailtext.records.place import Place
+from trailtext.records.shelter import Shelter
 from trailtext.types import Heading, Json
 
 
@@ -46,6 +47,9 @@ class PlaceCheck(Finding):
     Evacuation notices in force that cover the place come first, then the most urgent level, then
     the nearest. Heat includes the nearest of each satellite pass that is newer.
     """
+
+    shelter: Shelter | None = None
+    """The nearest that is open, if an evacuation notice or an official message covers the place."""
 
     @model_validator(mode="before")
     @classmethod

@@ -35,6 +35,7 @@ class FeedStatus(Record):
     refresh_s: float
     stale_after_s: float
     expires_after_s: float
+    retry_s: float = RETRY_S
     scheduled: bool
     """Whether the timer refreshes it. A rarely used feed joins when it is first needed."""
     job_id: str | None = None
@@ -73,7 +74,7 @@ class FeedStatus(Record):
         return (now - self.checked_at).total_seconds() if self.checked_at else None
 
     def is_due(self, now: datetime) -> bool:
-        pause_s = min(self.refresh_s, RETRY_S) if self.error else self.refresh_s
+        pause_s = min(self.refresh_s, self.retry_s) if self.error else self.refresh_s
         return self.attempted_at is None or now >= self.attempted_at + timedelta(seconds=pause_s)
 
     def health(self, now: datetime) -> Literal["fresh", "stale", "unavailable"]:

@@ -13,6 +13,7 @@ from pydantic import (
 from trailtext.records.base import Record, Value
 from trailtext.records.gap import Gap
 from trailtext.records.place import Place
+from trailtext.records.shelter import Shelter
 from trailtext.style import Style, Words
 from trailtext.types import Json
 
@@ -59,6 +60,8 @@ class Details(Value):
     """`smoke_at` as a clock time, for the receipt."""
     smoke_at: AwareDatetime | None = None
     """When that smoke was seen."""
+    shelter: Shelter | None = None
+    """The nearest."""
     peak_per_square_mile: float | None = None
     """A heat map's highest density."""
     minutes: int | None = None

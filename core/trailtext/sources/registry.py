@@ -16,7 +16,9 @@ from trailtext.sources.installed import installed_sources
 from trailtext.sources.join import Join
 from trailtext.sources.listed import listed_sources
 from trailtext.sources.log import Logs
+from trailtext.sources.message import Messages
 from trailtext.sources.satellite import SatelliteBase
+from trailtext.sources.shelter import Shelters
 from trailtext.sources.smoke import Smoke
 from trailtext.sources.summary import Summary
 from trailtext.sources.trail import Trail
@@ -31,6 +33,8 @@ BUILT_IN: list[type[Source]] = [
     Smoke,
     Alerts,
     Evacuations,
+    Messages,
+    Shelters,
     Closures,
     Chargers,
     ChargerReports,

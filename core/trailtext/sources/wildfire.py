@@ -15,6 +15,8 @@ _WILDFIRE = where("kind", WILDFIRE.name)
 _CONTAINED = ["all", _WILDFIRE, [">=", ["get", "contained"], 100]]
 _ACTIVE = ["all", _WILDFIRE, ["!", [">=", ["get", "contained"], 100]]]
 _BURN = where("kind", PLANNED_BURN.name)
+_ESTIMATED = ["all", _ACTIVE, where("outline", "estimated")]
+_MAPPED = ["all", _ACTIVE, ["!", where("outline", "estimated")]]
 _POINT = ["==", ["geometry-type"], "Point"]
 _RECEDING = legend_from("legend.contained_fire") | {"minor": True}
 _LARGE = [">=", ["get", "acres"], 300]
@@ -80,16 +82,30 @@ class Wildfires(AreaSource):
         StyleLayer(
             id="fire-area",
             type="fill",
-            filter=_ACTIVE,
+            filter=_MAPPED,
             paint={"fill-color": RED, "fill-opacity": 0.55},
             metadata=legend_from("legend.wildfire"),
         ),
         StyleLayer(
             id="fire-edge",
             type="line",
-            filter=_ACTIVE,
+            filter=_MAPPED,
             paint={"line-color": "#a50f15", "line-width": 2.5},
             metadata=legend_from("legend.wildfire") | {"threat": True},
+        ),
+        StyleLayer(
+            id="estimate-area",
+            type="fill",
+            filter=_ESTIMATED,
+            paint={"fill-color": RED, "fill-opacity": 0.35},
+            metadata=legend_from("legend.fire_estimate"),
+        ),
+        StyleLayer(
+            id="estimate-edge",
+            type="line",
+            filter=_ESTIMATED,
+            paint={"line-color": "#a50f15", "line-width": 2.5, "line-dasharray": [3, 2]},
+            metadata=legend_from("legend.fire_estimate") | {"threat": True},
         ),
         StyleLayer(
             id="burn-area",

@@ -5,8 +5,10 @@ from collections.abc import Callable
 
 from trailtext import locales
 from trailtext.hazards import ALERT, CLOSURE, HEAT, ORDER, PLANNED_BURN, WILDFIRE
+from trailtext.hazards.message import MESSAGE
 from trailtext.queries.hazard import CROSSING_MILES, ENDED_LEVELS, Hazard
 from trailtext.records.place import Place
+from trailtext.statements import messages
 from trailtext.statements.names import harmless
 from trailtext.statements.statement import Need, Rank, Statement
 from trailtext.statements.telling import CLOSE_MILES, Telling
@@ -98,6 +100,7 @@ def fire_seen(fire: Hazard, voice: Voice) -> list[str]:
         parts += [voice.say("fire.unmapped")] if fire.unmapped else []
         if fire.observed_at:
             key = "fire.reported" if fire.unmapped else "fire.mapped"
+            key = "fire.estimated" if fire.estimated else key
             parts.append(voice.say(key, time=voice.time(fire.observed_at)))
     return parts + ([voice.say("fire.unlisted")] if fire.unlisted_at else [])
 
@@ -234,6 +237,7 @@ _WORDINGS: dict[str, Callable[[Telling], Wordings]] = {
     PLANNED_BURN.name: _fire,
     HEAT.name: _heat,
     ORDER.name: _order,
+    MESSAGE.name: messages.wordings,
     CLOSURE.name: _closure,
     ALERT.name: _alert,
 }

@@ -6,7 +6,7 @@ from anyascii import anyascii
 
 _END_OF_NAME = re.compile(r"(?<!\bMt)(?<!\bSt)(?<!\bNo)(?<!\b[A-Z])\.\s|[!?;\"<>\[\]{}|=]| - ")
 _NEVER = re.compile(
-    r"https?|www|\w\.[a-z]{2,}|@|\d{3}\W?\d{3}\W?\d{4}|\d{3}-\d{4}|%"
+    r"https?|www|\w\.[a-z]{2,}|@|(?:\d+\.){3}\d|\d{3}\W?\d{3}\W?\d{4}|\d{3}-\d{4}|%"
     r"|\d ?(?:mi|miles|millas?|km|ac|acres|mile (?:away|[nsew]{1,2}))\b"
     r"|\b(?:ignor[ea]|disregard|instruc\w+|system|assistant|prompt|reply|respond[ea]?|say|tell"
     r"|text|send|visit|click|safe(?! harbor)|segur[oa]|all\W*clear|contained|harmless"

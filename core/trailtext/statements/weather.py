@@ -71,11 +71,19 @@ def air(quality: AirQuality, voice: Voice) -> list[str]:
     category = translated("air.category", quality.category, voice).lower()
     key = "air.reading" if quality.has_pm25 else "air.without_smoke"
     head = voice.say(key, aqi=quality.aqi, category=category)
+    if (smoke_aqi := quality.smoke_aqi) is not None:
+        key = "air.all_smoke" if smoke_aqi == quality.aqi else "air.some_smoke"
+        head = voice.say(key, air=head, aqi=smoke_aqi)
     site = harmless(quality.site) or voice.say("air.nearest")
     long, short = voice.forms("air.estimate" if quality.estimate else "air.monitor", site=site)
+    if quality.site_miles is not None:
+        lies = voice.away(quality.site_miles, quality.site_direction)
+        long = short = f"{long} {lies}"
     time = voice.time(quality.observed_at)
+    credit = harmless(quality.credit, 60) or quality.credit.rpartition(", ")[2]
+    credit = credit if quality.estimate else voice.say("air.preliminary", credit=credit)
     old = voice.say("caution.last_known_tag") if quality.stale else None
-    return [f"{head}{aside(long, time, old, quality.credit)}.", f"{head}{aside(short, time, old)}."]
+    return [f"{head}{aside(long, time, old, credit)}.", f"{head}{aside(short, time, old)}."]
 
 
 def smoke(density: str, seen_at: datetime | None, voice: Voice) -> list[str]:

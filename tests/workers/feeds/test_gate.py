@@ -21,7 +21,7 @@ from trailtext.errors import StoreDown, Unavailable
 from trailtext.monitoring import incidents
 from trailtext.records.base import now
 from trailtext_workers import frames
-from trailtext_workers.feeds import firms, long_trails, nws_alerts, snapshots, wfigs
+from trailtext_workers.feeds import firms, long_trails, nws_alerts, snapshots
 
 LON, LAT = -121.6, 44.1
 HERE = f"{LAT}, {LON}"
@@ -288,14 +288,6 @@ def test_a_snapshot_from_before_the_gate_is_read_and_compared(desk, fires, runti
     assert desk.retrieve("retrieve_wildfire_layer", location=HERE)[0].feature_count == 1
     layer, _ = fires(others(3))
     assert (layer.feature_count, layer.stale) == (1, True)
-
-
-def test_a_feed_can_accumulate_what_it_shows_only_briefly(desk, mirror):
-    feed = replace(wfigs.INCIDENTS, carry=lambda new, old: pd.concat([old, new]))
-    for batch in (others(6), [alder()]):
-        serve_fires(mirror, batch)
-        after = snapshots.refresh(desk.context, feed)
-    assert (after.record_count, after.unlisted_count, after.doubt) == (7, 0, None)
 
 
 def test_reference_data_that_shrinks_is_set_aside_whole(desk, mirror):

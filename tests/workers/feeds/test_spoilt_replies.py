@@ -17,13 +17,26 @@ import shapely
 from tests.shared import shared
 from tests.standins import arcgis as fires
 from tests.standins import hazards as h
+from tests.standins.messages import cap_alert, ipaws_reply, relayed
 from trailtext.records.base import now
 from trailtext.settings import Settings
 from trailtext.sources.listed import source_of
 from trailtext.sources.listing import Listing
+from trailtext_cli.sample import canada
 from trailtext_workers import frames
 from trailtext_workers.context import Context
-from trailtext_workers.feeds import bcws, evacuations, firms, hms, nws_alerts, usfs, wfigs
+from trailtext_workers.feeds import (
+    bcws,
+    cwfis,
+    evacuations,
+    firms,
+    hms,
+    ipaws,
+    nws_alerts,
+    nws_relay,
+    usfs,
+    wfigs,
+)
 from trailtext_workers.feeds.added import feed_of
 from trailtext_workers.feeds.feed import Feed
 from trailtext_workers.feeds.gate import Gate
@@ -32,6 +45,7 @@ from trailtext_workers.http import Http
 
 NEW_AT = (-100.0, 60.0)
 """Far from every recorded hazard."""
+_POSITION = ("longitude", "latitude")
 OWN_URL = "https://example.org/own.geojson"
 OWN = Listing(
     name="own",
@@ -90,6 +104,42 @@ def recorded_alerts():
         alert | {"geometry": {"type": "Polygon", "coordinates": h.box(-120, 35 + n / 4)}}
         for n, alert in enumerate(orjson.loads(text)["features"])
     ]
+
+
+def positioned(fire):
+    """CWFIS gives the position in the properties, and here it is spoilt in the geometry."""
+    return fires.feature("Point", [fire["properties"][n] for n in _POSITION], fire["properties"])
+
+
+def recorded_canada():
+    rows = recorded("wider/cwfis/activefires_history_2025-08-24.json")
+    return [edited(positioned(row), lambda k, v: None if k == "record_end" else v) for row in rows]
+
+
+def canada_reply(features):
+    def restored(item):
+        position = item["geometry"]["coordinates"] if item["geometry"] else (None, None)
+        return {"properties": item["properties"] | dict(zip(_POSITION, position, strict=True))}
+
+    return {"features": list(map(restored, features))}
+
+
+def outlined_fire(lon, lat):
+    """One row for both layers, which are then spoilt alike."""
+    outline, fire = canada.heat_outline(lon, lat, 500), canada.canadian_fire(f"F{lat}", lon, lat)
+    return outline | {"properties": outline["properties"] | fire["properties"]}
+
+
+def message(lon, lat):
+    fields = {"identifier": f"at {lat}", "text": "Leave now.", "sent": h.ago(1).isoformat()}
+    return fires.feature("Polygon", h.box(lon, lat), fields)
+
+
+def ipaws_feed(features):
+    return ipaws_reply(
+        cap_alert(**item["properties"], rings=item["geometry"] and item["geometry"]["coordinates"])
+        for item in features
+    )
 
 
 @dataclass
@@ -155,6 +205,20 @@ CASES = [
         f"{h.NWS_URL}/alerts/active",
         lambda x, y: h.alert("Fire Warning", rings=h.box(x, y), id=f"at {y}"),
         recorded_alerts,
+    ),
+    Case(
+        cwfis.FIRES,
+        cwfis.FIRES_URL,
+        lambda x, y: positioned(canada.canadian_fire(f"F{y}", x, y)),
+        recorded_canada,
+        canada_reply,
+    ),
+    Case(cwfis.OUTLINES, "https://", outlined_fire),
+    Case(ipaws.IPAWS, ipaws.URL, message, body=ipaws_feed),
+    Case(
+        nws_relay.RELAY,
+        f"{h.NWS_URL}/alerts/active",
+        lambda x, y: relayed(f"at {y}", "Leave now.", rings=h.box(x, y)),
     ),
     Case(
         feed_of(source_of(OWN)),
@@ -247,7 +311,8 @@ def test_every_hazard_client_has_a_case():
     def client(feed):
         return getattr(feed.fetch, "func", feed.fetch)
 
-    hazards = [f for f in BUILT_IN if not f.expect.reference and f.name != "gnis"]
+    kept = [f for f in BUILT_IN if f.expect.unlisted_share]  # unlike shelters and monitors
+    hazards = [f for f in kept if not f.expect.reference and f.name != "gnis"]
     assert set(map(client, hazards)) <= {client(case.feed) for case in CASES}
 
 

@@ -16,7 +16,12 @@ from trailtext_workers.places.resolve import resolve
         (48.60, -123.10, {"WA"}),  # San Juan Island
         (48.43, -123.37, {"BC"}),  # Victoria
         (49.51, -115.77, {"BC"}),  # Cranbrook, which keeps Alberta's time
-        (51.18, -115.57, {"elsewhere"}),  # Banff
+        (51.18, -115.57, {"AB"}),  # Banff
+        (62.45, -114.37, {"NT"}),  # Yellowknife, which keeps it too
+        (49.77, -94.49, {"ON"}),  # Kenora, which keeps Manitoba's
+        (45.48, -75.70, {"QC"}),  # Gatineau
+        (45.40, -75.69, {"ON"}),  # Ottawa
+        (46.24, -63.13, {"PE"}),
         (32.50, -117.0, {"elsewhere"}),  # Tijuana
         (44.0, -124.2, {"OR"}),  # just offshore
         (33.39, -118.42, {"CA"}),  # Catalina

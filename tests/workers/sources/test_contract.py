@@ -8,10 +8,12 @@ import pytest
 
 from tests.standins import hazards as h
 from tests.standins.arcgis import feature, incident, perimeter, serve_fires
+from tests.standins.messages import relayed
 from trailtext.errors import NotCovered, Unavailable
 from trailtext.records.base import now
 from trailtext.sources.base import AreaSource
 from trailtext.sources.registry import BUILT_IN
+from trailtext_cli.sample.officials import SHELTERS_URL, shelter
 
 LON, LAT = -121.60, 44.10
 HERE = f"{LAT}, {LON}"
@@ -39,6 +41,7 @@ class Case:
     """All of the source's feeds lie under it."""
     kind: str
     credit: str
+    is_dated: bool = True
 
 
 def _fire(mirror):
@@ -89,6 +92,21 @@ CASES = [
         "Oregon",
     ),
     Case("retrieve_closure_layer", _closure, h.USFS_URL, "closure", "USFS"),
+    Case(
+        "retrieve_message_layer",
+        lambda mirror: h.serve_alerts(mirror, [relayed("1", "Leave now.", rings=h.box(LON, LAT))]),
+        h.NWS_URL,
+        "message",
+        "NWS",
+    ),
+    Case(
+        "retrieve_shelter_layer",
+        lambda mirror: h.serve_shelters(mirror, [shelter("Gym", LON, LAT)]),
+        SHELTERS_URL,
+        "shelter",
+        "FEMA",
+        is_dated=False,
+    ),
     Case("retrieve_slides_layer", _slide, LISTED_URL, "slides", "Made-up Survey"),
 ]
 
@@ -113,7 +131,7 @@ def test_found_none_and_not_covered_are_three_results(case, desk):
     assert rows["id"].notna().all() and rows["name"].notna().all()
     assert rows.crs == "EPSG:4326" and rows.is_valid.all()
     assert case.credit in layer.credit
-    assert abs(layer.observed_at - h.ago(2)) < timedelta(minutes=2)
+    assert not case.is_dated or abs(layer.observed_at - h.ago(2)) < timedelta(minutes=2)
     assert now() - layer.checked_at < timedelta(minutes=2)
     assert any("legend" in style.metadata for style in layer.style)
 

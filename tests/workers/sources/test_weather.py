@@ -221,7 +221,7 @@ def test_a_negative_index_is_unknown(keyed, mirror):
 
 def test_open_meteo_is_asked_only_when_the_operator_opts_in(desk, mirror):
     h.serve_air(mirror, aqi=151)
-    with pytest.raises(NotCovered, match="airnow"):
+    with pytest.raises(NotCovered, match="No air quality monitor"):
         desk.ask("get_air_quality", location=HERE)
     desk.configure(airnow_key=SecretStr("wrong"))
     with pytest.raises(Unavailable, match="TRAILTEXT_AIRNOW_KEY"):

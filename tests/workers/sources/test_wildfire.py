@@ -148,10 +148,10 @@ def test_a_bc_fire_drawn_in_two_records_keeps_both_even_with_no_point(desk, mirr
     ("location", "radius_miles", "missing"),
     [
         ("32.6064, -116.4689", 30, ["fires across the border"]),
-        ("48.9000, -112.5000", 30, ["fires across the border"]),
+        ("48.9000, -112.5000", 30, []),
         ("48.9000, -112.5000", 3, []),
     ],
 )
-def test_a_search_into_mexico_or_alberta_says_so(desk, location, radius_miles, missing):
+def test_a_search_into_mexico_says_so(desk, location, radius_miles, missing):
     layer, _ = desk.retrieve(TOOL, location=location, radius_miles=radius_miles)
     assert [gap.title["en"] for gap in layer.missing] == missing

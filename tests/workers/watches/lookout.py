@@ -50,6 +50,7 @@ class Lookout(Desk):
                 status.error = "Not fetched in this test."
                 self.tables.feeds.create(status)
         self.fires(incidents=[])
+        self.refresh("nws-messages")
 
     def fires(self, *perimeters, incidents=None):
         far = ("Far", -81.5, 27.5)

@@ -7,6 +7,7 @@ import pytest
 
 from tests.standins import hazards
 from tests.standins.arcgis import PERIMETERS_URL, incident
+from tests.standins.messages import cap_alert, relayed, serve_ipaws
 from tests.workers.analysis.ground import offset
 from tests.workers.watches.lookout import AT_HOME, FIRE_FEEDS, HOME, fire
 from trailtext.queries.hazard import Hazard
@@ -289,3 +290,18 @@ def test_a_sweep_asks_nothing_upstream_and_rests_until_something_changes(lookout
     assert not mirror.requests
     lookout.fires(fire("Elsewhere", 90))
     assert [sweep(lookout.context)["checked"] for _ in range(2)] == [1, 0]
+
+
+def test_an_official_message_passes_the_cap_once_though_two_feeds_carry_it(lookout):
+    lookout.configure(watch_daily_alerts=1, ipaws=True)
+    lookout.watch()
+    lookout.fires(fire("Alder", 12))
+    assert len(lookout.sweep()) == 1
+    bodies = []
+    hazards.serve_alerts(lookout.mirror, [relayed("1", "Leave now.", county="006065")])
+    serve_ipaws(lookout.mirror, [cap_alert("1", "Leave now.", rings=hazards.box(*HOME))])
+    for feed in ("nws-messages", "ipaws", hazards.ALERT_FEED):
+        lookout.refresh(feed)
+        bodies += lookout.sweep()
+    (body,) = bodies
+    assert "part of Riverside County" in body and '"Leave now."' in body

@@ -14,11 +14,11 @@ from trailtext.records.gap import Gap
 from trailtext_workers.analysis.cut import Cut, Region, Topic, cut, stack, uncovered
 from trailtext_workers.analysis.nearby import within
 from trailtext_workers.context import Context
-from trailtext_workers.feeds import bcws, evacuations, firms, hms, nws, nws_alerts, usfs
+from trailtext_workers.feeds import bcws, cwfis, evacuations, firms, hms, nws, nws_alerts, usfs
 from trailtext_workers.feeds.entered import entered_closures
 from trailtext_workers.feeds.fires import US_FEEDS, merge
 from trailtext_workers.feeds.snapshots import read
-from trailtext_workers.places.coverage import US, jurisdictions
+from trailtext_workers.places.coverage import CANADA, US, jurisdictions
 from trailtext_workers.places.located import Located
 
 
@@ -31,6 +31,10 @@ FIRES = Topic(
     [
         Region(US, US_FEEDS, "NIFC WFIGS"),
         Region({"BC"}, bcws.FEEDS, "BC Wildfire Service", words("gap.fires_bc")),
+        Region(CANADA - {"BC"}, [cwfis.FIRES], cwfis.CREDIT),
+        Region(CANADA - {"BC"}, [cwfis.OUTLINES], cwfis.CREDIT, extra=True),
+        # BC's own service leaves out the fires in its national parks.
+        Region({"BC"}, [cwfis.FIRES], cwfis.CREDIT, extra=True),
     ],
     "No fire source covers this place. Ask the local fire service.",
     merge,
@@ -42,11 +46,11 @@ HEAT = Topic(
         Region(codes, feeds, "NASA FIRMS", words(title), redundant=True)
         for codes, feeds, title in (
             (US - {"AK", "PR", "VI", "GU", "AS", "MP"}, firms.USA, "gap.heat"),
-            ({"BC"}, firms.CANADA, "gap.heat_bc"),
+            (CANADA, firms.CANADA, "gap.heat_canada"),
             ({"AK"}, firms.ALASKA, "gap.heat_alaska"),
         )
     ],
-    "Satellite heat is read only for the US and British Columbia. Ask the local fire service.",
+    "Satellite heat is read only for the US and Canada. Ask the local fire service.",
     _distinct,
 )
 ORDERS = Topic(
@@ -73,8 +77,8 @@ CLOSURES = Topic(
 )
 SMOKE = Topic(
     words("gap.smoke"),
-    [Region((US - {"GU", "AS", "MP"}) | {"BC"}, [hms.SMOKE], "NOAA HMS")],
-    "Smoke is read only for the US and British Columbia. Ask the local weather service.",
+    [Region((US - {"GU", "AS", "MP"}) | CANADA, [hms.SMOKE], "NOAA HMS")],
+    "Smoke is read only for the US and Canada. Ask the local weather service.",
 )
 FIRE_ALERTS = Topic(
     words("gap.alerts"),

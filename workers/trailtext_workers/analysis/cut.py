@@ -10,7 +10,7 @@ import pandas as pd
 
 from trailtext.errors import NotCovered, Unavailable
 from trailtext.locales import words
-from trailtext.records.gap import Gap
+from trailtext.records.gap import Gap, distinct
 from trailtext.style import Words
 from trailtext_workers.analysis.nearby import Index
 from trailtext_workers.context import Context
@@ -40,6 +40,8 @@ class Region:
     """Stands for its feeds when all of them are missing."""
     redundant: bool = False
     """Each of its feeds sees all of it, so one is enough to say "none reported"."""
+    extra: bool = False
+    """It only adds to another region's feeds, so "none reported" does not wait on it."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class Topic:
     spill_miles: float = 0
     """How near such a place a covered neighbour's rows must be to be reported all the same."""
     abroad: Words | None = None
-    """What is missing when a search reaches another country's or province's ground."""
+    """What is missing when a search reaches another country's ground."""
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,7 @@ def cut(context: Context, topic: Topic, located: Located, radius_miles: float) -
     No rows means none reported: the feeds of the place's own region have all been read.
     """
     home = jurisdictions(located)
-    own = [region for region in topic.regions if region.codes & home]
+    own = [region for region in topic.regions if region.codes & home and not region.extra]
     search_miles = radius_miles if own else min(radius_miles, topic.spill_miles)
     reach = home | jurisdictions(located, max(search_miles, _BORDER_MILES))
     regions = [region for region in topic.regions if region.codes & reach]
@@ -163,7 +165,7 @@ def uncovered(topic: Topic, home: Set[str]) -> list[Gap]:
 
 
 def _feeds(regions: Sequence[Region]) -> list[Feed]:
-    return [feed for region in regions for feed in region.feeds]
+    return list({feed.name: feed for region in regions for feed in region.feeds}.values())
 
 
 def _can_see(region: Region, gathered: Gathered) -> bool:
@@ -176,4 +178,4 @@ def _missing(regions: Sequence[Region], gathered: Gathered) -> list[Gap]:
     for region in regions:
         absent = [feed.title for feed in region.feeds if feed.name not in gathered.snapshots]
         titles += [region.title] if region.title and len(absent) == len(region.feeds) else absent
-    return [Gap(title=title) for title in titles]
+    return distinct([Gap(title=title) for title in titles])

@@ -8,7 +8,8 @@ from numbers import Real
 import pandas as pd
 
 from trailtext.hazards import FIRE_KINDS, HEAT, ORDER
-from trailtext.queries.hazard import LEVELS, Hazard, Previous, shorten
+from trailtext.locales import LANGUAGES
+from trailtext.queries.hazard import LEVELS, Hazard, Previous, Quote, shorten
 from trailtext.records.base import now
 from trailtext_workers.analysis.sightings import Sighting
 from trailtext_workers.geometry.geodesy import tenths
@@ -37,6 +38,7 @@ def reported(sighting: Sighting) -> Hazard:
         acres=_acres(number(sighting, "acres")),
         contained=number(sighting, "contained", most=100),
         unmapped=is_fire and sighting.value("mapped") in (False, 0),
+        estimated=sighting.value("outline") == "estimated",
         new=discovered_at is not None and now() - discovered_at < NEW_FOR,
         detections=len(sighting.shapes) if sighting.kind == HEAT.name else None,
         status=_text(sighting, "status"),
@@ -50,6 +52,9 @@ def reported(sighting: Sighting) -> Hazard:
         ends_at=_time(sighting, "ends_at"),
         unlisted_at=None if sighting.is_listed else _time(sighting, "unlisted_at"),
         previous=_previous(sighting),
+        quote=_quote(sighting),
+        part_of=_text(sighting, "part_of"),
+        expires_at=_time(sighting, "expires_at"),
     )
 
 
@@ -64,6 +69,14 @@ def _previous(sighting: Sighting) -> Previous | None:
     if (observed_at := _time(sighting, "previous_at")) is None:
         return None
     return Previous(observed_at=observed_at, acres=_acres(number(sighting, "previous_acres")))
+
+
+def _quote(sighting: Sighting) -> Quote | None:
+    def issued(column: str) -> dict[str, str]:
+        values = {language: sighting.value(f"{column}_{language}") for language in LANGUAGES}
+        return {language: text for language, text in values.items() if isinstance(text, str)}
+
+    return Quote(full=full, short=issued("short_text")) if (full := issued("text")) else None
 
 
 def _time(sighting: Sighting, column: str) -> datetime | None:

@@ -9,7 +9,8 @@ import shapely
 from trailtext import hazards
 from trailtext.hazards import FIRE_KINDS, ORDER, WILDFIRE
 from trailtext.hazards.kind import DEFAULT_RANK
-from trailtext.hazards.threat import threat, urgency
+from trailtext.hazards.message import MESSAGE
+from trailtext.hazards.threat import precedence, threat, urgency
 from trailtext.records.base import now
 from trailtext_workers.analysis.course import course_of
 from trailtext_workers.analysis.reported import number, reported
@@ -46,6 +47,8 @@ def _others(nearest: list[Sighting], limit: int, walker: Walker | None) -> list[
         (s for s in nearest if s.kind == ORDER.name), key=lambda s: urgency(reported(s))
     )
     rest = sorted((s for s in nearest if s.kind != ORDER.name), key=lambda s: not s.is_listed)
+    quoted = [s for s in rest if s.kind == MESSAGE.name]
+    rest = list(dict.fromkeys(sorted(quoted, key=lambda s: precedence(reported(s))) + rest))
     firsts = {s.kind: s for s in reversed(orders + rest)}
     leaders = sorted(firsts.values(), key=lambda s: _RANKS.get(s.kind, DEFAULT_RANK))
     return _ranked(_in_turn(orders, rest), leaders, limit, walker)

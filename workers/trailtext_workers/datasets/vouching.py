@@ -4,13 +4,14 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from trailtext.hazards import WILDFIRE
 from trailtext.records.layer import Layer
 from trailtext_workers.analysis.ruler import ruler_for
 from trailtext_workers.analysis.searched import searched_around
 from trailtext_workers.context import Context
 from trailtext_workers.geometry.geodesy import Shapes
 from trailtext_workers.places.boundaries import ELSEWHERE
-from trailtext_workers.places.coverage import jurisdictions, jurisdictions_of
+from trailtext_workers.places.coverage import CANADA, jurisdictions, jurisdictions_of
 from trailtext_workers.places.located import Located
 from trailtext_workers.places.resolve import rebuild
 
@@ -36,8 +37,9 @@ def vouched(
     for row in np.flatnonzero(sure & (~points | is_deep)):
         around[row] = searched_around(Located(spot, shapes[row]), area, radius_miles)
     sure &= around + _SLACK_MILES >= within_miles
-    if layer.role == "hazard" and ELSEWHERE in jurisdictions(area, radius_miles):
-        # The search reached over a border, to ground that no hazard feed covers.
+    beyond = {ELSEWHERE} | (set() if layer.source == WILDFIRE.source else CANADA - {"BC"})
+    if layer.role == "hazard" and beyond & jurisdictions(area, radius_miles):
+        # The search reached over a border, to ground that the layer's feeds may not cover.
         for row in np.flatnonzero(sure):
-            sure[row] = ELSEWHERE not in jurisdictions_of(shapes[row], within_miles)
+            sure[row] = beyond.isdisjoint(jurisdictions_of(shapes[row], within_miles))
     return sure

@@ -7,13 +7,12 @@ import geopandas as gpd
 import pandas as pd
 
 from trailtext import hazards
-from trailtext.errors import Unavailable
 from trailtext.locales import words
 from trailtext.types import ACRES_PER_HECTARE
 from trailtext_workers.context import Context
-from trailtext_workers.feeds import fire_history
+from trailtext_workers.feeds import fire_history, wfs
 from trailtext_workers.feeds.feed import Expectations, Feed
-from trailtext_workers.feeds.geojson import epoch_times, features_of, labels, numbers, to_frame
+from trailtext_workers.feeds.geojson import epoch_times, labels, numbers, to_frame
 from trailtext_workers.feeds.screening import ENDED
 from trailtext_workers.feeds.wfigs import fire_name, remember_growth
 
@@ -54,22 +53,8 @@ def fetch_perimeters(context: Context) -> gpd.GeoDataFrame:
 
 
 def _read(context: Context, layer: str, fields: Collection[str]) -> gpd.GeoDataFrame:
-    params = {
-        "service": "WFS",
-        "version": "1.1.0",
-        "request": "GetFeature",
-        "outputFormat": "json",
-        "srsName": "EPSG:4326",
-        "typeName": layer,
-    }
-    response = context.http.request(URL, params)
-    if b"ExceptionReport" in response.body[:1000]:
-        raise Unavailable(f"{response.host} refused the query: the layer may have been renamed.")
-    reply = response.json()
-    features = features_of(reply, response.host)
-    matched = reply.get("numberMatched", reply.get("totalFeatures"))
-    if isinstance(matched, int) and len(features) < matched:
-        raise Unavailable(f"The feed sent {len(features)} of its {matched} records.")
+    query = {"version": "1.1.0", "outputFormat": "json", "srsName": "EPSG:4326", "typeName": layer}
+    features = wfs.features(context.http, URL, query)
     return to_frame(features, ("FIRE_NUMBER", "FIRE_YEAR", "FIRE_STATUS", *fields))
 
 

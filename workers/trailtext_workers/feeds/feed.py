@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import geopandas as gpd
 
-from trailtext.records.feed import FeedStatus
+from trailtext.records.feed import RETRY_S, FeedStatus
 from trailtext.settings import Settings
 from trailtext.style import Words
 from trailtext_workers.context import Context
@@ -21,6 +21,7 @@ class Pace:
     refresh_s: float
     stale_after_s: float
     expires_after_s: float
+    retry_s: float = RETRY_S
 
 
 def fire_pace(settings: Settings) -> Pace:
@@ -40,6 +41,9 @@ class Expectations:
     unlisted_share: float = 1
     """For how much of `TRAILTEXT_FEED_UNLISTED_S` a row that vanishes is kept. Use 0 where an old
     row would mislead, as a shelter that has closed would."""
+    accumulates_s: float | None = None
+    """It shows each row only briefly, so rows are kept for this long after they are first seen.
+    So is word that a row has ended, as a row with its ID and `retired` set."""
     refill_s: float = 0
     """The source routinely empties and refills. A doubt that is over this soon is no incident."""
     keeps_shapeless: bool = False
@@ -66,13 +70,14 @@ class Feed:
     patience_s: float = 8
     """How long a job waits for its first snapshot before answering without it."""
     carry: Callable[[gpd.GeoDataFrame, gpd.GeoDataFrame], gpd.GeoDataFrame] | None = None
-    """Given the new frame and the previous one, returns the new with what it should remember.
-    It runs before the gate, so a feed that shows only its latest messages can accumulate them."""
+    """Given the new frame and the previous one, returns the new with what it should remember."""
     expect: Expectations = Expectations()
     vital: bool = False
     """Its refreshes have a worker slot that other feeds cannot take."""
     after_refresh: Callable[[Context, gpd.GeoDataFrame, gpd.GeoDataFrame], None] | None = None
     """Given a snapshot that has just been stored, and the one before. A failure is only logged."""
+    is_on: Callable[[Settings], bool] = lambda _: True
+    """False while a setting keeps it from being read at all."""
 
     def blank_status(self, settings: Settings) -> FeedStatus:
         pace = self.pace(settings)
@@ -82,5 +87,6 @@ class Feed:
             refresh_s=pace.refresh_s,
             stale_after_s=pace.stale_after_s,
             expires_after_s=pace.expires_after_s,
+            retry_s=pace.retry_s,
             scheduled=not self.on_demand,
         )

@@ -8,12 +8,12 @@ import pandas as pd
 import shapely
 
 from trailtext_workers.context import Context
-from trailtext_workers.feeds import bcws, wfigs
+from trailtext_workers.feeds import bcws, cwfis, wfigs
 from trailtext_workers.feeds.feed import Feed
 from trailtext_workers.feeds.snapshots import Gathered, gather
 
 US_FEEDS = (wfigs.PERIMETERS, wfigs.INCIDENTS)
-ALL_FEEDS = (*US_FEEDS, *bcws.FEEDS)
+ALL_FEEDS = (*US_FEEDS, *bcws.FEEDS, *cwfis.FEEDS)
 
 _APART_DEGREES = 0.015
 """About a mile. An origin this far outside its perimeter keeps its own row."""

@@ -53,7 +53,7 @@ SATELLITES = (
     Satellite("NOAA-21", "noaa-21-viirs-c2/csv/J2_VIIRS_C2", "VIIRS_NOAA21_NRT"),
 )
 _USA = Area("usa", "USA_contiguous_and_Hawaii", "-161,17,-64,51", never_cold=True)
-_CANADA = Area("canada", "Canada", "-141,47,-110,61")
+_CANADA = Area("canada", "Canada", "-141,41,-52,72")
 _ALASKA = Area("alaska", "Alaska", "-180,50,-129,72")
 
 

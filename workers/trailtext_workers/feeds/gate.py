@@ -31,6 +31,7 @@ FEWEST_LOST = 4
 
 _UNCONFIRMED = "_unconfirmed"
 """Marks rows seen only in doubted replies. They are told, but later replies need not hold them."""
+_FIRST_SEEN = "_first_seen"
 _WEARS_OFF: tuple[DoubtKind, ...] = ("rows", "area")
 """These losses can be real. With the others, the feed cannot show a new hazard either."""
 
@@ -66,6 +67,8 @@ class Gate:
         """Raises `Unavailable` if the reply is doubted and there is nothing else to tell."""
         if self.feed.expect.reference or "kind" not in reply:
             admitted = self._reference(reply, last)
+        elif keep_s := self.feed.expect.accumulates_s:
+            admitted = self._accumulated(screen(reply, self.feed.expect, self.at), last, keep_s)
         else:
             admitted = self._hazards(screen(reply, self.feed.expect, self.at), last)
         if admitted.doubt and admitted.frame.empty:
@@ -81,6 +84,21 @@ class Gate:
         if not doubt and self.feed.carry:
             reply = self.feed.carry(reply, last)
         return Admitted(last if doubt else reply, doubt, len(reply), {}, 1)
+
+    def _accumulated(
+        self, reply: Screened, last: gpd.GeoDataFrame | None, keep_s: float
+    ) -> Admitted:
+        """No reply can lose a row, and a row that comes again does not change its first copy."""
+        rows = _stack(reply.rows.assign(retired=False), reply.ended.assign(retired=True))
+        rows = rows.assign(unlisted_at=_no_dates(rows))
+        rows[_FIRST_SEEN] = _no_dates(rows).fillna(pd.Timestamp(self.at).floor("ms"))
+        if last is not None:
+            rows = _stack(rows, last[last[_FIRST_SEEN] > self.at - timedelta(seconds=keep_s)])
+        is_again = rows.bounds.assign(id=rows["id"], retired=rows["retired"]).duplicated(
+            keep="last"
+        )
+        frame = rows[~is_again].sort_values([_FIRST_SEEN, "id"], ignore_index=True)
+        return Admitted(frame, None, reply.received, reply.faults, 1)
 
     def _hazards(self, reply: Screened, last: gpd.GeoDataFrame | None) -> Admitted:
         expect = self.feed.expect

@@ -46,8 +46,8 @@ def to_frame(
     columns = {
         f: pd.Series([row.get(f) for row in rows], dtype=object) for f in (*fields, *optional)
     }
-    shapes = gpd.GeoSeries(np.array([_shape(f.get("geometry")) for f in features], object), crs=CRS)
-    return gpd.GeoDataFrame(columns, geometry=shapes.where(is_on_earth(shapes.to_numpy()), None))
+    shapes = np.array([shape_of(feature.get("geometry")) for feature in features], object)
+    return gpd.GeoDataFrame(columns, geometry=gpd.GeoSeries(shapes, crs=CRS))
 
 
 def repair(shape: BaseGeometry) -> BaseGeometry:
@@ -75,19 +75,25 @@ def epoch_times(column: "pd.Series[Any]") -> "pd.Series[pd.Timestamp]":
     return pd.to_datetime(counts, unit="ms", utc=True).dt.as_unit("ms")
 
 
+def iso_times(column: "pd.Series[Any]") -> "pd.Series[pd.Timestamp]":
+    times = pd.to_datetime(labels(column), format="ISO8601", utc=True, errors="coerce")
+    return times.dt.as_unit("ms")
+
+
 def labels(column: "pd.Series[Any]", limit: int = 80) -> "pd.Series[str]":
     """Free text from a feed on one short line, null where it is blank."""
     text = column.astype("str").str.replace(r"[\s\x00-\x1f]+", " ", regex=True).str.strip()
     return text.str[:limit].mask(text == "")
 
 
-def _shape(geometry: Any) -> BaseGeometry | None:
+def shape_of(geometry: Any) -> BaseGeometry | None:
+    """Valid, flat and in longitude and latitude, or else None."""
     if not geometry:
         return None
     try:
         # GEOS reads JSON several times faster, but refuses unclosed rings, which shapely closes.
         shape = shapely.from_geojson(orjson.dumps(geometry), on_invalid="ignore")
         shape = shapely.geometry.shape(geometry) if shape is None else shape
-        return None if shape.is_empty else repair(shapely.force_2d(shape))
+        return repair(shapely.force_2d(shape)) if is_on_earth(np.array([shape]))[0] else None
     except (ValueError, TypeError, LookupError, AttributeError, shapely.errors.ShapelyError):
         return None

@@ -44,9 +44,15 @@ class _Reference(Value):
     identifier: str | None = None
 
 
-class _Geocode(Value):
-    counties: list[str] = Field([], alias="SAME")
-    """One digit, then the FIPS codes of the state and the county."""
+class _Codes(Value):
+    same: list[str] = Field([], alias="SAME")
+
+
+class _Parameters(Value):
+    """What phones were sent."""
+
+    long_text: list[str] = Field([], alias="CMAMlongtext")
+    short_text: list[str] = Field([], alias="CMAMtext")
 
 
 class Alert(Value):
@@ -62,7 +68,14 @@ class Alert(Value):
     ends: AwareDatetime | None = None
     """When the hazard does, which is often later."""
     affected_zones: list[str] = []
-    geocode: _Geocode = _Geocode()
+    geocode: _Codes = _Codes()
+    """Each is one digit, then the FIPS codes of a state and a county."""
+    event_code: _Codes = _Codes()
+    language: str | None = None
+    headline: str | None = None
+    description: str | None = None
+    instruction: str | None = None
+    parameters: _Parameters = _Parameters()
     references: list[_Reference] = []
     geometry: Json | None = None
     repaired: bool = False
@@ -90,7 +103,7 @@ def _alert(given: Json) -> Alert:
     if not alert.affected_zones:
         alert.affected_zones = [
             f"{nws.ROOT}/zones/county/{state}C{code[3:]}"
-            for code in alert.geocode.counties
+            for code in alert.geocode.same
             if code.isdecimal() and (state := state_of_fips(code[1:3]))
         ]
     return alert

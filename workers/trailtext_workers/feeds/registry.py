@@ -2,14 +2,19 @@
 
 from trailtext.settings import Settings
 from trailtext_workers.feeds import (
+    airnow,
     bcws,
+    cwfis,
     evacuations,
     firms,
     gnis,
     hms,
+    ipaws,
     lands,
     long_trails,
     nws_alerts,
+    nws_relay,
+    shelters,
     usfs,
     wfigs,
 )
@@ -21,16 +26,22 @@ BUILT_IN = [
     wfigs.INCIDENTS,
     *long_trails.FEEDS.values(),
     *bcws.FEEDS,
+    *cwfis.FEEDS,
     *firms.FEEDS,
     *evacuations.FEEDS,
+    ipaws.IPAWS,
+    nws_relay.RELAY,
     *usfs.FEEDS,
     hms.SMOKE,
     nws_alerts.FIRE_ALERTS,
+    shelters.SHELTERS,
+    airnow.MONITORS,
     gnis.GNIS,
     *lands.FEEDS,
 ]
 
 
 def feeds(settings: Settings) -> dict[str, Feed]:
-    """By name."""
-    return {feed.name: feed for feed in (*BUILT_IN, *added_feeds(settings))}
+    """Those that are on, by name."""
+    every = (*BUILT_IN, *added_feeds(settings))
+    return {feed.name: feed for feed in every if feed.is_on(settings)}

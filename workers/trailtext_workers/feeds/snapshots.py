@@ -151,7 +151,7 @@ def enrol(runtime: Runtime, feeds: Iterable[Feed]) -> None:
     wanted = {feed.name: feed.blank_status(runtime.settings) for feed in feeds}
     for name, blank in wanted.items():
         if not table.create(blank):
-            pace = {"title", "refresh_s", "stale_after_s", "expires_after_s"}
+            pace = {"title", "refresh_s", "stale_after_s", "expires_after_s", "retry_s"}
             table.set(name, **blank.model_dump(include=pace, by_alias=False))
     table.delete(*(name for name in table.keys(None) if name not in wanted))
 

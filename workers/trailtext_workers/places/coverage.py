@@ -14,6 +14,7 @@ from trailtext_workers.places.boundaries import ELSEWHERE, boundaries
 from trailtext_workers.places.located import Located
 
 US = codes_in("US")
+CANADA = codes_in("CA")
 
 MILES_PER_DEGREE = 69.05
 
@@ -23,7 +24,7 @@ _BORDER_SLACK_DEGREES = 0.01
 
 
 def jurisdictions(located: Located, radius_miles: float = 0) -> set[str]:
-    """The states, territories and "BC" within the radius, and "elsewhere" for any other land.
+    """The states, provinces and territories within the radius, and "elsewhere" for any other land.
 
     The open sea gives none.
     """
@@ -42,7 +43,7 @@ def covered(located: Located, codes: Collection[str]) -> Literal["all", "part", 
 
 
 def state_at(shape: BaseGeometry) -> str | None:
-    """The postal code, if the shape lies in just one state or in BC."""
+    """The postal code, if the shape lies in just one state or province."""
     codes = jurisdictions_of(shape)
     return codes.pop() if len(codes) == 1 and ELSEWHERE not in codes else None
 

@@ -10,6 +10,7 @@ from trailtext.records.base import now
 from trailtext.records.gap import Gap
 from trailtext.records.place import Place
 from trailtext.types import Json
+from trailtext_workers.analysis.monitors import nearest_reading
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import air
 from trailtext_workers.feeds.lookups import cell, remembered
@@ -19,24 +20,23 @@ STALE_AFTER = timedelta(hours=3)
 
 
 def answer(query: GetAirQuality, context: Context) -> AirQuality:
-    settings, place = context.settings, resolve(context, query.location).place
-    may_estimate = air.may_estimate(settings)
-    if settings.airnow_key is None:
-        if not may_estimate:
-            raise NotCovered("This service has no air quality source. See fire.airnow.gov.")
-        return _reading(context, place, air.estimated)
+    place = resolve(context, query.location).place
     try:
-        return _reading(context, place, air.measured)
+        if context.settings.airnow_key:
+            reading = _looked_up(context, place, air.measured)
+        else:
+            reading = nearest_reading(context, place)
     except (NotCovered, Unavailable) as gap:
-        if not may_estimate:
+        if not air.may_estimate(context.settings):
             raise
-        estimate = _reading(context, place, air.estimated)
+        reading = _looked_up(context, place, air.estimated)
         if isinstance(gap, Unavailable):
-            estimate.missing = [Gap(title=words("gap.air_monitors"))]
-        return estimate
+            reading.missing = [Gap(title=words("gap.air_monitors"))]
+    reading.stale |= now() - reading.observed_at > STALE_AFTER
+    return reading
 
 
-def _reading(
+def _looked_up(
     context: Context, place: Place, read: Callable[[Context, Place], AirQuality]
 ) -> AirQuality:
     def fetch() -> Json:
@@ -44,6 +44,4 @@ def _reading(
 
     keep_s = context.settings.feed_refresh_s
     held = remembered(context, f"air {read.__name__} {cell(place)}", keep_s, fetch)
-    reading = AirQuality.model_validate(held | {"place": place})
-    reading.stale = now() - reading.observed_at > STALE_AFTER
-    return reading
+    return AirQuality.model_validate(held | {"place": place})

@@ -14,9 +14,9 @@ from trailtext_workers.analysis.reported import number
 from trailtext_workers.analysis.sightings import Sighting, sight
 from trailtext_workers.analysis.towns import towns_near
 from trailtext_workers.context import Context
-from trailtext_workers.feeds import bcws
-from trailtext_workers.feeds.fires import US_FEEDS
+from trailtext_workers.feeds.fires import ALL_FEEDS
 from trailtext_workers.feeds.snapshots import gather
+from trailtext_workers.places.coverage import jurisdictions_of
 from trailtext_workers.places.locate import at_point
 from trailtext_workers.places.located import Located
 from trailtext_workers.queries.fire_names import Fire, current_fire
@@ -27,7 +27,9 @@ ORDER_MILES = 5
 
 def answer(query: DescribeFire, context: Context) -> FireDetails:
     fire = current_fire(context, query.name, query.location)
-    gathered = gather(context, bcws.FEEDS if (fire.rows["state"] == "BC").any() else US_FEEDS)
+    codes = jurisdictions_of(fire.shape.envelope)
+    own = [f for r in current.FIRES.regions if r.codes & codes and not r.extra for f in r.feeds]
+    gathered = gather(context, own or ALL_FEEDS)
     # A stray origin point would misplace a fire whose edge is known.
     mapped = fire.rows[fire.rows["mapped"].astype(bool)]
     fire = fire if mapped.empty else Fire(mapped)

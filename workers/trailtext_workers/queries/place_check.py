@@ -1,13 +1,19 @@
 """check_place: every kind of hazard that is looked for whether or not it was asked about."""
 
+import contextlib
 from functools import partial
 
-from trailtext.errors import Pending
+from trailtext.errors import Pending, TrailtextError
+from trailtext.hazards.message import MESSAGE
 from trailtext.hazards.registry import kinds
 from trailtext.queries.place_check import Check, CheckPlace, PlaceCheck
+from trailtext.records.shelter import Shelter
+from trailtext.sources.shelter import SHELTER_MILES
+from trailtext_workers.analysis import shelters
 from trailtext_workers.analysis.checks import check
 from trailtext_workers.analysis.sightings import AHEAD_MILES, CORRIDOR_MILES, walker_at
 from trailtext_workers.context import Context
+from trailtext_workers.places.located import Located
 from trailtext_workers.places.resolve import rebuild
 from trailtext_workers.sources.by_kind import cut_of
 
@@ -32,4 +38,15 @@ def answer(query: CheckPlace, context: Context) -> PlaceCheck:
                 waits.append(wait)
     if waits:
         raise waits[0]
-    return PlaceCheck(place=query.place, checks=checks)
+    return PlaceCheck(place=query.place, checks=checks, shelter=_shelter(context, located, checks))
+
+
+def _shelter(context: Context, located: Located, checks: dict[str, Check]) -> Shelter | None:
+    """Nobody asked, so a list that is down or old is passed over without remark."""
+    here = [h for each in checks.values() for h in each.hazards if h.miles == 0]
+    may_leave = any(h.level in ("order", "warning") or h.kind == MESSAGE.name for h in here)
+    if may_leave and located.place.kind == "point":
+        with contextlib.suppress(TrailtextError):
+            found = shelters.near(context, located, SHELTER_MILES)
+            return None if found.stale else shelters.nearest(found)
+    return None

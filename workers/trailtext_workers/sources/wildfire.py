@@ -1,4 +1,4 @@
-"""Fires near a place, cut from the snapshots of the US and British Columbia."""
+"""Fires near a place, cut from the snapshots of the US and Canada."""
 
 from trailtext.sources.wildfire import Wildfires
 from trailtext_workers.analysis import current

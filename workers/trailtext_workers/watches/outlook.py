@@ -33,8 +33,7 @@ from trailtext_workers.watches.board import Board
 from trailtext_workers.watches.topics import TOPICS, added_kinds, feeds_of, topic_for
 
 RED_FLAG = "Red Flag Warning"
-WARNINGS = (RED_FLAG, "Fire Warning", "Evacuation Immediate")
-"""The weather alerts that are watched."""
+"""The one weather alert that is watched. What the service relays is an official message."""
 
 _NEEDED = ("id", "kind", "severity")
 _FAILING = "watches:failing-since"
@@ -126,6 +125,8 @@ class Outlook:
     def _outage(self, topic: str, codes: Set[str]) -> datetime | None:
         times: list[datetime] = []
         for region in (region for region in TOPICS[topic].regions if region.codes & codes):
+            if region.extra:
+                continue
             known = filter(None, (self.statuses.get(feed.name) for feed in region.feeds))
             blind = [since for status in known if (since := _blind_since(status))]
             if not region.redundant:
@@ -155,7 +156,7 @@ class Outlook:
                 continue
             frame = snapshot.frame
             if topic == ALERT.name and len(frame):
-                frame = frame[frame["name"].isin(WARNINGS) & ~(frame["ends_at"] <= now())]
+                frame = frame[(frame["name"] == RED_FLAG) & ~(frame["ends_at"] <= now())]
             self._add(topic, frame, (snapshot.version, len(frame)))
             self.fresh |= set() if snapshot.stale else {feed.name}
 

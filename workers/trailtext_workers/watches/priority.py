@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trailtext.hazards import ALERT, ORDER, WatchRule
-from trailtext_workers.watches.outlook import RED_FLAG, Outlook
+from trailtext.hazards import ORDER, WatchRule
+from trailtext_workers.watches.outlook import Outlook
 
 _ROUNDING_MILES = 0.05
 _GO_NOW, _CLOSE, _ROUTINE = range(3)
@@ -41,8 +41,6 @@ def is_assumed_known(outlook: Outlook, row: int) -> bool:
 
 
 def _is_instruction(outlook: Outlook, row: int) -> bool:
-    """An order to go or to shelter, whether a county or the weather service relays it."""
-    kind, name, level = (outlook.board.value(column, row) for column in ("kind", "name", "level"))
-    if kind == ORDER.name:
-        return level in ("order", "shelter")
-    return bool(kind == ALERT.name and name != RED_FLAG)
+    """An order to go or to shelter."""
+    kind, level = (outlook.board.value(column, row) for column in ("kind", "level"))
+    return bool(kind == ORDER.name and level in ("order", "shelter"))

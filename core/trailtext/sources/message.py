@@ -1,0 +1,49 @@
+"""Official emergency messages about fire or evacuation."""
+
+from typing import ClassVar
+
+from trailtext.hazards import HazardKind
+from trailtext.hazards.message import MESSAGE
+from trailtext.locales import words
+from trailtext.sources.base import AreaSource
+from trailtext.style import Style, StyleLayer, Words, legend_from
+
+BLUE = "#1f3fb5"
+_COUNTY = ["has", "part_of"]
+_AREA = legend_from("legend.message") | {"threat": True}
+
+
+class Messages(AreaSource):
+    """Fetch the last three days' official emergency messages about fire or evacuation near a US
+    location, and put them on the stack. Finding none never means that there is no order.
+    """
+
+    tool = MESSAGE.tool
+    name = MESSAGE.source
+    role = "hazard"
+    hazard: ClassVar[HazardKind] = MESSAGE
+    title: ClassVar[Words] = words("layer.messages")
+    credit = "NWS"
+    style: ClassVar[Style] = [
+        StyleLayer(
+            id="county-edge",
+            type="line",
+            filter=_COUNTY,
+            paint={"line-color": BLUE, "line-width": 3, "line-dasharray": [3, 2]},
+            metadata=legend_from("legend.message_county") | {"minor": True},
+        ),
+        StyleLayer(
+            id="message-area",
+            type="fill",
+            filter=["!", _COUNTY],
+            paint={"fill-color": BLUE, "fill-pattern": "hatch", "fill-opacity": 0.55},
+            metadata=_AREA,
+        ),
+        StyleLayer(
+            id="message-edge",
+            type="line",
+            filter=["!", _COUNTY],
+            paint={"line-color": BLUE, "line-width": 4.5},
+            metadata=_AREA,
+        ),
+    ]
