@@ -5,11 +5,13 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Literal
 
+from trailtext.geography import trails
 from trailtext.jobs import job_id_for
 from trailtext.reading.inbound import Inbound
 from trailtext.records.conversation import Conversation
 from trailtext.records.turn import Call, Turn
 from trailtext.stores.commands import Command
+from trailtext.style import Words
 from trailtext.types import Json
 from trailtext_api.quotas import Allowance
 from trailtext_api.services import Services
@@ -34,6 +36,10 @@ class Session:
         self.allowance = Allowance()
         self._saving = asyncio.Lock()
         self._saved = self.runtime.tables.turns.row(turn)
+
+    @property
+    def example_mile(self) -> Words:
+        return trails.example_mile(self.settings.home_trail, self.runtime.tables.trails.scan())
 
     async def save(self, then: Sequence[Command] = ()) -> None:
         """Store the turn as it stands, so that it resumes from here after a crash."""

@@ -180,6 +180,10 @@ class Settings(BaseSettings):
     """Open Charge Map key."""
     home_trail: str = "PCT"
     """The trail that a bare mile means and that help texts teach: a long trail, or an upload."""
+    trail_marker_urls: str = ""
+    """Where a long trail's mile markers have moved, as `at=URL`. Separate trails with spaces."""
+    address_lookup: bool = True
+    """Send street addresses to the US Census geocoder. If false, the answer is for the town."""
     geocoder: Literal["off", "photon", "nominatim"] = "off"
     """Where to look up names that the offline gazetteer lacks. Read its usage policy first."""
     geocoder_url: str | None = None

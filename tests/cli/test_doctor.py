@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 
 from tests.standins import hazards as h
 from tests.standins.arcgis import ArcGISLayer, feature, perimeter, serve_fires, serve_pct
+from tests.standins.places import serve_place_data
 from tests.standins.tiles import USGS_URL, serve_tiles
 from trailtext.settings import Settings
 from trailtext_cli.commands.doctor import app
@@ -23,6 +24,7 @@ def serve_every_service(mirror):
     h.serve_quiet(mirror)
     serve_fires(mirror, [perimeter("Far Away", -81.5, 27.5, state="FL")])
     serve_pct(mirror)
+    serve_place_data(mirror)
     serve_tiles(mirror)
     mirror.serve(gnis.URL, b"PK\x03\x04", status=206)
     mirror.serve(afdc.URL, {"total_results": 1, "fuel_stations": [STATION]})
@@ -69,7 +71,7 @@ def test_a_healthy_service_passes_with_every_feeds_count_and_age(
     assert result.exit_code == 0, result.output
     others = ["Redis", "object store", "Anthropic", "Twilio", "AirNow", "Open-Meteo", "Overpass"]
     others += ["AFDC", "Open Charge Map", "photon", "topo tiles", "imagery tiles", "NWS forecast"]
-    others += ["Twilio's webhook"]
+    others += ["Census geocoder", "Twilio's webhook"]
     for name in [*feeds(Settings()), *others]:
         assert re.search(rf"^ok +{name} ", result.output, re.M), name
     assert re.search(r"evacuations-ca +1 record, newest 6\d min old", result.output)

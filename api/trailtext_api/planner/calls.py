@@ -47,5 +47,6 @@ def note(session: Session, key: str, rank: Rank = Rank.NOTE, **values: object) -
 def vital(session: Session, name: str, rank: Rank = Rank.ADVICE) -> Statement:
     """A phrase that must be told, in the operator's words if they gave their own."""
     voice = voice_of(session)
-    found = phrasebook.look_up(name, voice, session.settings) or phrasebook.phrase(name, voice)
+    found = phrasebook.look_up(name, voice, session.settings, session.example_mile)
+    found = found or phrasebook.phrase(name, voice)
     return replace(found, need=Need.MUST, rank=rank)

@@ -19,6 +19,7 @@ from trailtext_api.replies.situation import NEAR_MILES
 
 _JUST_NOW = timedelta(minutes=30)
 """A position no older than this is used without remark."""
+_ADDRESS_ERROR_MILES = 1
 _FAILED = Check(outcome="unavailable")
 
 
@@ -29,6 +30,7 @@ def cautions(facts: Facts) -> list[Statement]:
         said += _gaps(facts)
         said += [each for site in facts.sites for each in _who_to_ask(site, facts)]
     said += [each for place in _places_as_read(facts) for each in _assumptions(place, facts)]
+    said += [each for site in facts.sites for each in _close_calls(site, voice)]
     if facts.sample:
         forms = voice.forms("caution.sample")[voice.terse :]
         said.append(Statement("caution", "sample", forms, Rank.SAMPLE, Need.MUST))
@@ -186,6 +188,17 @@ def _who_to_ask(site: Site, facts: Facts) -> Iterator[Statement]:
             )
 
 
+def _close_calls(site: Site, voice: Voice) -> Iterator[Statement]:
+    """An address's point is an estimate, so it cannot show that the house is outside a zone."""
+    zones = [order for order in site.of_kind(ORDER) if order.is_in_force]
+    is_ordered_out = any(order.level == "order" and not order.miles for order in zones)
+    is_close = any(0 < order.miles <= _ADDRESS_ERROR_MILES for order in zones)
+    if site.place.address == "matched" and is_close and not is_ordered_out:
+        forms = voice.forms("caution.too_close", who=voice.pick(who_to_ask(site.place.state)))
+        squeezed = [voice.say("caution.too_close.squeezed")]
+        yield Statement("caution", "too_close", forms, Rank.NEARBY, Need.MUST, squeezed=squeezed)
+
+
 def _places_as_read(facts: Facts) -> list[Place]:
     """Each place answered, and the same place as the reader found it, which knows what it chose."""
     places = [site.place for site in facts.sites]
@@ -204,6 +217,8 @@ def _assumptions(place: Place, facts: Facts) -> Iterator[Statement]:
 
     if place.chosen:
         yield assumed("namesake", place=voice.place(place))
+    if place.address == "town":
+        yield assumed("town", place=voice.place(place))
     if stretch and stretch.reversed_mile is not None:
         end = voice.pick(stretch.counted_from)
         yield assumed("reversed", mile=f"{stretch.reversed_mile:g}", end=end)

@@ -25,6 +25,7 @@ from trailtext.records.place import Place, Position
 from trailtext.records.turn import UNRESOLVED, Call
 from trailtext.statements.telling import Telling
 from trailtext.statements.voice import Voice
+from trailtext.style import Words
 
 FindingT = TypeVar("FindingT", bound=Finding)
 
@@ -74,6 +75,8 @@ class Facts:
     """The names that the reply cites. "biggest" and "compare" change how fires are told."""
     stale_after: timedelta = timedelta(hours=1)
     sample: bool = False
+    example_mile: Words = field(default_factory=dict)
+    """A mile of the home trail, which some phrases teach."""
 
     @cached_property
     def sites(self) -> list[Site]:

@@ -160,4 +160,4 @@ def _resolve(
         return [Statement("caution", f"unknown:{name}", facts.voice.forms(f"unknown.{name}"))]
     if re.fullmatch(r"forecast_\d+", name) and any(each.kind == "forecast" for each in report):
         return [Statement("caution", "beyond", [facts.voice.say("weather.out_of_range")])]
-    return list(filter(None, [phrasebook.look_up(name, facts.voice, settings)]))
+    return list(filter(None, [phrasebook.look_up(name, facts.voice, settings, facts.example_mile)]))

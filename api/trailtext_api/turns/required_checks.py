@@ -39,6 +39,7 @@ def _facts(session: Session, layers: list[Layer]) -> Facts:
         session.inbound,
         stale_after=timedelta(seconds=session.settings.feed_stale_s),
         sample=session.settings.sample,
+        example_mile=session.example_mile,
     )
 
 

@@ -24,9 +24,9 @@ def respond(session: Session) -> Reply | None:
             body = fixed.say("stopped", conversation)
         case "start" | "yes":
             runtime.senders.unmark(turn.scope, "opted_out")
-            body = fixed.say("started", conversation)
+            body = fixed.say("started", conversation, session.example_mile)
         case "help":
-            body = fixed.say("help", conversation)
+            body = fixed.say("help", conversation, session.example_mile)
         case "forget":
             # This turn holds the number that the confirmation goes to. It is erased after that.
             forget(session, itself=False)

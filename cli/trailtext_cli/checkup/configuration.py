@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from urllib.parse import urlsplit
 
+from trailtext.geography.trails import profile_named
 from trailtext.settings import Settings, fields_by_variable, misspelt
 from trailtext.settings_files import Given
 from trailtext_cli.checkup.verdict import Verdict
@@ -46,6 +47,12 @@ def review(settings: Settings, given: Mapping[str, Given]) -> Iterator[Verdict]:
             "Snapshots would go stale or expire before they are refreshed.",
             "Keep TRAILTEXT_FEED_REFRESH_S below TRAILTEXT_FEED_STALE_S, and that no higher than "
             "TRAILTEXT_FEED_EXPIRED_S.",
+        )
+    if profile_named(settings.home_trail) is None:
+        yield Verdict(
+            "warn",
+            "TRAILTEXT_HOME_TRAIL is not a built-in trail, so it must name an uploaded one.",
+            "Check that `trailtext trails list` shows it.",
         )
     if settings.feed_mirror:
         yield Verdict(

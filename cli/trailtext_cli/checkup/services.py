@@ -15,7 +15,7 @@ from trailtext.records.base import now
 from trailtext.records.place import Place
 from trailtext_cli.checkup.verdict import Probe, Verdict, age
 from trailtext_workers.context import Context
-from trailtext_workers.feeds import air, gnis, nws
+from trailtext_workers.feeds import air, census, gnis, lands, nws
 from trailtext_workers.feeds.feed import Feed
 from trailtext_workers.feeds.gate import Gate
 from trailtext_workers.feeds.registry import feeds
@@ -35,14 +35,18 @@ _SEATTLE = Place(
 )
 _TILE_OF_SEATTLE = {"{z}": "10", "{x}": "164", "{y}": "357"}
 _DOWNTOWN = Circle(_SEATTLE.lat, _SEATTLE.lon, miles=1)
+_PUBLIC_ADDRESS = "1600 Pennsylvania Avenue NW, Washington, DC"
 _PCT_TAGS = "[out:json][timeout:25];rel(1225378);out tags;"
 
 
 def probes(context: Context) -> Iterator[Probe]:
     settings = context.settings
+    large = {layer.name: partial(_land, context, layer) for layer in lands.LAYERS}
     for feed in feeds(settings).values():
         attempt = partial(_names, context) if feed is gnis.GNIS else partial(_feed, context, feed)
-        yield Probe(feed.name, attempt)
+        yield Probe(feed.name, large.get(feed.name) or attempt)
+    if settings.address_lookup:
+        yield Probe("Census geocoder", partial(_address, context))
     yield Probe("NWS forecast", partial(_forecast, context))
     if settings.airnow_key:
         yield Probe("AirNow", partial(_air, context, air.measured))
@@ -83,6 +87,17 @@ def _names(context: Context) -> Verdict:
     if not response.body.startswith(b"PK"):
         raise Unavailable(f"{response.host} no longer sends a zip archive.")
     return Verdict("ok", "the archive of place names is there")
+
+
+def _land(context: Context, layer: lands.LandLayer) -> Verdict:
+    layer.check(context.http)
+    return Verdict("ok", "the layer of outlines is there")
+
+
+def _address(context: Context) -> Verdict:
+    if not (found := census.matches(context.http, _PUBLIC_ADDRESS)):
+        return Verdict("FAIL", "It did not find the White House.", "Answers will be for the town.")
+    return Verdict("ok", found[0].address)
 
 
 def _forecast(context: Context) -> Verdict:

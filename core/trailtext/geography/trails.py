@@ -4,6 +4,7 @@ A long trail is one file under `data/trails`, with an optional table of landmark
 uploaded trail's profile comes from its record.
 """
 
+import contextlib
 import csv
 import tomllib
 from collections.abc import Iterable
@@ -15,9 +16,12 @@ from pydantic import BaseModel, ConfigDict
 
 from trailtext.errors import Misconfigured
 from trailtext.geography.names import is_misspelling, key_of
+from trailtext.locales import words
 from trailtext.records.trail import UploadedTrail
 from trailtext.style import Words
 
+_LONGEST_TAUGHT = 5
+"""HELP fills one satellite message, with no room for a longer name."""
 _FOLDER = Path(__file__).parent / "data" / "trails"
 
 
@@ -67,6 +71,8 @@ class MarkerLayer(BaseModel):
     urls: list[str]
     """Tried in turn. `{year}` stands for this year, and then for each earlier one."""
     mile_field: str
+    where: str = "1=1"
+    order_by: str = "OBJECTID"
 
 
 class TrailProfile(BaseModel):
@@ -77,13 +83,12 @@ class TrailProfile(BaseModel):
     aliases: list[str] = []
     initials: str | None = None
     line: LineLayer | None = None
+    """Without it, the line runs straight from each marker to the next."""
     markers: MarkerLayer | None = None
-    """With both layers, the trail has a feed of its own and its miles are the markers'."""
+    """With them, the trail has a feed of its own."""
     credit: str = ""
-    prefetch: bool = False
-    """Fetch it at start-up, and not when it is first asked for."""
     osm_relation: int | None = None
-    """Where its line comes from if it has no feed."""
+    """Where its line comes from if it has no markers."""
     example_mile: int = 100
     """The mile that help texts use."""
     start: TrailEnd | None = None
@@ -173,3 +178,14 @@ def home_trail(name: str, uploads: Iterable[UploadedTrail]) -> TrailProfile:
         f"TRAILTEXT_HOME_TRAIL is {name!r}, and no trail has that name. Upload it with "
         "`trailtext trails add`, or name a trail that is built in."
     )
+
+
+def example_mile(home: str, uploads: Iterable[UploadedTrail]) -> Words:
+    """A mile of the home trail, for help texts. A long name is left out, as senders may do."""
+    # A setting that names no trail is for `doctor` to report. HELP must still be answered.
+    profile = TrailProfile(id="", name="")
+    with contextlib.suppress(Misconfigured):
+        profile = home_trail(home, uploads)
+    name = profile.initials or next((n for n in profile.names if len(n) <= _LONGEST_TAUGHT), "")
+    example = words("place.example", trail=name, mile=profile.example_mile)
+    return {language: text.strip() for language, text in example.items()}

@@ -13,6 +13,7 @@ from trailtext.geography.names import STATE_WORDS
 from trailtext.geography.positions import Found, Unclear, find_positions
 from trailtext.geography.positions.links import LINK
 from trailtext.geography.trails import profiles
+from trailtext.reading.addresses import read_addresses
 from trailtext.reading.miles import Mile, read_heading, read_miles
 from trailtext.reading.place_words import Word, any_of, fold, listed, lists, pattern_for, words_in
 from trailtext.reading.unread_text import DISTANCE, NUMBER, UnreadText, in_miles
@@ -54,6 +55,8 @@ class LocationReading(Value):
     positions: list[Found] = []
     unread: list[Unclear] = []
     """Links, grid references and pairs of numbers that may have been meant as a position."""
+    addresses: list[Span] = []
+    """A house number and a street. The town is among the words left over."""
     trails: list[TrailName] = []
     """Long trails. The workers know the names of others."""
     miles: list[Mile] = []
@@ -88,13 +91,16 @@ def read_location(
     for span in trails:
         rest.blank(span)
     _read_positions(text, rest, reading)
-    rest.take(f"{_PHONE_NUMBER}|{_TIME_OR_DATE}")
+    rest.take(_PHONE_NUMBER)
+    reading.addresses = read_addresses(rest)
+    rest.take(_TIME_OR_DATE)
     reading.trails = _read_trails(text, rest)
     _read_time(rest, reading, today)
     _read_distances(rest, reading)
     reading.section = _read_section(rest)
-    reading.miles = read_miles(rest, [*trails, *(trail.span for trail in reading.trails)])
-    reading.heading = read_heading(rest, reading.miles) or reading.heading
+    named = [*trails, *(trail.span for trail in reading.trails)]
+    reading.miles = read_miles(rest, named)
+    reading.heading = read_heading(rest, reading.miles, named) or reading.heading
     reading.here = bool(rest.take(_patterns()["here"]))
     reading.taken, reading.words = sorted(rest.taken), words_in(rest.text)
     return reading

@@ -49,7 +49,6 @@ def read_miles(rest: UnreadText, trails: Sequence[Span]) -> list[Mile]:
             digits in SERVICE_NUMBERS
             or not patterns["mile-like"].fullmatch(match["last"] or digits)
             or patterns["road before"].search(before)
-            or patterns["address"].match(after)
         ):
             continue
         sign: Literal["marked", "placed", "bare", "road"] = "marked" if is_marked else "bare"
@@ -73,11 +72,19 @@ def read_miles(rest: UnreadText, trails: Sequence[Span]) -> list[Mile]:
     return miles
 
 
-def read_heading(rest: UnreadText, miles: Sequence[Mile]) -> Heading | None:
+def read_heading(rest: UnreadText, miles: Sequence[Mile], trails: Sequence[Span]) -> Heading | None:
     """In "sobo at nobo mile 1630" the word beside the mile says only how it is counted."""
     patterns = _patterns()
     travel = [match for match in rest.take(patterns["going"]) if not match["thing"]]
     said = [match["way"] for match in travel] or [m[0] for m in rest.take(patterns["bound"])]
+    if miles or trails:
+        for match in rest.take(patterns["going to an end"]):
+            said.append("north" if _trail_ends()[match["end"]] == "end" else "south")
+    ends = {mile.span[1] for mile in miles} | {end for _, end in trails}
+    for match in patterns["bare way"].finditer(rest.text) if not said else ():
+        if match["trail"] or match.start() in ends:
+            said.append(match["way"])
+            rest.blank(match.span("way"))
     rest.take(patterns["bound"])
     return _bound(said[-1]) if said else next((m.bound for m in miles if m.bound), None)
 
@@ -119,9 +126,12 @@ def _patterns() -> dict[str, re.Pattern[str]]:
         "road before": rf"{any_of('roads')}[ -]?$",
         "road": rf"{road},? (?:{any_of('at')} )?$",
         "on a road": rf" (?:(?:on|of|en|de) (?:the |la )?)?{road}",
-        "address": rf"(?: [a-z]+\.?){{1,3}} {any_of('streets')}",
         "going": rf"(?P<thing>{any_of('drifting')} (?:[a-z]{{1,5}} )?)?{any_of('going')} "
         rf"(?P<way>{any_of('north', 'south', 'northbound', 'southbound')})(?! {any_of('of')})",
+        "going to an end": rf"{any_of('going', 'making_for')} (?:{any_of('to', 'for')} )?"
+        rf"(?P<end>{pattern_for(frozenset(_trail_ends()))})",
+        "bare way": rf"(?P<trail>{any_of('the_trail')})?,? (?P<way>{any_of('north', 'south')})"
+        rf"(?! {any_of('of', 'sides', 'features')})(?<![ ][ns](?=\.? [a-z]))",
         "bound": bound,
         "north": any_of("north", "northbound"),
     }

@@ -50,6 +50,8 @@ class Place(Position):
     """What `name` is. "mile" is one mile or a range, which `stretch` gives."""
     chosen: bool = False
     """The name fits other places too, and this one was chosen on evidence. The reply says so."""
+    address: Literal["matched", "town"] | None = None
+    """Set if a street address was given. With "town" it could not be looked up."""
     kind: Literal["point", "region", "trail", "layer"]
     bbox: BBox
     timezone: str

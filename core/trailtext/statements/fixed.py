@@ -8,15 +8,18 @@ from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
 from trailtext.records.place import Fix
 from trailtext.statements.voice import Voice
+from trailtext.style import Words
 
 Fixed: TypeAlias = Literal[
     "emergency", "help", "stopped", "started", "forgotten", "apology", "too_many", "over_budget"
 ]
 
 
-def say(text: Fixed, reader: Conversation) -> str:
+def say(text: Fixed, reader: Conversation, example: Words | None = None) -> str:
+    """The replies to HELP and START teach the `example`, a mile of the home trail."""
     voice = Voice.of(reader, now())
-    return gsm.plain(voice.say(f"fixed.{text}"), satellite=voice.terse)
+    mile = voice.pick(example or {})
+    return gsm.plain(voice.say(f"fixed.{text}", example=mile), satellite=voice.terse)
 
 
 def emergency(reader: Conversation, fix: Fix | None, asked_at: datetime) -> str:

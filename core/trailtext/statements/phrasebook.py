@@ -75,11 +75,16 @@ def phrase(name: str, voice: Voice, need: Need = Need.WANTED, **values: object) 
     )
 
 
-def look_up(name: str, voice: Voice, settings: Settings) -> Statement | None:
-    """Any entry. The operator's wording of a built-in name replaces ours."""
+def look_up(name: str, voice: Voice, settings: Settings, example: Words) -> Statement | None:
+    """Any entry. The operator's wording of a built-in name replaces ours.
+
+    `example` is a mile of the home trail.
+    """
     if (own := own_phrases(settings).get(name)) and name not in _SAY_911:
         return Statement("phrase", name, [voice.pick(own.words)], Rank.ADVICE)
-    return phrase(name, voice) if name in built_in() else None
+    if name not in built_in():
+        return None
+    return phrase(name, voice, example=voice.pick(example))
 
 
 def own_phrases(settings: Settings) -> dict[str, OwnPhrase]:

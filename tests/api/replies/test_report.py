@@ -149,7 +149,10 @@ def test_real_names_survive():
 @pytest.mark.parametrize("language", ["en", "es"])
 def test_every_fixed_text_fits_one_satellite_message(language):
     reader = Conversation(id="x", device="satellite", language=language)
-    assert all(len(fixed.say(text, reader)) <= 160 for text in get_args(fixed.Fixed))
+    assert all(
+        len(fixed.say(text, reader, {"en": "Tahoe mile 2400"})) <= 160
+        for text in get_args(fixed.Fixed)
+    )
 
 
 def test_an_order_next_door_leads_and_is_not_told_as_none():

@@ -17,6 +17,8 @@ FIRES = [
     Fire("Palisades", -118.58, 34.08, 23_000, 15, state="CA"),
     Fire("Sunset", -118.40, 34.10, 0.5, state="CA"),
     Fire("Shelly", -123.06, 41.47, 15_000, 10, state="CA"),
+    Fire("Upper Applegate 3900", -123.04, 42.17, 890, 46, state="OR"),
+    Fire("1980 Slide Ranch", -120.7, 46.35, 3_072, 75),
     Fire("Park", -121.75, 40.05, 400_000, 40, state="CA"),
 ]
 _REQUEST = re.compile(

@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 import shapely
 
+from tests.standins.places import serve_lands
 from tests.workers.places.scene import found_in, set_scene, summary
 from trailtext.reading.location import read_location
 from trailtext.records.place import Hints
-from trailtext_cli.sample.arcgis import ArcGISLayer, feature
 from trailtext_workers.feeds import lands, snapshots
 from trailtext_workers.geometry.trail import Trail
 from trailtext_workers.places.resolve import rebuild, resolve, resolve_trail
@@ -55,6 +55,15 @@ TEXTS = {
     "mandeville canyon evac?": "mandeville canyon?",
     "fires near mt daniel": "mt daniel?",
     "any fires in MT": "Montana",
+    "how far is applegate fire": "Upper Applegate 3900 Fire",
+    "tell me about the slide ranch fire": "1980 Slide Ranch Fire",
+    "writewood fires": "Wrightwood, CA",
+    "last rd b4 shelly, im at 1570 going n": "PCT mile 1570; Shelly Fire",
+    "yo is twisp good or nah": "Twisp, WA",
+    "was there a quake near ridgecrest today": "Ridgecrest, CA",
+    "any bushfires near sydney australia": "not_found",
+    "3 nights in the marble mountain wilderness": "Marble Mountain Wilderness",
+    "fort jones ca": "Fort Jones, CA",
     "will the wind shift overnight": "",
 }
 PLACES = ["altadena", "Etna, CA", "stehekin", "mile 1630", "Bend OR", "98068", "snoqualmie pass"]
@@ -86,6 +95,32 @@ def scene(context, mirror):
 
 def test_texts_are_read_as_their_senders_meant_them(scene):
     assert {text: summary(scene, text) for text in TEXTS} == TEXTS
+
+
+def test_a_zip_code_is_where_its_people_live(scene):
+    for code, town in (("96027", "Etna, CA"), ("97739", "La Pine, OR")):
+        assert resolve(scene, code).shape == resolve(scene, town).shape
+    assert resolve(scene, "90272").shape != resolve(scene, "90012").shape
+    assert resolve(scene, "90049").shape != resolve(scene, "Los Angeles").shape
+
+
+def test_a_fire_that_was_just_told_goes_by_part_of_its_name(scene):
+    told = ["1980 Slide Ranch", "Upper Applegate 3900"]
+    assert summary(scene, "tell me about the slide ranch one", told=told) == f"{told[0]} Fire"
+    assert summary(scene, "and the applegate one?", told=told) == f"{told[1]} Fire"
+
+
+def test_a_heading_is_read_in_everyday_words():
+    headings = {
+        "mm 495 north": "northbound",
+        "mile 495 s": "southbound",
+        "he said mile 2100 yesterday going to canada": "northbound",
+        "on the pct headed for mexico": "southbound",
+        "hows the trail north": "northbound",
+        "mile 495 north side of the ridge": None,
+        "we are going to canada": None,
+    }
+    assert {text: read_location(text).heading for text in headings} == headings
 
 
 def test_ordinary_words_around_a_place_never_change_it_to_another(scene):
@@ -161,11 +196,7 @@ def test_lands_are_known_by_their_agencies_outlines(scene, mirror):
         "Desolation Wilderness": (-120.25, 38.82, -120.08, 39.02),
     }
     assert summary(scene, "anything burning in the holy cross wilderness").endswith("wilderness?")
-    made_up = [
-        feature("Polygon", [list(shapely.box(*box).exterior.coords)], {"wildernessname": name})
-        for name, box in rows.items()
-    ]
-    mirror.serve(lands.LAYERS[1].url, ArcGISLayer(made_up))
+    serve_lands(mirror, lands.LAYERS[1], rows)
     snapshots.refresh(scene, lands.FEEDS[1])
     texts = ["anything burning in the holy cross wilderness", "frank church fires", "desolation"]
     found = [found_in(scene, text).places[0].place for text in texts]

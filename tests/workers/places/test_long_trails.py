@@ -1,14 +1,19 @@
 import csv
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from tests.shared import shared
 from tests.standins.arcgis import serve_pct
+from tests.standins.places import recorded_at_markers, serve_markers
+from tests.workers.places.scene import summary
 from trailtext.errors import Unavailable
-from trailtext.geography.trails import profiles
+from trailtext.geography.trails import example_mile, profiles
+from trailtext.records.trail import UploadedTrail
 from trailtext_cli.sample.arcgis import ArcGISLayer, feature
 from trailtext_workers.feeds import long_trails, snapshots
+from trailtext_workers.feeds.registry import feeds
 from trailtext_workers.geometry.mileage import GEOD
 from trailtext_workers.places import trail_catalogue as catalogue
 from trailtext_workers.places.gazetteer import towns_in
@@ -78,3 +83,58 @@ def test_the_recorded_trail_agrees_with_its_sections_and_the_landmarks(bare, mir
         mile, off_m = trail.nearest(mark.lon, mark.lat)
         assert mark.mile is None or mile == pytest.approx(mark.mile, abs=0.5), mark.name
         assert off_m < mark.precision_m or not mark.on_trail, mark.name
+
+
+def test_the_at_is_measured_from_its_recorded_markers_with_their_long_steps(bare, mirror):
+    serve_markers(mirror, "at", recorded_at_markers())
+    snapshots.refresh(bare, long_trails.FEEDS["at"])
+    here = resolve(bare, "AT nobo mile 1000").place
+    assert (here.name, here.stretch.heading, here.state) == ("AT mile 1000", "northbound", "VA")
+    assert (round(here.lat, 4), round(here.lon, 4)) == (39.0716, -77.9146)
+    assert len(catalogue.by_id(bare, "at").markers) == 201  # 1030 and 1030.5 are 1.08 miles apart
+    assert resolve(bare, "39.0717, -77.9146").place.stretch.trail_id == "at"
+    assert summary(bare, "im at mile 970 on the appalachian trail") == "AT mile 970"
+    assert summary(bare, "now at mile 1012", place=here) == "AT mile 1012"
+    assert summary(bare, "mile 2400", place=here) == "not_found"
+
+
+def test_the_cdt_keeps_only_its_primary_route_and_drops_a_stray_marker(bare, mirror):
+    main = [(n / 2, -107, 37 + n / 150) for n in range(200)]
+    main[50] = (25, -100, 37)
+    others = [(n / 2, -105.7, 40 + n / 150, "CDT Tonahutu Creek Route") for n in range(20)]
+    serve_markers(mirror, "cdt", others + main)
+    snapshots.refresh(bare, long_trails.FEEDS["cdt"])
+    assert {resolve(bare, f"CDT mile {mile}").place.lon for mile in (3, 25)} == {-107}
+    counted = resolve(bare, "cdt sobo 10").place.stretch
+    assert (counted.from_mile, counted.counted_from["en"]) == (89.5, "Canada")
+
+    serve_markers(mirror, "cdt", main[:20] + main[100:])
+    with pytest.raises(Unavailable, match="leave out 40 miles"):
+        snapshots.refresh(bare, long_trails.FEEDS["cdt"])
+
+
+def test_markers_that_have_moved_are_read_from_a_setting(bare, mirror):
+    url = "https://services9.arcgis.com/made-up/FeatureServer/3"
+    serve_markers(mirror, "at", [(n / 2, -78, 39 + n / 150) for n in range(9)], url)
+    settings = bare.settings.model_copy(
+        update={"trail_marker_urls": f"at={url}", "home_trail": "AT"}
+    )
+    moved = replace(bare, runtime=replace(bare.runtime, settings=settings))
+    snapshots.refresh(moved, long_trails.FEEDS["at"])
+    assert resolve(moved, "mile 3").place.name == "AT mile 3"
+    assert [feeds(settings)[name].on_demand for name in ("at", "pct")] == [False, True]
+
+
+def test_help_texts_teach_the_home_trail():
+    box = {
+        "credit": "",
+        "length_miles": 9,
+        "gaps": 0,
+        "markers": 0,
+        "bbox": (0, 0, 1, 1),
+        "blob": "",
+    }
+    own = UploadedTrail(id="own-j", name="Juniper Trail", from_mile=0, to_mile=76, **box)
+    homes = ["PCT", "appalachian trail", "Juniper Trail", "no such trail"]
+    taught = [example_mile(home, [own])["en"] for home in homes]
+    assert taught == ["PCT mile 2400", "AT mile 1000", "mile 38", "mile 100"]

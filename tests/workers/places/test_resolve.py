@@ -229,8 +229,8 @@ def test_miles_work_on_an_operators_trail(context):
 
 def test_another_trails_mile_is_not_read_as_the_pcts(context):
     # OpenStreetMap is asked, and is down. After that it is left alone for a while.
-    assert outcome(context, "AT mile 500") is ServiceFailed
-    for text in ("CDT mile 300", "Wonderland Trail mile 12"):
+    assert outcome(context, "JMT mile 50") is ServiceFailed
+    for text in ("AZT mile 300", "Wonderland Trail mile 12"):
         assert outcome(context, text) is Unavailable
 
 

@@ -10,8 +10,9 @@ from trailtext.locales import words
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import arcgis
 from trailtext_workers.feeds.feed import DAY_S, REFERENCE, Feed, Pace
-from trailtext_workers.feeds.geojson import labels, to_frame
+from trailtext_workers.feeds.geojson import features_of, labels, properties_of, to_frame
 from trailtext_workers.frames import CRS
+from trailtext_workers.http import Http
 
 _FOREST_SERVICE = "https://apps.fs.usda.gov/arcx/rest/services/EDW"
 _THINNING_DEGREES = 0.003
@@ -27,11 +28,10 @@ class LandLayer:
     def fetch(self, context: Context) -> gpd.GeoDataFrame:
         """A row for each name, with all of its parts."""
         thinned = {"maxAllowableOffset": _THINNING_DEGREES, "geometryPrecision": 4}
-        features = arcgis.query(context.http, self.url, extra=thinned)
+        features = arcgis.query(context.http, self.url, order_by=None, extra=thinned)
         for feature in features:
-            # The Forest Service has changed its fields from upper to lower case.
-            fields = feature.get("properties") or {}
-            feature["properties"] = {name.upper(): value for name, value in fields.items()}
+            fields = properties_of(feature)
+            feature["properties"] = {_plain(name): value for name, value in fields.items()}
         raw = to_frame(features, [self.name_field])
         frame = gpd.GeoDataFrame(
             {"name": labels(raw[self.name_field])}, geometry=raw.geometry, crs=CRS
@@ -41,6 +41,19 @@ class LandLayer:
         if frame.empty:
             raise Unavailable("The layer has no named areas.")
         return frame.dissolve("name").reset_index()
+
+    def check(self, http: Http) -> None:
+        """Ask for one record without its shape, since the whole layer may never be needed."""
+        params = {"where": "1=1", "outFields": "*", "resultRecordCount": "1"}
+        params |= {"returnGeometry": "false", "f": "geojson"}
+        features = features_of(http.request(f"{self.url}/query", params).json(), "The layer")
+        if not any(self.name_field in map(_plain, properties_of(row)) for row in features):
+            raise Unavailable(f"The layer has no record with the field {self.name_field}.")
+
+
+def _plain(field: str) -> str:
+    """The Forest Service's fields come in either case, and BLM's after their table's name."""
+    return field.rpartition(".")[2].upper()
 
 
 LAYERS = (

@@ -43,5 +43,5 @@ BUILT_IN = [
 
 def feeds(settings: Settings) -> dict[str, Feed]:
     """Those that are on, by name."""
-    every = (*BUILT_IN, *added_feeds(settings))
+    every = (*BUILT_IN, *long_trails.of_home_trail(settings), *added_feeds(settings))
     return {feed.name: feed for feed in every if feed.is_on(settings)}

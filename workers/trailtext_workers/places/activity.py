@@ -9,6 +9,7 @@ import pandas as pd
 import shapely
 
 from trailtext.geography.names import key_of
+from trailtext.reading.place_words import listed
 from trailtext.records.place import Position
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import evacuations, fires
@@ -51,6 +52,8 @@ class CurrentFire:
 @dataclass
 class Activity:
     fires_by_key: dict[str, list[CurrentFire]] = field(default_factory=dict)
+    fires_by_part: dict[str, list[CurrentFire]] = field(default_factory=dict)
+    """By the telling words of a longer name: "applegate" for Upper Applegate 3900."""
     serious: shapely.STRtree = field(default_factory=lambda: shapely.STRtree([]))
     minor: shapely.STRtree = field(default_factory=lambda: shapely.STRtree([]))
 
@@ -88,13 +91,23 @@ def _build(burning: list[Snapshot], orders: list[Snapshot]) -> Activity:
     is_open = frame["contained"].fillna(0).to_numpy(float) < _MOSTLY_CONTAINED
     serious.extend(shapely.envelope(shapes[is_wild & is_open & (acres >= _SERIOUS_ACRES)]))
     by_key: dict[str, list[CurrentFire]] = {}
+    by_part: dict[str, list[CurrentFire]] = {}
     for row in np.flatnonzero(~frame["id"].duplicated() & pd.notna(frame["name"])):
         name, point = str(frame["name"].iloc[row]), shapely.point_on_surface(shapes[row])
         position = Position(lat=point.y, lon=point.x)
         fire = CurrentFire(str(frame["id"].iloc[row]), name, acres[row], position)
         # Darlene 3 also goes by Darlene, and the Eaton Fire's own record may end in "Fire".
         key = key_of(name).removesuffix(" fire")
-        for spelling in {key, key.rstrip("0123456789 "), key.removesuffix(" complex")} - {""}:
+        for spelling in {key, key.strip("0123456789 "), key.removesuffix(" complex")} - {""}:
             by_key.setdefault(spelling, []).append(fire)
+        for part in _telling_parts(key.split()):
+            by_part.setdefault(part, []).append(fire)
     minor = shapely.envelope(shapes[is_wild])
-    return Activity(by_key, shapely.STRtree(serious), shapely.STRtree(minor))
+    return Activity(by_key, by_part, shapely.STRtree(serious), shapely.STRtree(minor))
+
+
+def _telling_parts(words: list[str]) -> set[str]:
+    """Each run of up to three words with one that is no number, and no word such as "creek"."""
+    plain = listed("common", "features", "prefixes", "streets", "roads", "kinds", "fire_after")
+    runs = (words[first : first + size] for first in range(len(words)) for size in (1, 2, 3))
+    return {" ".join(run) for run in runs if any(w.isalpha() and w not in plain for w in run)}

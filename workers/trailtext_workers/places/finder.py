@@ -14,6 +14,7 @@ from trailtext_workers.context import Context
 from trailtext_workers.geometry.mileage import GEOD
 from trailtext_workers.places import trail_catalogue as catalogue
 from trailtext_workers.places.activity import CurrentFire, Threat
+from trailtext_workers.places.addresses import read_addresses
 from trailtext_workers.places.choice import MOST_CHOICES, Evidence, ask_which, nearest_to
 from trailtext_workers.places.coverage import state_at
 from trailtext_workers.places.gazetteer import landmark_near
@@ -44,6 +45,7 @@ def find(context: Context, asked: Asked, evidence: Evidence) -> tuple[Parsed, Ou
         outcome.places.append(
             Settled(found.span, with_stretch(located, heading=parsed.reading.heading))
         )
+    read_addresses(parsed, outcome)
     TrailReader(parsed, outcome).read()
     names = _NameReader(parsed, outcome)
     names.read_fires()
@@ -136,10 +138,10 @@ class _NameReader:
         return at_position(parsed.context, Position(lat=lat, lon=lon))
 
     def _is_hiking(self, trail_id: str) -> bool:
-        """Only hikers say "nobo". Others who say "heading north" may live in a trail town."""
+        """Hikers say "nobo" or "trail". Others who say "heading north" may live in a trail town."""
         typed = {word.text for word in words_in(fold(self.parsed.asked.text))}
         is_on_it = trail_id == catalogue.conversations_trail_id(self.parsed.context)
-        return is_on_it or not typed.isdisjoint(listed("northbound", "southbound"))
+        return is_on_it or not typed.isdisjoint(listed("northbound", "southbound", "the_trail"))
 
     def _clues(self, mention: Mention, mentions: list[Mention]) -> list[BaseGeometry]:
         """The text's other places, where each is plainly one place."""

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
 
+import jellyfish
 import numpy as np
 import tzfpy
 from rapidfuzz import process
@@ -27,6 +28,8 @@ _LANDMARK_WEIGHT = 40_000
 """Senders name a trail's pass or resupply stop as often as a town of this size."""
 _SHORT_PASS_WEIGHT = 4_000
 """Hikers say "Harts" for Harts Pass."""
+_ZIP_REACH_DEGREES = 0.8
+_SHORTEST_BY_SOUND = 7
 _SAME_PLACE_DEGREES = 0.25
 _JOINED_ARTICLE = re.compile(r"^(la|le|el|de|du|mc) ")
 _STOP_RANK = 2
@@ -58,6 +61,7 @@ class _Index:
     by_key: dict[str, list[Entry]] = field(default_factory=dict)
     keys_by_initial: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     zips: dict[str, towns.Zip] = field(default_factory=dict)
+    split_towns: set[tuple[str, str]] = field(default_factory=set)
     abroad: dict[str, int] = field(default_factory=dict)
     settlements: list[Settlement] = field(default_factory=list)
     """Largest first."""
@@ -82,7 +86,7 @@ class _Index:
 
 def warm() -> None:
     """Load the offline data now, so that forked workers share it."""
-    _index()
+    _keys_by_sound()
     tzfpy.get_tz(0, 0)
 
 
@@ -102,6 +106,12 @@ def lookalikes(key: str) -> list[Entry]:
     return list(dict.fromkeys(e for d, k in fitting if d == fitting[0][0] for e in lookup(k)))
 
 
+def soundalikes(key: str) -> list[Entry]:
+    """Places of some size whose names sound like this: Wrightwood for "writewood"."""
+    keys = _keys_by_sound().get(_sound(key), []) if len(key) >= _SHORTEST_BY_SOUND else []
+    return [entry for k in keys if OSA.distance(key, k) <= len(k) * 0.35 for entry in lookup(k)]
+
+
 def population_abroad(key: str) -> int:
     """Of the country or large foreign city with this name, if there is one."""
     return _index().abroad.get(key, 0)
@@ -112,7 +122,11 @@ def zip_code(code: str) -> Entry | None:
     if found is None:
         return None
     label = f"{found.city}, {found.state} {code}"
-    return Entry(found.city, found.state, found.lat, found.lon, 1, qualified=label)
+    entry = Entry(found.city, found.state, found.lat, found.lon, 1, qualified=label)
+    # A town's only ZIP code has its centre out in the hills, and most of its people in the town.
+    is_whole_town = (found.city, found.state) not in _index().split_towns
+    town = _index().twin(entry, _ZIP_REACH_DEGREES) if is_whole_town else None
+    return replace(entry, lat=town.lat, lon=town.lon) if town else entry
 
 
 def towns_in(bbox: BBox) -> list[Settlement]:
@@ -137,6 +151,20 @@ def landmark_near(lon: float, lat: float, *, on_trail: bool) -> str | None:
         spots = np.array([(town.lon, town.lat) for town in nearby]).T
         miles = np.concatenate([miles, _miles_to(lon, lat, spots)])
     return names[int(miles.argmin())] if miles.min() <= _NEARBY_MILES else None
+
+
+def _sound(key: str) -> str:
+    # Metaphone sounds the silent "gh" of "right".
+    return jellyfish.metaphone(key.replace(" ", "").replace("ght", "t"))
+
+
+@cache
+def _keys_by_sound() -> dict[str, list[str]]:
+    keys: dict[str, list[str]] = {}
+    for key, entries in _index().by_key.items():
+        if len(key) >= _SHORTEST_BY_SOUND and any(e.weight >= _RANK_FLOORS[-1] for e in entries):
+            keys.setdefault(_sound(key), []).append(key)
+    return keys
 
 
 def _needs_county(entry: Entry, namesakes: list[Entry]) -> bool:
@@ -170,6 +198,7 @@ def _confirming() -> tuple[list[Landmark], Floats]:
 def _index() -> _Index:
     index, known, postal = _Index(), list(towns.read_geonames()), towns.read_postal()
     index.zips, index.abroad = postal.zips, {key_of(n): size for n, size in towns.read_abroad()}
+    index.split_towns = postal.shared
     stops = _add_landmarks(index, known)
     for state, keys in regions.states(known):
         # As they are, since the key of "MT" would be "mount".

@@ -27,6 +27,7 @@ _ZIPF_PER_HEAD = -1.7
 _RARE_WORD = 2.8
 _EVERYDAY_WORD = 4.0
 _BESIDE_DEGREES = 0.5
+_SMALL_CITY = 5_000
 _DOUBTFUL_ODDS = -1.0
 _ODDS = {
     "state": 3.5,
@@ -122,7 +123,7 @@ class Scanner:
         says_fire = self._says_fire(run)
         is_known = any(f.is_large or f.name in self.told for f in fire.fires)
         is_notable = (
-            max(entry.weight for entry in place.entries) >= 5_000 if place.entries else False
+            max(entry.weight for entry in place.entries) >= _SMALL_CITY if place.entries else False
         )
         if self.about_fires and not self.state_after(run) and sentence.cue(run) is not Cue.NEAR:
             return fire
@@ -175,7 +176,8 @@ class Scanner:
         entries, penalty = names.exact(key), 0.0
         if key.isdigit():
             return Mention(run, SURE_ODDS, entries) if entries else None
-        if self._is_worth_guessing(run):
+        is_named = entries and sentence.cue(run) is not Cue.NONE and self.guesses < _MOST_GUESSES
+        if is_named or self._is_worth_guessing(run):
             self.guesses += 1
             if entries and sentence.cue(run) is not Cue.NONE and not self.state_after(run):
                 names.request_features(entries)
@@ -229,13 +231,20 @@ class Scanner:
     def _fire(self, run: Run, key: str) -> Mention | None:
         by_key, says_fire = self.names.evidence.activity.fires_by_key, self._says_fire(run)
         fires = by_key.get(key)
+        if not fires and (partly := self.names.evidence.activity.fires_by_part.get(key)):
+            is_a_town = any(entry.weight >= _SMALL_CITY for entry in self.names.exact(key))
+            is_meant = (says_fire or self.about_fires) and not is_a_town
+            fires = [f for f in partly if is_meant and f.is_large] + [
+                f for f in partly if f.name in self.told and (says_fire or not is_a_town)
+            ]
+            fires = list({fire.id: fire for fire in fires}.values())
         if not fires and says_fire and len(run) == 1 and self.sentence.usage(run.first).is_name:
             slips = (k for k in by_key if k[0] == key[0] and is_misspelling(key, k, frozenset()))
             fires = None if self.names.exact(key) else by_key.get(next(slips, ""))
         if not fires or key in listed("kinds"):
             return None
         odds = max(fire.prominence for fire in fires) + self._context(run)
-        is_told = self.about_fires or key in map(key_of, self.told)
+        is_told = self.about_fires or any(key in key_of(name) for name in self.told)
         odds += _ODDS["told"] * is_told
         if says_fire:
             return Mention(run, odds + _ODDS["fire"], fires=fires)

@@ -1,7 +1,7 @@
 """The places that a name could mean, from each source that is to hand."""
 
 import contextlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rapidfuzz.distance import OSA
@@ -18,6 +18,8 @@ from trailtext_workers.places.lands import lands_by_key
 
 _SMALL_TOWN = 2_000
 _CITY = 10_000
+_LARGE_CITY = 60_000
+_MOST_FEATURES = 40
 _SAME_PLACE_DEGREES = 0.15
 _TURNED = {"lake": ("lake",), "mount": ("mountain", "peak")}
 """People say both Lake Shasta and Shasta Lake."""
@@ -42,9 +44,14 @@ class Names:
 
     def with_features(self, key: str, entries: list[Entry]) -> list[Entry]:
         """Adds GNIS's peaks, lakes and hamlets, unless a notable place has the name."""
-        if any(entry.weight > _SMALL_TOWN for entry in entries) and " " not in key:
+        largest = max((entry.weight for entry in entries), default=0) if " " not in key else 0
+        if largest >= _LARGE_CITY:
             return entries
         found = [e for e in self._features(key) if not any(_is_same(e, other) for other in entries)]
+        if largest > _SMALL_TOWN:
+            # Beside a town, a hamlet counts only if it is by a fire or by the conversation.
+            local = filter(self.evidence.is_local, found[:_MOST_FEATURES])
+            return entries + [replace(entry, weight=_SMALL_TOWN) for entry in local]
         first, _, rest = key.partition(" ")
         for ending in _TURNED.get(first, ()) if rest and not (entries or found) else ():
             found += self.exact(f"{rest} {ending}") or self._features(f"{rest} {ending}")
@@ -67,7 +74,12 @@ class Names:
             is_local = entry.weight > _SMALL_TOWN and self.evidence.is_local(entry)
             return (is_close and entry.weight >= _CITY) or (len(key) >= 5 and is_local)
 
-        return [self._official(entry) for entry in gazetteer.lookalikes(key) if is_likely(entry)]
+        likely = [entry for entry in gazetteer.lookalikes(key) if is_likely(entry)] or [
+            entry
+            for entry in gazetteer.soundalikes(key)
+            if entry.is_by_a_trail or entry.state == state or self.evidence.is_local(entry)
+        ]
+        return [self._official(entry) for entry in likely]
 
     def await_downloads(self) -> bool:
         """Start the lists that are fetched on first need. Returns whether GNIS could be read.

@@ -114,13 +114,13 @@ class TrailReader:
         """A number that is not taken for a mile, and may be a place, is noted as unknown."""
         parsed, last = self.parsed, self.parsed.context.hints.place
         reading, phrases, sentence = parsed.reading, parsed.phrases, parsed.sentence
-        is_elsewhere = bool(phrases.places or phrases.fires or reading.positions)
+        is_elsewhere = bool(phrases.places or reading.positions)
         if mile.sign == "road":
             if not is_elsewhere:
                 failure = NotFound("Highway mileposts are not known. Ask for the nearest town.")
                 self.outcome.failures.append((mile.span, failure.told_as(words("place.milepost"))))
             return False
-        if mile.sign == "marked" or (is_named and mile.sign == "placed"):
+        if mile.sign == "marked" or (mile.sign == "placed" and (is_named or reading.heading)):
             return True
         if is_elsewhere or any(other.sign == "marked" for other in reading.miles):
             return False
@@ -128,9 +128,15 @@ class TrailReader:
         is_next = stretch and abs(mile.numbers[0] - stretch.from_mile) < _SAME_WALK_MILES
         is_alone = all(map(sentence.is_plain, range(len(sentence.words))))
         is_hiker = is_named or reading.heading or catalogue.conversations_trail_id(parsed.context)
+        if phrases.fires and mile.sign == "bare":
+            return False
         if is_next or (is_hiker and is_alone):
             return True
-        if mile.sign == "placed" and (is_hiker or is_alone) and not parsed.asked.is_location:
+        if (
+            mile.sign == "placed"
+            and (is_hiker or is_alone or phrases.fires)
+            and not parsed.asked.is_location
+        ):
             return True
         self.outcome.unknown.append(mile.span)
         return False

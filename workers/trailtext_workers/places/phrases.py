@@ -250,7 +250,7 @@ def _is_chatter(scanner: Scanner, mention: Mention, first: Mention) -> bool:
     if mention.entries[0].kind == "state":
         # A town is not "north of Montana" unless that is a street.
         return cue is Cue.NEAR and sentence.before(run) in listed("of") and mention is not first
-    if len(run) > 1:
+    if len(run) > 1 or len(sentence.typed(run)) <= 2:
         return False
     if not usage.is_name:
         return mention.odds < SURE_ODDS and not (
@@ -259,6 +259,15 @@ def _is_chatter(scanner: Scanner, mention: Mention, first: Mention) -> bool:
     is_subject = cue is Cue.NONE and sentence.after(run) in listed("is")
     is_local = any(map(scanner.names.evidence.is_local, mention.entries))
     return is_subject and usage.capital >= _FAMILIAR_NAME and not is_local
+
+
+def _is_slang(sentence: Sentence, run: Run) -> bool:
+    """Beside a sure place, a word that people do write needs "in" or "near" to be another."""
+    if len(run) > 1 or sentence.is_capitalised(run) or sentence.cue(run).value >= Cue.INSIDE.value:
+        return False
+    is_owned = sentence.before(run) in listed("determiners")
+    is_short = len(sentence.words[run.first]) <= 3
+    return is_owned or is_short or sentence.usage(run.first).lower >= _FAMILIAR_NAME
 
 
 def _find_unknown(

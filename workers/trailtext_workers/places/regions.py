@@ -5,6 +5,7 @@ The rough outlines of well-known parks and forests stand in until their agencies
 
 import csv
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from importlib.resources import files
 
@@ -17,6 +18,7 @@ from trailtext_workers.geometry.entry import Entry
 from trailtext_workers.places.boundaries import boundaries, state_outline
 
 REGION_WEIGHT = 100_000
+_LANDS = (" Wilderness", " National Forest")
 _STATE_WEIGHT = 30_000_000
 _COUNTY_WEIGHT = 30_000
 
@@ -53,7 +55,11 @@ def regions() -> Iterator[tuple[Entry, list[str]]]:
         lon, lat = _polygon(corners).centroid.coords[0]
         outline, state = partial(_polygon, corners), row["state"] or None
         entry = Entry(name, state, lat, lon, REGION_WEIGHT, "region", None, outline, name)
-        yield entry, [name, *filter(None, row["aliases"].split(";"))]
+        aliases = list(filter(None, row["aliases"].split(";")))
+        # A wilderness that shares a range's rough outline keeps its own name.
+        own = [alias for alias in aliases if alias.endswith(_LANDS) and not name.endswith(_LANDS)]
+        yield entry, [name, *(alias for alias in aliases if alias not in own)]
+        yield from ((replace(entry, name=land, qualified=land), [land]) for land in own)
 
 
 def _around(towns: list[Entry]) -> BaseGeometry:

@@ -12,7 +12,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from trailtext.errors import NotFound, Pending, TrailtextError, Unavailable
+from trailtext.geography.jurisdictions import country_named, coverage
 from trailtext.geography.names import key_of
+from trailtext.locales import words
 from trailtext.reading.location import LocationReading, read_location
 from trailtext.reading.place_words import listed
 from trailtext.records.layer import layer_key
@@ -114,6 +116,9 @@ def evidence_for(context: Context, text: str, answer: str | None = None) -> Evid
 def search_outside(context: Context, name: str, evidence: Evidence) -> Located:
     """For a name that nothing to hand knows. It may wait for a download or ask the geocoder."""
     key, caveat = key_of(name), ""
+    if _is_abroad(key):
+        message = "That is outside the area that Trailtext covers."
+        raise NotFound(message).told_as(words("place.abroad", coverage=coverage()))
     if key in listed("vague", "common") or not re.search("[a-z]{2}", key):
         raise NotFound(f"That does not name one place. {_ADVICE}")
     if not Names(context, evidence).await_downloads():
@@ -127,6 +132,13 @@ def search_outside(context: Context, name: str, evidence: Evidence) -> Located:
     if guesses := gazetteer.lookalikes(key):
         caveat += f" The closest name is {guesses[0].label}."
     raise NotFound(f"No place of that name is known.{caveat} {_ADVICE}")
+
+
+def _is_abroad(key: str) -> bool:
+    """Whether it ends in another country, or is one of their large cities."""
+    parts = key.split()
+    endings = [key, *(" ".join(parts[-size:]) for size in (1, 2))]
+    return any(gazetteer.population_abroad(e) and not country_named(e) for e in endings)
 
 
 def _known(context: Context, text: str, *, may_ask_outside: bool = True) -> Located | None:
@@ -154,15 +166,16 @@ def _known(context: Context, text: str, *, may_ask_outside: bool = True) -> Loca
         return at_position(context, Position(lat=float(pair[1]), lon=float(pair[2])))
     asked = Asked(text, is_location=True, may_ask_outside=may_ask_outside)
     parsed, outcome = find(context, asked, evidence)
-    reading, words = parsed.reading, parsed.sentence.words
-    is_exact = outcome.places and outcome.places[0].located.place.given_as != "name"
+    reading, left = parsed.reading, parsed.sentence.words
+    first = outcome.places[0].located.place if outcome.places else None
+    is_exact = first and (first.given_as != "name" or first.address)
     if outcome.failures and not is_exact:
         raise outcome.failures[0][1]
     if outcome.places and (is_exact or not (outcome.unknown or reading.unread)):
         return _onward(context, outcome.places[0].located, reading, evidence)
     if reading.unread:
         raise NotFound("That position cannot be read. Ask for it like 47.4267, -121.4154.")
-    if outcome.unknown or not all(map(parsed.sentence.is_plain, range(len(words)))):
+    if outcome.unknown or not all(map(parsed.sentence.is_plain, range(len(left)))):
         return _of_layer(context, text) if is_id else None
     if reading.ahead_miles:
         walk = Walk(context, catalogue.usual(context), evidence, reading.heading)
@@ -171,7 +184,7 @@ def _known(context: Context, text: str, *, may_ask_outside: bool = True) -> Loca
         if context.hints.position is None:
             raise NotFound(f"The sender's position is not known. {_ADVICE}")
         return with_stretch(at_position(context, context.hints.position), heading=reading.heading)
-    if not listed("the_trail").isdisjoint(words):
+    if not listed("the_trail").isdisjoint(left):
         return Walk(context, catalogue.usual(context), evidence, reading.heading).whole()
     return None
 

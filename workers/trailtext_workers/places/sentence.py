@@ -48,7 +48,9 @@ class Sentence:
         self.words = [token.text for token in self.tokens]
         self.is_request = [_within(token.start, understood) for token in self.tokens]
         self._folded = fold(text)
-        self._offset_ends = {offset.span[1] for offset in reading.offsets}
+        leads = (*reading.addresses, *(offset.span for offset in reading.offsets))
+        self._led = {next((w.start for w in self.tokens if w.start >= end), -1) for _, end in leads}
+        """Where the words start that follow a street address, or "10 miles north of"."""
 
     @cached_property
     def language(self) -> Language:
@@ -116,7 +118,7 @@ class Sentence:
 
     def cue(self, run: Run) -> Cue:
         run = self.with_article(run)
-        if self.follows(run, "near") or self.tokens[run.first].start - 1 in self._offset_ends:
+        if self.follows(run, "near") or self.tokens[run.first].start in self._led:
             return Cue.NEAR
         if self.follows(run, "inside"):
             return Cue.INSIDE

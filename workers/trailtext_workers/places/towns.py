@@ -33,6 +33,8 @@ class Zip(NamedTuple):
 @dataclass(frozen=True)
 class Postal:
     zips: dict[str, Zip]
+    shared: set[tuple[str, str]]
+    """The towns, with their states, whose streets are split among several ZIP codes."""
     towns: list[Entry]
     districts: list[Entry]
     """Suburbs and post offices that go by a name of their own within another town."""
@@ -79,7 +81,8 @@ def read_postal() -> Postal:
         urban = [c for c in codes if len(by_town[c.city, c.state]) >= _CITY_ZIP_COUNT]
         if urban and town not in by_town:
             districts.append(_entry(*town, urban, _DISTRICT_POPULATION))
-    return Postal(zips, towns, districts)
+    shared = {town for town, codes in by_town.items() if sum(not c.is_box for c in codes) > 1}
+    return Postal(zips, shared, towns, districts)
 
 
 def _entry(name: str, state: str, codes: list[Zip], weight: float) -> Entry:

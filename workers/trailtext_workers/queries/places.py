@@ -1,6 +1,5 @@
 """find_places: every place and fire that a sender's text names, and what could not be settled."""
 
-import contextlib
 from typing import Literal
 
 from trailtext.errors import Ambiguous, NotFound, TrailtextError
@@ -20,9 +19,13 @@ def answer(query: FindPlaces, context: Context) -> FoundPlaces:
     _, outcome = find(context, asked, evidence)
     if outcome.unknown and not (outcome.places or outcome.fires or outcome.failures):
         span = outcome.unknown[0]
-        with outcome.trying(span), contextlib.suppress(NotFound):
-            located = search_outside(context, query.text[slice(*span)], evidence)
-            outcome.places.append(Settled(outcome.unknown.pop(0), located))
+        with outcome.trying(span):
+            outcome.places.append(
+                Settled(span, search_outside(context, query.text[slice(*span)], evidence))
+            )
+        # A name that is simply not known stays among the unknown.
+        outcome.failures = [each for each in outcome.failures if each[1].for_sender]
+        del outcome.unknown[: bool(outcome.places or outcome.failures)]
     return FoundPlaces(
         places=[
             NamedPlace(place=at.place, span=span, location=keep(context, at.place), between=between)

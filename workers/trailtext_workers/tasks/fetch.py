@@ -4,7 +4,7 @@ from trailtext.queries.trail_upload import AddTrail
 from trailtext.records.job import Job, ToolJob
 from trailtext.records.layer import layer_key
 from trailtext.types import Json
-from trailtext_workers.places import gazetteer
+from trailtext_workers.places import frequencies, gazetteer
 from trailtext_workers.tasks import tool_jobs, watch_maps
 from trailtext_workers.tasks.app import app, limited_to, run
 from trailtext_workers.tasks.capacity import context_of, take_slow_slot
@@ -12,6 +12,7 @@ from trailtext_workers.tasks.capacity import context_of, take_slow_slot
 
 def load_before_forking() -> None:
     gazetteer.warm()
+    frequencies.warm()
 
 
 @app.task(name="trailtext.retrieve", **limited_to(300))

@@ -7,6 +7,7 @@ import zipcodes
 from anyascii import anyascii
 from openlocationcode import openlocationcode as olc
 
+from trailtext.geography.names import STATE_WORDS
 from trailtext.geography.positions.readings import Reading, Unclear, exactly
 from trailtext.types import Span
 
@@ -15,21 +16,6 @@ _CODE = re.compile(rf"(?<![\w+])(?:{_DIGIT}{{2}}){{2,4}}\+{_DIGIT}{{2,5}}(?![\w+
 _WORD = re.compile(r"[ ,.]{1,3}([^\W\d_]{1,20})")
 _LONGEST_TOWN_WORDS = 4
 _SPELT_OUT = {"Mt": "Mount", "St": "Saint", "Ft": "Fort"}
-_STATES = dict(
-    entry.rsplit(" ", 1)
-    for entry in re.split(
-        ", ",
-        "Alabama AL, Alaska AK, Arizona AZ, Arkansas AR, California CA, Colorado CO, "
-        "Connecticut CT, Delaware DE, Florida FL, Georgia GA, Hawaii HI, Idaho ID, Illinois IL, "
-        "Indiana IN, Iowa IA, Kansas KS, Kentucky KY, Louisiana LA, Maine ME, Maryland MD, "
-        "Massachusetts MA, Michigan MI, Minnesota MN, Mississippi MS, Missouri MO, Montana MT, "
-        "Nebraska NE, Nevada NV, New Hampshire NH, New Jersey NJ, New Mexico NM, New York NY, "
-        "North Carolina NC, North Dakota ND, Ohio OH, Oklahoma OK, Oregon OR, Pennsylvania PA, "
-        "Rhode Island RI, South Carolina SC, South Dakota SD, Tennessee TN, Texas TX, Utah UT, "
-        "Vermont VT, Virginia VA, Washington WA, West Virginia WV, Wisconsin WI, Wyoming WY, "
-        "District Of Columbia DC, Puerto Rico PR, Guam GU",
-    )
-)
 
 
 def read_plus_codes(text: str) -> Iterator[Reading]:
@@ -77,8 +63,6 @@ def _near_town(code: str, text: str, span: Span) -> Reading:
 def _state(words: list[str]) -> tuple[str | None, int]:
     """The state that the words begin with, and how many words name it."""
     for count in range(min(3, len(words)), 0, -1):
-        if state := _STATES.get(" ".join(words[:count])):
+        if state := STATE_WORDS.get(" ".join(words[:count]).lower()):
             return state, count
-    if words and words[0].upper() in _STATES.values():
-        return words[0].upper(), 1
     return None, 0

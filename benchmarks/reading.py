@@ -1,0 +1,87 @@
+"""Times reading a text's places: python -m benchmarks.reading
+
+The job is `find_places` in a warm worker, with made-up fires and orders: the grammar, the gazetteer
+and the choice among namesakes. Exits with 1 if it misses a target.
+"""
+
+import contextlib
+import random
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.standins.anthropic import Anthropic
+from tests.standins.mirror import Mirror
+from tests.standins.service import Service
+from tests.standins.twilio import Twilio
+from tests.workers.places.conftest import give_up_on
+from tests.workers.places.scene import found_in, set_scene
+from tests.workers.places.test_find_places import TEXTS
+from trailtext.errors import Pending
+from trailtext.runtime import Runtime
+from trailtext_workers.context import Context
+from trailtext_workers.feeds import gnis, lands
+
+MEDIAN_MS, HOSTILE_MS = 15, 100
+LENGTH = 1600
+ROUNDS = 3
+
+
+def hostile_texts() -> dict[str, str]:
+    dice = random.Random(14)
+
+    def jumble(parts: list[str], joint: str = " ") -> str:
+        return joint.join(dice.choices(parts, k=LENGTH))[:LENGTH]
+
+    towns = ["springfield", "franklin", "clinton", "washington", "salem", "fairview", "madison"]
+    return {
+        "namesakes": jumble([f"near {town}" for town in towns]),
+        "namesakes in a row": jumble(towns),
+        "routes": jumble(towns, " to "),
+        "on a trail": "pct " + jumble([f"near {town}" for town in towns]),
+        "made-up words": jumble(["".join(dice.choices("aeioustrln", k=8)) for _ in range(200)]),
+        "parts of names": jumble(["mount", "lake", "north", "san", "creek", "park", "fire", "the"]),
+        "miles": jumble([f"mile {dice.randint(1, 2600)}" for _ in range(99)]),
+        "numbers": jumble(["47.1234", "-121.5", "12", "98068", "N", "W", "10T"]),
+        "addresses": jumble(["12 elm", "e", "st", "412", "north"]),
+        "states": jumble(["wa", "or", "in", "ca", "montana", "texas", ","]),
+        "letters": jumble(list("abcdefghijklmnopqrstuvwxyz")),
+        "one word": "a" * LENGTH,
+        "marks": jumble(list("é🔥.,-'/ 1°"), ""),
+    }
+
+
+def cpu_ms(context: Context, text: str) -> float:
+    """The middle of three readings, after one that loads whatever the text is first to need."""
+    times = []
+    for _ in range(ROUNDS + 1):
+        started = time.process_time()
+        with contextlib.suppress(Pending):
+            found_in(context, text)
+        times.append((time.process_time() - started) * 1000)
+    return statistics.median(times[1:])
+
+
+def main() -> int:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Mirror() as mirror,
+        Anthropic() as anthropic,
+        Twilio() as twilio,
+        Service(Path(folder), mirror, anthropic, twilio) as service,
+    ):
+        context = Context.open(Runtime.open(service.settings))
+        set_scene(context, mirror)
+        give_up_on(context, gnis.GNIS, *lands.FEEDS)
+        median = statistics.median(cpu_ms(context, text) for text in TEXTS)
+        hostile = {name: cpu_ms(context, text) for name, text in hostile_texts().items()}
+    print(f"Median of {len(TEXTS)} texts: {median:.1f} ms of CPU (target {MEDIAN_MS})")
+    for name, spent in hostile.items():
+        print(f"{LENGTH:,} characters of {name}: {spent:.0f} ms (target {HOSTILE_MS})")
+    return int(median > MEDIAN_MS or max(hostile.values()) > HOSTILE_MS)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
