@@ -45,7 +45,7 @@ HEAT = (-123.0, 41.575)
 
 
 @contextmanager
-def running() -> Iterator[Service]:
+def running(**settings: object) -> Iterator[Service]:
     with (
         tempfile.TemporaryDirectory() as folder,
         Mirror() as mirror,
@@ -62,6 +62,7 @@ def running() -> Iterator[Service]:
                 "feed_timeout_s": 30,
                 "daily_model_usd": 0,
                 "airnow_key": "made-up-airnow-key",
+                **settings,
             },
         )
         serve_fires(mirror, fires(day_before=True))

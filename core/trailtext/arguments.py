@@ -54,15 +54,14 @@ def _names(given: Any) -> Any:
     return re.split(r"\s*,\s*", given.strip())
 
 
+LOCATION_FORMS = (
+    "Coordinates, a street address, a place or region, a trail, a section, a trail mile or range "
+    'of miles ("PCT mile 2400-2460"), or a layer ID.'
+)
 Location: TypeAlias = Annotated[
     str,
     BeforeValidator(_location_text),
-    Field(
-        min_length=1,
-        max_length=300,
-        description="Coordinates, a place or region, a trail, a section, a trail mile or range "
-        'of miles ("PCT mile 2400-2460"), or a layer ID.',
-    ),
+    Field(min_length=1, max_length=300, description=LOCATION_FORMS),
 ]
 Names: TypeAlias = Annotated[list[str], BeforeValidator(_names), Field(max_length=40)]
 

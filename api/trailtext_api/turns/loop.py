@@ -16,8 +16,8 @@ from trailtext_api.session import Session
 from trailtext_api.tools.map_tools import GenerateMap
 from trailtext_api.tools.pictures import small_copy
 from trailtext_api.tools.results import dumps
+from trailtext_api.turns import prompt
 from trailtext_api.turns.model_calls import ModelFailed, create, text_of
-from trailtext_api.turns.prompt import EMERGENCY_TOOL, REPLY_TOOL
 from trailtext_api.turns.required_checks import run_required_checks
 
 MAX_TOKENS = 4096
@@ -33,7 +33,7 @@ log = structlog.get_logger()
 async def run_model(session: Session, system: str, opening: list[Json]) -> Transcript:
     """Run the model to its end. The transcript has its `draft`, or else why there is none."""
     turn = session.turn
-    tools = [*session.services.toolbox.definitions(turn.operator), REPLY_TOOL, EMERGENCY_TOOL]
+    tools = prompt.tools(session.services.toolbox.definitions(turn.operator))
     # The first cache mark shares the tools and prompt between senders.
     prefix = {
         "system": [{"type": "text", "text": system, "cache_control": _CACHED}],
@@ -83,10 +83,10 @@ async def _step(session: Session, run: Transcript, prefix: Json) -> None:
 
 
 async def _answer_calls(session: Session, run: Transcript, calls: list[Call]) -> None:
-    if any(call.name == EMERGENCY_TOOL["name"] for call in calls):
+    if any(call.name == prompt.EMERGENCY_TOOL["name"] for call in calls):
         run.ended = run.emergency = True
         return
-    replies = [call for call in calls if call.name == REPLY_TOOL["name"]]
+    replies = [call for call in calls if call.name == prompt.REPLY_TOOL["name"]]
     # A map that goes with the reply is drawn after it is composed, so as to show what it tells.
     maps = [call for call in calls if _is_map(call)][-1:] if replies else []
     work = [call for call in calls if call not in (*replies, *maps)]

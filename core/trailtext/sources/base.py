@@ -48,7 +48,6 @@ class AreaSource(Source):
 
     location: Location
     radius_miles: float = Field(30, gt=0, le=500)
-    """How far around the location to look."""
 
     @classmethod
     def is_hazard(cls) -> bool:

@@ -50,4 +50,3 @@ class Heatmap(Source):
     layer_id: str | None = Field(None, max_length=80)
     location: Location | None = None
     radius_miles: float = Field(30, gt=0, le=500)
-    """How far around the location to look."""

@@ -38,4 +38,3 @@ class Shelters(AreaSource):
     ]
 
     radius_miles: float = Field(SHELTER_MILES, gt=0, le=500)
-    """How far around the location to look."""
