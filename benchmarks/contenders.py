@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 
 class Question(NamedTuple):
@@ -150,7 +150,7 @@ def trailtext_picture(
     *,
     prepared: bool = True,
     new_names: bool = False,
-    tiles_in: Literal["memory", "disk", "server"] = "disk",
+    cached: bool = True,
 ) -> Callable:
     """From a stretch of trail to its `Picture`, whose reply tells of the three nearest fires.
 
@@ -208,12 +208,10 @@ def trailtext_picture(
 
     def draw(asked):
         nonlocal cartographer
-        if tiles_in == "server":
+        if not cached:
             cartographer.close()
             empty = {"data_dir": folder / f"cache-{next(numbers)}"}
             cartographer = Cartographer(settings.model_copy(update=empty))
-        elif tiles_in == "disk":
-            cartographer._basemaps._mosaic._ready.clear()
         for remembered in (lettering._sprite, lettering._positions, clock, day) * new_names:
             remembered.cache_clear()
         number = next(numbers)

@@ -40,8 +40,7 @@ CONTENDERS = {
     OURS: contenders.trailtext,
     UNPREPARED: partial(contenders.trailtext, prepared=False),
     "Trailtext, all lettering new": partial(contenders.trailtext, new_names=True),
-    "Trailtext, tiles in memory": partial(contenders.trailtext, tiles_in="memory"),
-    "Trailtext, tiles downloaded": partial(contenders.trailtext, tiles_in="server"),
+    "Trailtext, tiles downloaded": partial(contenders.trailtext, cached=False),
 }
 _ON_L = (RECIPE, MAPNIK, OURS, UNPREPARED)
 _L_EVERY = {RECIPE: 15, MAPNIK: 5, UNPREPARED: 5}

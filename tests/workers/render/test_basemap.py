@@ -24,7 +24,7 @@ from tests.workers.render.scenes import (
 from trailtext.errors import Misconfigured
 from trailtext.records.place import Position
 from trailtext_cli.sample.server import Response
-from trailtext_workers.render.basemap.resampling import enlarged
+from trailtext_workers.render.basemap.resampling import enlarge
 from trailtext_workers.render.basemap.tile_cache import TileCache
 from trailtext_workers.render.drawing.view import Box
 
@@ -119,9 +119,13 @@ def test_enlarging_agrees_with_pillow():
     noise = np.random.default_rng(1).integers(40, 215, (60, 80, 4), np.uint8)
     noise[..., 3] = 255
     box = Box(3.3, 4.6, 70.1, 51.2)
-    wanted = Image.fromarray(noise).resize((100, 70), Image.Resampling.BICUBIC, box)
-    difference = np.abs(enlarged(noise, box, 100, 70).astype(int) - np.asarray(wanted))
-    assert difference.max() <= 6
+    wanted = Image.fromarray(noise).resize((100, 70), Image.Resampling.BILINEAR, box)
+    out = np.empty((70, 100, 4), np.uint8)
+    enlarge(noise, box, out)
+    difference = np.abs(out.astype(int) - np.asarray(wanted))
+    # Positions are rounded to a sixteenth of a pixel each way, and neighbours differ by up to 175.
+    assert difference.max() <= 175 / 16
+    assert difference.mean() < 2
     assert not difference[..., 3].any()
 
 

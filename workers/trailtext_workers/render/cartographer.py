@@ -30,7 +30,7 @@ from trailtext_workers.render.scene.model import BasemapKind, Picture, Scene, Sc
 
 _log = structlog.get_logger()
 
-_DESIGN = 3
+_DESIGN = 4
 """Raise it when the same scene comes to look different, so that stored maps are not reused."""
 _PARSED_BYTES = 48 * 2**20
 _DRAWN_FIELDS = {"role", "style", "status", "radius_miles"}

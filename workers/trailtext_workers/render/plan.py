@@ -87,7 +87,7 @@ def plan_map(
 
 def _tally(plotted: Plot, visible: Box) -> Tally:
     features = plotted.features
-    seen = np.unique(plotted.shapes.rows[showing(plotted.shapes, visible)])
+    seen = np.flatnonzero(np.bincount(plotted.shapes.rows[showing(plotted.shapes, visible)]))
     unseen = features.count - features.omitted - len(seen)
     if not features.has("observed_at"):
         return Tally(features.count, unseen, plotted.record.observed_at, plotted.record.observed_at)

@@ -1,16 +1,14 @@
 """Tiles put together as one picture. A missing tile falls back to its parent."""
 
-import io
 import math
 import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
 import numpy as np
-from cachetools import LRUCache
 from PIL import Image
 
-from trailtext_workers.render.basemap.resampling import REACH, enlarged
+from trailtext_workers.render.basemap.resampling import REACH, enlarge
 from trailtext_workers.render.basemap.tiles import Tile, Tiles, TileSource
 from trailtext_workers.render.drawing.canvas import Canvas
 from trailtext_workers.render.drawing.view import SIZE, TILE, Box, Pixels, View
@@ -18,8 +16,6 @@ from trailtext_workers.render.drawing.view import SIZE, TILE, Box, Pixels, View
 Coverage = Literal["whole", "patchy", "none"]
 
 _GENERATIONS = 3
-_READY_TILES = 160
-"""Decoded tiles kept in memory, at 256 kB each."""
 _CLEAR = 0x00FFFFFF
 """Transparent white, as a packed pixel."""
 
@@ -27,7 +23,6 @@ _CLEAR = 0x00FFFFFF
 class Mosaic:
     def __init__(self, tiles: Tiles) -> None:
         self._tiles = tiles
-        self._ready: LRUCache[str, Pixels] = LRUCache(_READY_TILES)
 
     def paint(
         self,
@@ -57,17 +52,18 @@ class Mosaic:
             for (x, y), image in images.items():
                 _copy(image, canvas.pixels, x * TILE - left, y * TILE - top)
         elif len(images) == len(columns) * len(rows):
-            _copy(_enlarged(images, ground, window), canvas.pixels, *map(round, window[:2]))
+            _enlarge_all(images, ground, canvas.part(window))
         elif images:
-            canvas.paste(_enlarged(images, ground, window), window.left, window.top)
+            patchy = np.empty_like(canvas.part(window))
+            _enlarge_all(images, ground, patchy)
+            canvas.paste(patchy, window.left, window.top)
         return "whole" if exact else "patchy" if found else "none"
 
     def _best(
         self, source: TileSource, z: int, tiles: Sequence[Tile], deadline: float
     ) -> tuple[dict[Tile, Pixels], bool]:
         """Each tile, if need be from an ancestor; and whether none fell back."""
-        held = ((tile, self._ready.get(source.key(tile))) for tile in tiles)
-        found = {tile: image for tile, image in held if image is not None}
+        found: dict[Tile, Pixels] = {}
         exact = True
         for levels in range(min(z, _GENERATIONS) + 1):
             parents = {tile: tile.ancestor(levels) for tile in tiles if tile not in found}
@@ -77,9 +73,7 @@ class Mosaic:
             images = {parent: _decoded(file) for parent, file in files.items()}
             for tile, parent in parents.items():
                 if parent in images:
-                    pixels = found[tile] = _part(images[parent], tile, levels)
-                    if not levels:
-                        self._ready[source.key(tile)] = pixels
+                    found[tile] = _part(images[parent], tile, levels)
             exact = exact and len(found) == len(tiles)
             if self._tiles.has_stalled(source):
                 deadline = 0  # Only ancestors that are already on disk.
@@ -88,7 +82,7 @@ class Mosaic:
 
 def _decoded(file: bytes) -> Pixels:
     """The cache holds RGB, which Pillow pads to four bytes with an opaque fourth."""
-    padded = Image.open(io.BytesIO(file), formats=["JPEG"]).tobytes("raw", "RGBX")
+    padded = Image.frombytes("RGB", (TILE, TILE), file, "jpeg", "RGB", "").tobytes("raw", "RGBX")
     return np.frombuffer(padded, np.uint8).reshape(TILE, TILE, 4)
 
 
@@ -97,11 +91,13 @@ def _part(ancestor: Pixels, tile: Tile, levels: int) -> Pixels:
         return ancestor
     part = TILE / 2**levels
     x, y = (at % 2**levels * part for at in (tile.x, tile.y))
-    return enlarged(ancestor, Box(x, y, x + part, y + part), TILE, TILE)
+    out = np.empty_like(ancestor)
+    enlarge(ancestor, Box(x, y, x + part, y + part), out)
+    return out
 
 
-def _enlarged(images: Mapping[tuple[int, int], Pixels], ground: Box, window: Box) -> Pixels:
-    """The `ground`, which is measured in tiles, at the window's size. Gaps are transparent."""
+def _enlarge_all(images: Mapping[tuple[int, int], Pixels], ground: Box, out: Pixels) -> None:
+    """Fill `out` with the `ground`, which is measured in tiles. Gaps are transparent."""
     wanted = Box(*(at * TILE for at in ground))
     # Past the last tile there is nothing to blend with, and the edge is repeated instead.
     left, top = (max(math.floor(at) - REACH, math.floor(at / TILE) * TILE) for at in wanted[:2])
@@ -109,7 +105,7 @@ def _enlarged(images: Mapping[tuple[int, int], Pixels], ground: Box, window: Box
     whole = np.full((bottom - top, right - left, 1), _CLEAR, "<u4").view(np.uint8)
     for (x, y), image in images.items():
         _copy(image, whole, x * TILE - left, y * TILE - top)
-    return enlarged(whole, wanted.moved(-left, -top), round(window.width), round(window.height))
+    enlarge(whole, wanted.moved(-left, -top), out)
 
 
 def _copy(image: Pixels, sheet: Pixels, left: int, top: int) -> None:

@@ -128,9 +128,13 @@ class Canvas:
 
     def block(self, box: Box, color: str) -> None:
         """An opaque rectangle on whole pixels; far quicker than filling one."""
-        left, top, right, bottom = (max(0, round(side)) for side in box)
         packed = np.array([round(255 * part) for part in rgba(color)], np.uint8).view(np.uint32)
-        self.pixels.view(np.uint32)[top:bottom, left:right] = packed[0]
+        self.part(box).view(np.uint32)[:] = packed[0]
+
+    def part(self, box: Box) -> Pixels:
+        """The pixels in a box, which may be written to."""
+        left, top, right, bottom = (max(0, round(side)) for side in box)
+        return self.pixels[top:bottom, left:right]
 
     def _pen(self, color: str, width: float, opacity: float = 1) -> GraphicsContextBase:
         pen = GraphicsContextBase()

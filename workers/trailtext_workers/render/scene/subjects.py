@@ -54,8 +54,8 @@ def without_repeats(layers: Layers) -> Layers:
 def _redundant_points(features: Features) -> Mask:
     """Points, such as a fire's origin, of a hazard that has an area nearer to the place."""
     redundant, shapes = np.zeros(features.count, dtype=bool), features.shapes
-    areas = np.unique(shapes.rows[shapes.kinds == SHELL]).tolist()
     if points := shapes.rows[shapes.kinds == POINT].tolist():
+        areas = shapes.rows[shapes.kinds == SHELL].tolist()
         ids, miles = features.column("id"), features.numbers("distance_miles")
         area_miles = {ids[row]: miles[row] for row in areas if ids[row]}
         for row in points:
