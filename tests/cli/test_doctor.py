@@ -96,12 +96,14 @@ def test_each_fault_is_named_with_its_remedy_and_no_secret(
         "TRAILTEXT_OCM_KEY": "wrong-secret",
         "TRAILTEXT_MODEL": "no-such-model",
         "TRAILTEXT_SOURCES_FILE": str(tmp_path / "sources.toml"),
+        "TRAILTEXT_SENTENCE_MODEL_DIR": str(tmp_path),
         "TRAILTEXT_FIRM_KEY": "wrong-secret",
     }
     result = doctor(**anthropic.env | twilio.env | wrong)
     anthropic.rejections.clear()
     expected = {
         "sources file": "source slides: description",
+        "sentence model": r"model_quantized\.onnx could not be read.*SENTENCE_MODEL_DIR",
         "Anthropic": "no-such-model.*TRAILTEXT_MODEL",
         "Twilio": "refused.*TWILIO_AUTH_TOKEN",
         "Twilio's webhook": "did not give.*Twilio above",

@@ -61,6 +61,7 @@ def test_names_are_matched_loosely_but_never_to_another_fire(scope):
         "pioner": "Pioneer",
         "incendio Pioneer": "Pioneer",
         "Darlene": "Darlene 3",
+        "0289 NE DARLENE 3": "Darlene 3",
         "darlene3 wildfire": "Darlene 3",
         "bearcreek": "Bear Creek",
         "canon fire": "Cañon",

@@ -23,6 +23,7 @@ from trailtext_workers.analysis.ruler import ruler_for
 from trailtext_workers.analysis.towns import towns_near
 from trailtext_workers.context import Context
 from trailtext_workers.feeds.fires import current_fires
+from trailtext_workers.feeds.wfigs import fire_name
 from trailtext_workers.places.resolve import resolve
 
 _FILLER = re.compile(
@@ -99,7 +100,7 @@ def current_fire(context: Context, name: str, location: str | None = None) -> Fi
 
 @lru_cache(maxsize=4096)
 def _key(name: str) -> str:
-    words = re.findall(r"[a-z]+|\d+", anyascii(name).lower().replace("'", ""))
+    words = re.findall(r"[a-z]+|\d+", anyascii(fire_name(name)).lower().replace("'", ""))
     return _FILLER.sub("", " ".join(words))
 
 
