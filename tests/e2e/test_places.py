@@ -21,13 +21,12 @@ def test_an_address_is_inside_a_zone_too_close_to_call_or_answered_for_its_town(
     assert "close to" in outside
     assert "No evacuation" not in outside
     assert "couldn't look up that address" in reply(stack, sender, "evac at 55 Oak Ln Altadena?")
-    print(inside, outside, sep="\n")
 
 
 def test_the_at_has_miles_a_direction_and_watches(stack, sender):
     markers = recorded_at_markers()
     serve_markers(stack.mirror, "at", markers)
-    stack.refresh("at")
+    stack.admin.post("/admin/feeds/at/refresh").raise_for_status()
     lon, lat = next(marker[1:] for marker in markers if marker[0] == 1012)
     stack.serve_fires([perimeter("Alder", lon, lat, 40)])
 
@@ -36,4 +35,3 @@ def test_the_at_has_miles_a_direction_and_watches(stack, sender):
     assert "12 mi ahead" in answer["replies"][0]["body"]
     watch = reply(stack, sender, "watch the next 30 miles")
     assert "AT mile 1000-1030" in watch
-    print(answer["replies"], watch, sep="\n")

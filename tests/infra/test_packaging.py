@@ -36,5 +36,5 @@ def test_a_wheel_holds_every_file_of_the_four_packages(tmp_path):
         for path in (ROOT / top).glob("trailtext*/**/*")
         if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith(".")
     }
-    assert "trailtext/geography/data/pct_places.csv" in sources
+    assert "trailtext/geography/data/trails/pct.csv" in sources
     assert sources <= packed

@@ -67,7 +67,8 @@ class Stacks:
         """Leave a failed retrieve on the stack as a marker, which the map shows as a banner."""
         if job.kind == "retrieve" and job.failure:
             layer_id = job.payload_as(ToolJob).layer_id or ""
-            self._layers.set(layer_key(job.scope, layer_id), **dict(job.failure))
+            told = job.failure.model_dump(by_alias=False, exclude={"field"})
+            self._layers.set(layer_key(job.scope, layer_id), **told)
 
     def drain(self, scope: str, layer_ids: Sequence[str]) -> None:
         execute(self._redis, draining(scope, layer_ids))
