@@ -5,7 +5,7 @@
 
 from trailtext.errors import Unavailable
 from trailtext.hazards import HazardKind, WatchRule
-from trailtext.sources.plugin import PluginSource, Row, Web
+from trailtext.sources.added.plugin import PluginSource, Row, Web
 from trailtext.style import StyleLayer, Words, legend, where
 from trailtext.types import Json
 

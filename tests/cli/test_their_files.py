@@ -11,10 +11,10 @@ from tests.shared import shared
 from trailtext.errors import BadInput
 from trailtext.queries.trail_upload import AddTrail, StagedFile
 from trailtext.settings import Settings, load_settings
-from trailtext.sources.listing import listings
+from trailtext.sources.added.listing import listings
 from trailtext.sources.registry import sources
 from trailtext_workers.context import Context
-from trailtext_workers.feeds.listed import fetch
+from trailtext_workers.feeds.added.listed import fetch
 from trailtext_workers.routefiles.reader import read
 from trailtext_workers.trails.assembly import assemble
 

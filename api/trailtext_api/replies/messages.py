@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from trailtext.hazards.message import MESSAGE
+from trailtext.hazards import MESSAGE
 from trailtext.hazards.threat import precedence
 from trailtext.queries.hazard import Hazard
 from trailtext.statements.statement import Need, Rank, Statement

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
-from trailtext.hazards import ALERT, BUILT_IN, CLOSURE, HEAT, ORDER, WILDFIRE
-from trailtext.hazards.message import MESSAGE
+from trailtext.hazards import ALERT, BUILT_IN, CLOSURE, HEAT, MESSAGE, ORDER, WILDFIRE
 from trailtext.queries.hazard import ENDED_LEVELS, LEVELS, Hazard
 from trailtext.records.place import Place
 from trailtext.statements.hazards import only_crosses, short_name, tell
@@ -229,7 +228,7 @@ def _alerts(site: Site) -> Iterator[Choice]:
 
 
 def _added_kinds(site: Site, facts: Facts) -> Iterator[Choice]:
-    built_in = {kind.name for kind in (*BUILT_IN, MESSAGE)}
+    built_in = {kind.name for kind in BUILT_IN}
     for name in dict.fromkeys(h.kind for h in site.hazards if h.kind not in built_in):
         kind = facts.kinds[name]
         hazards = sorted(

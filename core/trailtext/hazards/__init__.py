@@ -4,6 +4,7 @@ from trailtext.hazards.alert import ALERT
 from trailtext.hazards.closure import CLOSURE
 from trailtext.hazards.heat import HEAT
 from trailtext.hazards.kind import HazardKind, WatchRule
+from trailtext.hazards.message import MESSAGE
 from trailtext.hazards.order import ORDER
 from trailtext.hazards.planned_burn import PLANNED_BURN
 from trailtext.hazards.smoke import SMOKE
@@ -15,6 +16,7 @@ __all__ = [
     "CLOSURE",
     "FIRE_KINDS",
     "HEAT",
+    "MESSAGE",
     "ORDER",
     "PLANNED_BURN",
     "SMOKE",
@@ -23,5 +25,5 @@ __all__ = [
     "WatchRule",
 ]
 
-BUILT_IN = (ORDER, WILDFIRE, CLOSURE, HEAT, ALERT, PLANNED_BURN, SMOKE)
+BUILT_IN = (ORDER, MESSAGE, WILDFIRE, CLOSURE, HEAT, ALERT, PLANNED_BURN, SMOKE)
 FIRE_KINDS = (WILDFIRE.name, PLANNED_BURN.name)

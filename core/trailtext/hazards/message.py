@@ -9,7 +9,7 @@ MESSAGE = HazardKind.from_catalogue(
     rank=11,
     watch=WatchRule(within_miles=3, urgent_miles=0, new_again_after=None),
     check_miles=10,
-    source="messages",
+    source="message",
     tool="retrieve_message_layer",
 )
 

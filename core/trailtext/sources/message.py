@@ -2,8 +2,7 @@
 
 from typing import ClassVar
 
-from trailtext.hazards import HazardKind
-from trailtext.hazards.message import MESSAGE
+from trailtext.hazards import MESSAGE
 from trailtext.locales import words
 from trailtext.sources.base import AreaSource
 from trailtext.style import Style, StyleLayer, Words, legend_from
@@ -21,7 +20,6 @@ class Messages(AreaSource):
     tool = MESSAGE.tool
     name = MESSAGE.source
     role = "hazard"
-    hazard: ClassVar[HazardKind] = MESSAGE
     title: ClassVar[Words] = words("layer.messages")
     credit = "NWS"
     style: ClassVar[Style] = [

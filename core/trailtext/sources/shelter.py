@@ -18,7 +18,7 @@ class Shelters(AreaSource):
     """
 
     tool = "retrieve_shelter_layer"
-    name = "shelters"
+    name = "shelter"
     role = "context"
     title: ClassVar[Words] = words("layer.shelters")
     credit = "FEMA"

@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable
 
 from trailtext import locales
-from trailtext.hazards import ALERT, CLOSURE, HEAT, ORDER, PLANNED_BURN, WILDFIRE
-from trailtext.hazards.message import MESSAGE
+from trailtext.hazards import ALERT, CLOSURE, HEAT, MESSAGE, ORDER, PLANNED_BURN, WILDFIRE
 from trailtext.queries.hazard import CROSSING_MILES, ENDED_LEVELS, Hazard
 from trailtext.records.place import Place
 from trailtext.statements import messages

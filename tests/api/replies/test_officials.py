@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.api.replies import made_up as m
-from trailtext.hazards.message import MESSAGE
+from trailtext.hazards import MESSAGE
 from trailtext.queries.air_quality import AirQuality
 from trailtext.queries.hazard import Quote
 from trailtext.queries.place_check import Check, PlaceCheck
@@ -27,7 +27,6 @@ def reply(*messages, hazards=(), shelter=None, calls=(), draft="{report}", **giv
     check = Check(outcome="found" if messages else "none", hazards=list(messages))
     found = PlaceCheck(place=m.town(), checks={MESSAGE.name: check}, shelter=shelter)
     facts = m.facts(None, hazards, calls=[m.answered("check_place", found), *calls], **given)
-    facts.kinds[MESSAGE.name] = MESSAGE
     return m.reply(facts, draft)
 
 
@@ -103,12 +102,12 @@ def test_an_order_is_told_with_the_nearest_shelter():
     [
         ({"details": Details(shelter=GYM)}, "100 Main St"),
         ({}, "no (open )?emergency shelter"),
-        ({"status": "unavailable"}, "Could not check shelters"),
+        ({"status": "unavailable"}, "Could not check shelter"),
         ({"stale": True}, "For shelters"),
     ],
 )
 def test_a_question_about_shelters_always_gets_211_once(fields, words):
-    layer = m.layer(m.town(), "shelters", **fields)
+    layer = m.layer(m.town(), "shelter", **fields)
     asked = [m.asked("retrieve_shelter_layer")]
     body = reply(layers=[layer], calls=asked, draft="{shelters} {report}")
     assert re.search(words, body, re.I) and body.count("211") == 1

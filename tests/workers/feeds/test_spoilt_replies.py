@@ -20,8 +20,8 @@ from tests.standins import hazards as h
 from tests.standins.messages import cap_alert, ipaws_reply, relayed
 from trailtext.records.base import now
 from trailtext.settings import Settings
-from trailtext.sources.listed import source_of
-from trailtext.sources.listing import Listing
+from trailtext.sources.added.listed import source_of
+from trailtext.sources.added.listing import Listing
 from trailtext_cli.sample import canada
 from trailtext_workers import frames
 from trailtext_workers.context import Context
@@ -37,7 +37,7 @@ from trailtext_workers.feeds import (
     usfs,
     wfigs,
 )
-from trailtext_workers.feeds.added import feed_of
+from trailtext_workers.feeds.added.registry import feed_of
 from trailtext_workers.feeds.feed import Feed
 from trailtext_workers.feeds.gate import Gate
 from trailtext_workers.feeds.registry import BUILT_IN

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 import shapely
 
-from trailtext_workers.feeds.typed_dates import order_of, read_dates
+from trailtext_workers.feeds.added.typed_dates import order_of, read_dates
 
 END_OF_JANUARY_5 = "2027-01-05 23:59"
 

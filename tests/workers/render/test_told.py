@@ -28,10 +28,10 @@ from tests.workers.render.scenes import (
 )
 from trailtext.locales.clock import day
 from trailtext.records.told import Told, ToldMiles
+from trailtext.sources.added.styles import default_style
 from trailtext.sources.alert import Alerts
 from trailtext.sources.closure import Closures
 from trailtext.sources.evacuation import Evacuations
-from trailtext.sources.listed_style import default_style
 from trailtext.sources.smoke import Smoke
 from trailtext_workers.render.scene.model import Town
 

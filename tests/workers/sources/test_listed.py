@@ -15,7 +15,7 @@ from trailtext.settings import Settings
 from trailtext.sources.registry import sources
 from trailtext_api.tools.catalogue import definition
 from trailtext_cli.sample.server import Response
-from trailtext_workers.feeds.added import added_feeds
+from trailtext_workers.feeds.added.registry import added_feeds
 
 MANUAL = Path(__file__).parents[3] / "docs" / "sources.md"
 LAYER_URL = "https://gis.example.org/arcgis/rest/services/Slides/FeatureServer/2"

@@ -154,7 +154,7 @@ def test_a_closure_by_miles_is_measured_back_to_those_miles(desk, mirror):
     ("where", "reason"),
     [
         ({"trail": "PCT", "fromMile": 2600, "toMile": 2900}, "runs from mile 0"),
-        ({"trail": "47.4, -120.2", "fromMile": 1, "toMile": 2}, "not a trail"),
+        ({"trail": "47.4, -120.2", "fromMile": 1, "toMile": 2}, "No trail is called"),
         ({"shape": {"type": "Point", "coordinates": [47.4, -121.4]}}, "longitude before latitude"),
         ({"shape": {"type": "Polygon", "coordinates": "here"}}, "must be GeoJSON"),
         ({"shape": {"type": "FeatureCollection", "features": []}}, "no geometry"),

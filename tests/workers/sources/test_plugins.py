@@ -12,7 +12,7 @@ from tests.standins.plugins import example_files, install, serve_zones, zone
 from tests.workers.watches.lookout import AT_HOME, HOME, lookout  # noqa: F401
 from trailtext.errors import Misconfigured, NotCovered, Unavailable
 from trailtext.settings import Settings
-from trailtext.sources.installed import installed_sources
+from trailtext.sources.added.installed import installed_sources
 from trailtext.sources.registry import sources
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "adding-a-source.md").read_text()

@@ -62,7 +62,7 @@ def test_a_bc_fire_is_seen_from_washington_once_and_by_its_name(desk, mirror):
     assert list(rows["name"]) == ["Made-up Creek", "K60002"]
     assert list(rows["mapped"]) == [True, False]
     assert rows["acres"][0] == pytest.approx(2471.05)
-    assert layer.credit == "NIFC WFIGS, BC Wildfire Service"
+    assert layer.credit == "NIFC WFIGS, BC Wildfire Service, Natural Resources Canada"
 
 
 def test_bc_is_not_asked_about_a_place_far_from_it(desk, mirror):

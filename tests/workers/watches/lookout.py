@@ -44,7 +44,7 @@ class Lookout(Desk):
         serve_pct(mirror)
         # Only the feeds that a test refreshes have snapshots, which keeps it quick.
         for topic in TOPICS.values():
-            for feed in feeds_of(topic):
+            for feed in feeds_of(topic, runtime.settings):
                 status = feed.blank_status(runtime.settings)
                 status.attempted_at = status.created_at + timedelta(days=1)
                 status.error = "Not fetched in this test."
@@ -67,7 +67,8 @@ class Lookout(Desk):
         """As behind a mirror that has only WFIGS."""
         for path in [path for path in self.mirror.routes if "WFIGS" not in path]:
             del self.mirror.routes[path]
-        names = {feed.name for topic in TOPICS.values() for feed in feeds_of(topic)}
+        settings = self.context.settings
+        names = {feed.name for topic in TOPICS.values() for feed in feeds_of(topic, settings)}
         self.refresh(*names.difference(FIRE_FEEDS))
 
     def sender(self, scope="ann", **fields):

@@ -14,7 +14,7 @@ from tests.workers.watches.lookout import HOME, fire
 from trailtext.records.base import now
 from trailtext.sources import registry
 from trailtext_workers.feeds import snapshots
-from trailtext_workers.feeds.added import added_feeds
+from trailtext_workers.feeds.added.registry import added_feeds
 from trailtext_workers.retrieved import Retrieved
 from trailtext_workers.sources import added
 from trailtext_workers.sources.registry import RETRIEVERS

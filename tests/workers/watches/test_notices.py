@@ -16,8 +16,9 @@ def test_a_notice_from_sample_data_says_so_within_its_length():
     assert set(Wording(text="Road shut.").bodies(sample=True).values()) == {"SAMPLE: Road shut."}
     full = Wording(text="a" * 160)
     assert full.bodies(sample=False)["satellite"] == full.text
-    with pytest.raises(BadInput, match=r"shortText.*168"):
+    with pytest.raises(BadInput, match="has 168") as refusal:
         full.bodies(sample=True)
+    assert refusal.value.field == "shortText"
 
 
 def test_a_notice_and_its_audience_go_after_the_retention_period(runtime):

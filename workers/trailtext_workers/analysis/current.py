@@ -14,7 +14,19 @@ from trailtext.records.gap import Gap
 from trailtext_workers.analysis.cut import Cut, Region, Topic, cut, stack, uncovered
 from trailtext_workers.analysis.nearby import within
 from trailtext_workers.context import Context
-from trailtext_workers.feeds import bcws, cwfis, evacuations, firms, hms, nws, nws_alerts, usfs
+from trailtext_workers.feeds import (
+    bcws,
+    cap,
+    cwfis,
+    evacuations,
+    firms,
+    hms,
+    ipaws,
+    nws,
+    nws_alerts,
+    nws_relay,
+    usfs,
+)
 from trailtext_workers.feeds.entered import entered_closures
 from trailtext_workers.feeds.fires import US_FEEDS, merge
 from trailtext_workers.feeds.snapshots import read
@@ -62,6 +74,12 @@ ORDERS = Topic(
     ],
     "Evacuation orders cannot be seen here. Ask the county sheriff or local emergency management.",
 )
+MESSAGES = Topic(
+    hazards.MESSAGE.many,
+    [Region(US, [ipaws.IPAWS], "FEMA IPAWS"), Region(US, [nws_relay.RELAY], "NWS")],
+    "Official messages are read only for the US. Ask local emergency management.",
+    cap.in_force,
+)
 CLOSURES = Topic(
     words("gap.closures"),
     [
@@ -97,6 +115,12 @@ def heat(context: Context, located: Located, radius_miles: float) -> Cut:
 
 def orders(context: Context, located: Located, radius_miles: float) -> Cut:
     return cut(context, ORDERS, located, radius_miles)
+
+
+def messages(context: Context, located: Located, radius_miles: float) -> Cut:
+    """They are never claimed as coverage, so ground beyond the border is no gap in it."""
+    found = cut(context, MESSAGES, located, radius_miles)
+    return replace(found, missing=[gap for gap in found.missing if gap.reason == "unavailable"])
 
 
 def smoke(context: Context, located: Located, radius_miles: float) -> Cut:
@@ -139,6 +163,7 @@ def fire_alerts(context: Context, located: Located, radius_miles: float) -> Cut:
 CUTTERS: dict[str, Callable[[Context, Located, float], Cut]] = {
     hazards.WILDFIRE.name: fires,
     hazards.ORDER.name: orders,
+    hazards.MESSAGE.name: messages,
     hazards.CLOSURE.name: closures,
     hazards.HEAT.name: heat,
 }

@@ -11,6 +11,7 @@ import pandas as pd
 from trailtext.errors import NotCovered, Unavailable
 from trailtext.locales import words
 from trailtext.records.gap import Gap, distinct
+from trailtext.settings import Settings
 from trailtext.style import Words
 from trailtext_workers.analysis.nearby import Index
 from trailtext_workers.context import Context
@@ -56,6 +57,10 @@ class Topic:
     """How near such a place a covered neighbour's rows must be to be reported all the same."""
     abroad: Words | None = None
     """What is missing when a search reaches another country's ground."""
+
+    def regions_on(self, settings: Settings) -> list[Region]:
+        """Without those whose feeds a setting has switched off."""
+        return [r for r in self.regions if all(feed.is_on(settings) for feed in r.feeds)]
 
 
 @dataclass(frozen=True)
@@ -111,11 +116,11 @@ def cut(context: Context, topic: Topic, located: Located, radius_miles: float) -
 
     No rows means none reported: the feeds of the place's own region have all been read.
     """
-    home = jurisdictions(located)
-    own = [region for region in topic.regions if region.codes & home and not region.extra]
+    home, available = jurisdictions(located), topic.regions_on(context.settings)
+    own = [region for region in available if region.codes & home and not region.extra]
     search_miles = radius_miles if own else min(radius_miles, topic.spill_miles)
     reach = home | jurisdictions(located, max(search_miles, _BORDER_MILES))
-    regions = [region for region in topic.regions if region.codes & reach]
+    regions = [region for region in available if region.codes & reach]
     not_covered = NotCovered(topic.ask_instead)
     if not regions:
         raise not_covered

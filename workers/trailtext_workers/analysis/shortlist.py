@@ -7,9 +7,8 @@ import numpy as np
 import shapely
 
 from trailtext import hazards
-from trailtext.hazards import FIRE_KINDS, ORDER, WILDFIRE
+from trailtext.hazards import FIRE_KINDS, MESSAGE, ORDER, WILDFIRE
 from trailtext.hazards.kind import DEFAULT_RANK
-from trailtext.hazards.message import MESSAGE
 from trailtext.hazards.threat import precedence, threat, urgency
 from trailtext.records.base import now
 from trailtext_workers.analysis.course import course_of

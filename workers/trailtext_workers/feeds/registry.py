@@ -18,7 +18,7 @@ from trailtext_workers.feeds import (
     usfs,
     wfigs,
 )
-from trailtext_workers.feeds.added import added_feeds
+from trailtext_workers.feeds.added.registry import added_feeds
 from trailtext_workers.feeds.feed import Feed
 
 BUILT_IN = [

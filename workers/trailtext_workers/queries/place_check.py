@@ -4,7 +4,7 @@ import contextlib
 from functools import partial
 
 from trailtext.errors import Pending, TrailtextError
-from trailtext.hazards.message import MESSAGE
+from trailtext.hazards import MESSAGE
 from trailtext.hazards.registry import kinds
 from trailtext.queries.place_check import Check, CheckPlace, PlaceCheck
 from trailtext.records.shelter import Shelter

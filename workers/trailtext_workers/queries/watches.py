@@ -49,7 +49,7 @@ def start(query: StartWatch, context: Context) -> Started:
     tables, reader = context.runtime.tables, _owner(context)
     located, ahead_miles = _ground(query, context)
     codes = jurisdictions(located)
-    if not feeds_of(current.FIRES, codes):
+    if not feeds_of(current.FIRES, context.settings, codes):
         raise NotCovered(current.FIRES.ask_instead).told_as(
             words("watch.refused.not_covered", coverage=coverage())
         )

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from trailtext.geography.jurisdictions import JURISDICTIONS
 from trailtext.records.base import now
-from trailtext.sources.added import EVERYWHERE, AddedSource
+from trailtext.sources.added.base import EVERYWHERE, AddedSource
 from trailtext_workers.analysis.cut import Region, Topic, cut
 from trailtext_workers.context import Context
-from trailtext_workers.feeds.added import feed_of
+from trailtext_workers.feeds.added.registry import feed_of
 from trailtext_workers.places.boundaries import ELSEWHERE
 from trailtext_workers.places.coverage import US
 from trailtext_workers.places.resolve import resolve

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from trailtext.sources.added import AddedSource
+from trailtext.sources.added.base import AddedSource
 from trailtext.sources.base import Source
 from trailtext_workers.context import Context
 from trailtext_workers.retrieved import Retrieved
@@ -39,8 +39,8 @@ RETRIEVERS: dict[str, Retriever] = {
     "smoke": smoke.retrieve,
     "alerts": alert.retrieve,
     "evacuations": evacuation.retrieve,
-    "messages": message.retrieve,
-    "shelters": shelter.retrieve,
+    "message": message.retrieve,
+    "shelter": shelter.retrieve,
     "closures": closure.retrieve,
     "chargers": charger.retrieve,
     "reports": charger_report.retrieve,

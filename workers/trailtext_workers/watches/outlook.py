@@ -99,7 +99,8 @@ class Outlook:
         """Whether every feed of a topic that covers these states is up to date."""
         if topic not in TOPICS:
             return all(topic_for(kind.name) != topic for kind in self.failing)
-        return all(feed.name in self.fresh for feed in feeds_of(TOPICS[topic], codes))
+        feeds = feeds_of(TOPICS[topic], self.context.settings, codes)
+        return all(feed.name in self.fresh for feed in feeds)
 
     def troubled(self) -> list[str]:
         """The feeds and added kinds that are failing, doubted or late."""
@@ -124,8 +125,8 @@ class Outlook:
 
     def _outage(self, topic: str, codes: Set[str]) -> datetime | None:
         times: list[datetime] = []
-        for region in (region for region in TOPICS[topic].regions if region.codes & codes):
-            if region.extra:
+        for region in TOPICS[topic].regions_on(self.context.settings):
+            if region.extra or not region.codes & codes:
                 continue
             known = filter(None, (self.statuses.get(feed.name) for feed in region.feeds))
             blind = [since for status in known if (since := _blind_since(status))]
@@ -143,7 +144,7 @@ class Outlook:
         return True
 
     def _read_snapshots(self, topic: str) -> None:
-        for feed in feeds_of(TOPICS[topic]):
+        for feed in feeds_of(TOPICS[topic], self.context.settings):
             status = self.statuses.get(feed.name)
             # Reading a feed puts it on the timer. Alaska's wait for someone to need them.
             is_wanted = (status and status.scheduled) or feed is nws_alerts.FIRE_ALERTS

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Set
 
 from trailtext.errors import TrailtextError
-from trailtext.hazards import ALERT, CLOSURE, FIRE_KINDS, HEAT, ORDER, HazardKind
+from trailtext.hazards import ALERT, CLOSURE, FIRE_KINDS, HEAT, MESSAGE, ORDER, HazardKind
 from trailtext.hazards.registry import kinds
 from trailtext.settings import Settings
 from trailtext_workers.analysis import current
@@ -19,6 +19,7 @@ FIRE = "fire"
 TOPICS: dict[str, Topic] = {
     FIRE: current.FIRES,
     ORDER.name: current.ORDERS,
+    MESSAGE.name: current.MESSAGES,
     CLOSURE.name: current.CLOSURES,
     HEAT.name: current.HEAT,
     ALERT.name: current.FIRE_ALERTS,
@@ -41,15 +42,15 @@ def added_kinds(settings: Settings) -> list[HazardKind]:
     return [kind for kind in kinds(settings).watched if topic_for(kind.name) not in TOPICS]
 
 
-def feeds_of(topic: Topic, codes: Set[str] | None = None) -> list[Feed]:
-    regions = [region for region in topic.regions if codes is None or region.codes & codes]
+def feeds_of(topic: Topic, settings: Settings, codes: Set[str] | None = None) -> list[Feed]:
+    regions = [r for r in topic.regions_on(settings) if codes is None or r.codes & codes]
     return [feed for region in regions for feed in region.feeds]
 
 
 def subscribe(context: Context, located: Located, radius_miles: float) -> None:
     """Put each feed in range on the timer, as some wait to be needed. May raise `Pending`."""
     codes = jurisdictions(located) | jurisdictions(located, radius_miles)
-    feeds = [feed for topic in TOPICS.values() for feed in feeds_of(topic, codes)]
+    feeds = [feed for topic in TOPICS.values() for feed in feeds_of(topic, context.settings, codes)]
     with contextlib.suppress(TrailtextError):
         if feeds:
             snapshots.gather(context, feeds)

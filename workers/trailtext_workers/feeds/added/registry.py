@@ -4,12 +4,12 @@ import hashlib
 from functools import partial
 
 from trailtext.settings import Settings
-from trailtext.sources.added import AddedSource
-from trailtext.sources.listed import Listed
-from trailtext.sources.listing import Listing
-from trailtext.sources.plugin import PluginSource
+from trailtext.sources.added.base import AddedSource
+from trailtext.sources.added.listed import Listed
+from trailtext.sources.added.listing import Listing
+from trailtext.sources.added.plugin import PluginSource
 from trailtext.sources.registry import sources
-from trailtext_workers.feeds import listed, plugin
+from trailtext_workers.feeds.added import listed, plugin
 from trailtext_workers.feeds.feed import DAY_S, HOUR_S, Expectations, Feed, Pace
 
 

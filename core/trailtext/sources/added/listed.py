@@ -5,9 +5,9 @@ from typing import ClassVar
 
 from trailtext.errors import Misconfigured
 from trailtext.settings import Settings
-from trailtext.sources.added import AddedSource
-from trailtext.sources.listed_style import default_style
-from trailtext.sources.listing import Listing, listings
+from trailtext.sources.added.base import AddedSource
+from trailtext.sources.added.listing import Listing, listings
+from trailtext.sources.added.styles import default_style
 
 _FILE_REFRESH_S = 30
 

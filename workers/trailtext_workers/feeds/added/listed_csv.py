@@ -7,7 +7,7 @@ import re
 from functools import partial
 
 from trailtext.errors import Unavailable
-from trailtext.sources.listing import Fields
+from trailtext.sources.added.listing import Fields
 from trailtext.types import Json
 from trailtext_workers.routefiles.spreadsheet import columns_of, degrees, find_header
 

@@ -20,8 +20,8 @@ from pydantic import (
 from trailtext.decoding import decode
 from trailtext.errors import BadInput, Misconfigured
 from trailtext.settings import Settings
-from trailtext.sources.added import NAME, coverage_codes
-from trailtext.sources.listed_style import check_style
+from trailtext.sources.added.base import NAME, coverage_codes
+from trailtext.sources.added.styles import check_style
 from trailtext.style import StyleLayer
 
 _ARCGIS_LAYER = re.compile(r"(?i)/(Feature|Map)Server/\d+(/query)?/?$")

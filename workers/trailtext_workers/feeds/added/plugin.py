@@ -7,11 +7,11 @@ import pandas as pd
 import structlog
 
 from trailtext.errors import Unavailable
-from trailtext.sources.plugin import PluginSource, Row
+from trailtext.sources.added.plugin import PluginSource, Row
 from trailtext_workers.context import Context
+from trailtext_workers.feeds.added.web import Requests
 from trailtext_workers.feeds.geojson import epoch_times, labels, numbers, to_frame
 from trailtext_workers.feeds.screening import ENDED, FAULT
-from trailtext_workers.feeds.web import Requests
 
 log = structlog.get_logger()
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Protocol
 from pydantic import AwareDatetime, BaseModel, ConfigDict
 
 from trailtext.records.layer import Role
-from trailtext.sources.added import AddedSource
+from trailtext.sources.added.base import AddedSource
 from trailtext.types import Json
 
 

@@ -11,9 +11,9 @@ from trailtext.arguments import explain
 from trailtext.errors import Misconfigured
 from trailtext.hazards import HazardKind
 from trailtext.locales import ENGLISH
-from trailtext.sources.added import NAME, coverage_codes
-from trailtext.sources.listed_style import check_style, default_style
-from trailtext.sources.plugin import PluginSource
+from trailtext.sources.added.base import NAME, coverage_codes
+from trailtext.sources.added.plugin import PluginSource
+from trailtext.sources.added.styles import check_style, default_style
 from trailtext.style import StyleLayer, Words
 
 GROUP = "trailtext.plugins"

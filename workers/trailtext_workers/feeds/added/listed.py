@@ -9,14 +9,14 @@ import pandas as pd
 from trailtext.decoding import decode
 from trailtext.errors import BadInput, Unavailable
 from trailtext.geography.jurisdictions import codes_in
-from trailtext.sources.listing import Listing, is_arcgis
+from trailtext.sources.added.listing import Listing, is_arcgis
 from trailtext.types import Json
 from trailtext_workers.context import Context
-from trailtext_workers.feeds import listed_csv
+from trailtext_workers.feeds.added import listed_csv
+from trailtext_workers.feeds.added.typed_dates import order_of, read_dates
+from trailtext_workers.feeds.added.web import Requests
 from trailtext_workers.feeds.geojson import features_of, labels, numbers, to_frame
 from trailtext_workers.feeds.screening import FAULT
-from trailtext_workers.feeds.typed_dates import order_of, read_dates
-from trailtext_workers.feeds.web import Requests
 
 
 def fetch(listing: Listing, context: Context) -> gpd.GeoDataFrame:

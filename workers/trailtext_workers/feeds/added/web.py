@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 
 from trailtext.decoding import decode
 from trailtext.errors import BadInput, ServiceFailed
-from trailtext.sources.listing import is_arcgis
+from trailtext.sources.added.listing import is_arcgis
 from trailtext.types import Json
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import arcgis

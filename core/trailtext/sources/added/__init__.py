@@ -1,0 +1,1 @@
+"""Sources that an operator adds: listed in a TOML file, or installed as a plug-in."""

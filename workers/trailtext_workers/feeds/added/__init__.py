@@ -1,0 +1,1 @@
+"""How the sources that an operator adds are fetched."""
