@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from trailtext.geography.trails import profiles
 from trailtext.reading.place_words import any_of, listed, pattern_for
 from trailtext.reading.unread_text import UnreadText
 from trailtext.types import Span
@@ -31,7 +32,8 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     word = rf"(?!{pattern_for(not_names)})(?:[a-z][a-z'-]{{0,24}}\.?|\d{{1,3}}(?:st|nd|rd|th))"
     road = rf"{any_of('roads')} \d{{1,3}}(?!\d)"
     street = (
-        rf"(?:{_COMPASS}\.? )?(?:(?:{word} ){{1,4}}?(?P<kind>{any_of('streets')})"
+        rf"(?:{_COMPASS}\.? )?(?:{word} (?:(?:of (?:the )?)?{word} ){{0,3}}?"
+        rf"(?P<kind>{any_of('streets')})"
         rf"(?: {any_of('streets')})?"
         rf"|{any_of('street_first')}(?: del?)?(?: l[ao]s?)? {word}(?![a-z])|{road})"
         rf"(?: (?:[ns][ew])(?![a-z'])| [nsew](?=,))?"
@@ -39,7 +41,9 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     )
     unit = rf"(?:\.?,? (?:{any_of('dwellings')}\.? ?#?|#) ?[a-z]?\d{{0,4}}[a-z]?(?![a-z0-9]))?"
     counters = any_of("mile_markers", "km_markers", "northbound", "southbound", "roads")
+    initials = (profile.initials or "" for profile in profiles().values())
+    trails = pattern_for(frozenset(name.lower() for name in initials if len(name) > 2))
     return (
         re.compile(rf"(?<![\w.,:$/-])(?P<number>\d{{1,6}})[a-d]? (?:{street}){unit}"),
-        re.compile(rf"(?:{counters}|\b(?:pct|cdt))[ .#:-]{{0,3}}$"),
+        re.compile(rf"(?:{counters}|{trails})[ .#:-]{{0,3}}$"),
     )

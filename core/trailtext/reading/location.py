@@ -23,6 +23,7 @@ from trailtext.types import Heading, Span
 _LONGEST_TEXT = 4096
 _MOST_DAYS = 200
 _PHONE_NUMBER = r"(?<![\d.])(?:\+?1\W?)?\(?\d{3}\)?[ .-]?\d{3}[ .-]?\d{4}(?!\d)"
+_ZIP_SUFFIX = r"(?<=\b\d{5})-\d{4}\b"
 _TIME_OR_DATE = (
     r"\b\d{1,2}[:/]\d{1,2}(?:/\d{2,4})?(?: ?[ap]m)?\b|\$\d[\d,.]*|\b\d+(?:st|nd|rd|th)\b"
 )
@@ -45,7 +46,8 @@ class Offset(Value):
     """As in "10 miles north of". It applies to the place that follows it."""
 
     miles: float
-    bearing: float
+    bearing: float | None
+    """None for "5 miles past", which is along the way. "5 miles before" has negative miles."""
     span: Span
 
 
@@ -92,6 +94,7 @@ def read_location(
         rest.blank(span)
     _read_positions(text, rest, reading)
     rest.take(_PHONE_NUMBER)
+    rest.take(_ZIP_SUFFIX)
     reading.addresses = read_addresses(rest)
     rest.take(_TIME_OR_DATE)
     reading.trails = _read_trails(text, rest)
@@ -167,6 +170,9 @@ def _read_distances(rest: UnreadText, reading: LocationReading) -> None:
         if (bearing := _BEARINGS.get(point or match["short"] or "")) is not None:
             miles = in_miles(match["number"], match[0])
             reading.offsets.append(Offset(miles=miles, bearing=bearing, span=match.span()))
+    for match in rest.take(patterns["along"]):
+        miles = in_miles(match["number"], match[0]) * (-1 if match["short"] else 1)
+        reading.offsets.append(Offset(miles=miles, bearing=None, span=match.span()))
     for match in rest.take(patterns["radius"]):
         miles = in_miles(match["number"] or match["other"], match[0])
         reading.radius_miles = min(round(miles, 1), 500) or None
@@ -249,6 +255,7 @@ def _patterns() -> dict[str, re.Pattern[str]]:
         "past": any_of("past"),
         "offset": rf"{number} ?{DISTANCE} (?:al )?(?:(?P<short>ne|nw|se|sw)|(?=[nsewo])"
         rf"{north}{south}[ -]?{east}{west}) {any_of('of')}",
+        "along": rf"{number} ?{DISTANCE} (?:{any_of('beyond')}|(?P<short>{any_of('short_of')}))",
         "radius": rf"{any_of('radius_before')} {number}(?: ?{DISTANCE}|(?! ?{any_of('units')}))"
         rf"|{other}[ -]?{DISTANCE} {any_of('radius_after')}",
         "ahead": rf"(?:{any_of('next')} {number}(?: ?{DISTANCE}|(?! ?{any_of('units')}))"

@@ -13,6 +13,7 @@ from trailtext.types import Heading, Span
 
 _MOST_NUMBERS = 40
 _NEARBY_CHARS = 40
+_YEAR = re.compile(r"19[5-9]\d|20[0-3]\d")
 SERVICE_NUMBERS = ("211", "311", "511", "911", "988")
 
 
@@ -40,6 +41,9 @@ def read_miles(rest: UnreadText, trails: Sequence[Span]) -> list[Mile]:
             # "20 miles" is a distance, unlike "100 Mile House" and "day 45 mile 700".
             if not patterns["no distance"].match(after):
                 rest.blank((start, end + unit.end()))
+            continue
+        if not marker and _YEAR.fullmatch(match[0]) and patterns["dated"].search(before):
+            rest.blank((start, end))
             continue
         beside_a_trail = any(0 <= start - close <= 2 for _, close in trails)
         is_marked = marker or match["bound"] or match["mark"] or beside_a_trail
@@ -123,6 +127,7 @@ def _patterns() -> dict[str, re.Pattern[str]]:
         "mile-like": r"\d{3,4}(?:[.,]\d\d?)?|\d,\d{3}(?:\.\d\d?)?|\d\d\.\d",
         "bound after": rf",? {bound}",
         "at": rf"(?:{any_of('at')} |@ ?)(?:{any_of('about')} |~)?$",
+        "dated": rf"{any_of('dated')} $",
         "road before": rf"{any_of('roads')}[ -]?$",
         "road": rf"{road},? (?:{any_of('at')} )?$",
         "on a road": rf" (?:(?:on|of|en|de) (?:the |la )?)?{road}",

@@ -26,6 +26,7 @@ STREETS = {
     "22 camino real, glendora": "22 camino real",
     "412 e mariposa altadena": "412 e mariposa",
     "18005 hwy 20 winthrop": "18005 hwy 20",
+    "41000 Valley of the Falls Dr Forest Falls": "41000 Valley of the Falls Dr",
     "mile 1530 forest road closed?": None,
     "nobo 1200 dirt road": None,
     "fire 10 miles down the road": None,
@@ -78,6 +79,9 @@ def test_an_address_that_cannot_be_looked_up_is_its_town_and_marked_so(asking, m
     assert read(asking, "900 Main St Altadena") == town  # matched in another state
     assert read(asking, f"412 {'Abcdefghijklmnopqrstuvwx ' * 4}St Altadena") == town
     assert read(asking, "412 Patricia St, Jasper, AB") == ("Jasper, AB", "town")
+    for text in ("412 mariposa altadena", "calle mariposa 412 altadena", "on lake ave in altadena"):
+        assert read(asking, text) == town
+    assert read(asking, "is the main road open in altadena") == ("Altadena, CA", None)
     assert mirror.count(census.URL) == 2
     settings = asking.settings.model_copy(update={"address_lookup": False})
     off = replace(asking, runtime=replace(asking.runtime, settings=settings))

@@ -53,12 +53,12 @@ def test_every_landmark_lies_in_its_own_state():
         assert mark.state in jurisdictions_of(shapely.Point(mark.lon, mark.lat), 0.5), mark.name
 
 
-def test_towns_come_most_important_first_and_once_each():
+def test_towns_come_largest_first_and_once_each():
     towns = towns_in((-122.5, 47.2, -120.2, 48.4))
     names = [town.name for town in towns]
     assert names[0] == "Seattle"
     assert {"Snoqualmie Pass", "Skykomish", "Stehekin"} <= set(names)
     assert names.count("Snoqualmie Pass") == names.count("Seattle") == 1
     assert "Stevens Pass" not in names
-    assert [town.rank for town in towns] == sorted(town.rank for town in towns)
+    assert towns == sorted(towns, key=lambda town: -town.population)
     assert "Adak" in [town.name for town in towns_in((175, 50, -170, 54))]

@@ -33,7 +33,7 @@ TEXTS = {
         "the way from Burbank to Malibu, CA"
     ),
     "from LA to big bear": "the way from Los Angeles to Big Bear Lake, CA",
-    "evacuation order lifted in greenview yet?": "Greenview, CA*",
+    "evacuation order lifted in greenview yet?": "Greenview, CA",
     "im sobo at nobo mile 1630, anything ahead": "PCT mile 1630",
     "fires near 47 38.500 N 121.4137 W": "47.6417, -121.4137",
     "day 47 38.5000 N 121.4137 W": "38.5000, -121.4137",
@@ -65,7 +65,51 @@ TEXTS = {
     "3 nights in the marble mountain wilderness": "Marble Mountain Wilderness",
     "fort jones ca": "Fort Jones, CA",
     "will the wind shift overnight": "",
+    "any fires near paradise": "Paradise, CA*",
+    "fires near melbourne": "Melbourne, FL*",
+    "fires in athens greece": "not_found",
+    "incendios en ensenada baja california": "not_found",
+    "any fires in canada": "not_found",
+    "incendios en el condado de riverside": "Riverside County, CA",
+    "trabajo en el campo cerca de selah hay algun incendio": "Selah, WA",
+    "we live in the canyon": "",
+    "hells canyon smoke": "hells canyon?",
+    "devils punchbowl": "devils punchbowl?",
+    "scott valley evac": "scott valley?",
+    "little rock ca evac": "Littlerock, CA",
+    "maui fires": "Maui County, HI",
+    "gatlinburg fire": "Gatlinburg, TN",
+    "shelley fire": "Shelly Fire",
+    "can u check carpinteria too": "Carpinteria, CA",
+    "austin and i are at mile 1595 nobo": "PCT mile 1595",
+    "we evacuated from altadena to ontario": "Altadena, CA; Ontario, CA*",
+    "91016-1234": "Monrovia, CA 91016",
+    "1595": "PCT mile 1595",
+    "5 miles past mile 1600 nobo": "PCT mile 1605",
+    "sobo, 5 mi before mile 1600": "PCT mile 1605",
 }
+FOLLOW_UPS = {
+    ("Culver City", "is altadena under mandatory evac"): "Altadena, CA",
+    ("Irvine CA", "malibu fire near me?"): "Malibu, CA",
+    ("RMNP", "north rim grand canyon fires??"): "North Rim, AZ; Grand Canyon, AZ",
+    ("Pasadena TX", "no i meant california"): "Pasadena, CA",
+    ("Portland OR", "wrong portland"): "Portland, ME*",
+    ("Portland OR", "fires in maine"): "Maine",
+    ("Bend OR", "detroit?"): "Detroit, MI*",
+    ("Etna CA", "we are up french creek"): "ambiguous",
+    ("Etna CA", "caldor fire"): "caldor?",
+    ("Etna CA", "east bay fires"): "east bay?",
+    ("Etna CA", "wine country fires"): "wine country?",
+    ("Etna CA", "is jpl ok"): "jpl?",
+    ("Etna CA", "what about where my daughter is"): "where my daughter is?",
+    ("Etna CA", "what about my goats"): "",
+    ("Etna CA", "yikes. a hiker got airlifted, any fires"): "",
+    ("Etna CA", "we were evacuated in 2020, anything near"): "",
+    ("Etna CA", "veo humo en el cerro que es"): "",
+    ("mile 1590", "not 1590, 1690"): "PCT mile 1690",
+    ("mile 1590", "sorry i meant 590"): "PCT mile 590",
+}
+"""The last place, and the next text. Where that names nothing, the last place stands in."""
 PLACES = ["altadena", "Etna, CA", "stehekin", "mile 1630", "Bend OR", "98068", "snoqualmie pass"]
 CHATTER = [
     *("hi there", "we got out safe", "no one hurt", "good morning", "my phone is about to die"),
@@ -95,19 +139,21 @@ def scene(context, mirror):
 
 def test_texts_are_read_as_their_senders_meant_them(scene):
     assert {text: summary(scene, text) for text in TEXTS} == TEXTS
-
-
-def test_a_zip_code_is_where_its_people_live(scene):
-    for code, town in (("96027", "Etna, CA"), ("97739", "La Pine, OR")):
-        assert resolve(scene, code).shape == resolve(scene, town).shape
-    assert resolve(scene, "90272").shape != resolve(scene, "90012").shape
-    assert resolve(scene, "90049").shape != resolve(scene, "Los Angeles").shape
-
-
-def test_a_fire_that_was_just_told_goes_by_part_of_its_name(scene):
+    read = {
+        (last, text): summary(scene, text, place=resolve(scene, last).place)
+        for last, text in FOLLOW_UPS
+    }
+    assert read == FOLLOW_UPS
     told = ["1980 Slide Ranch", "Upper Applegate 3900"]
     assert summary(scene, "tell me about the slide ranch one", told=told) == f"{told[0]} Fire"
     assert summary(scene, "and the applegate one?", told=told) == f"{told[1]} Fire"
+
+
+def test_a_zip_code_is_where_its_people_live(bare):
+    for code, town in (("96027", "Etna, CA"), ("97739", "La Pine, OR")):
+        assert resolve(bare, code).shape == resolve(bare, town).shape
+    assert resolve(bare, "90272").shape != resolve(bare, "90012").shape
+    assert resolve(bare, "90049").shape != resolve(bare, "Los Angeles").shape
 
 
 def test_a_heading_is_read_in_everyday_words():
@@ -187,6 +233,8 @@ def test_a_namesake_with_a_hazard_is_not_passed_over_for_one_near_the_last_place
     houston = resolve(scene, "Houston").place
     assert summary(scene, "is pasadena under evac", place=houston) == "ambiguous"
     assert summary(scene, "is pasadena tx under evac") == "Pasadena, TX"
+    # However much smaller it is: Jacksonville, OR is ten miles from a fire.
+    assert summary(scene, "jacksonville evac") == "ambiguous"
 
 
 def test_lands_are_known_by_their_agencies_outlines(scene, mirror):

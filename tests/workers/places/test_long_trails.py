@@ -7,12 +7,13 @@ import pytest
 from tests.shared import shared
 from tests.standins.arcgis import serve_pct
 from tests.standins.places import recorded_at_markers, serve_markers
+from tests.workers.places.conftest import give_up_on
 from tests.workers.places.scene import summary
 from trailtext.errors import Unavailable
 from trailtext.geography.trails import example_mile, profiles
 from trailtext.records.trail import UploadedTrail
 from trailtext_cli.sample.arcgis import ArcGISLayer, feature
-from trailtext_workers.feeds import long_trails, snapshots
+from trailtext_workers.feeds import gnis, lands, long_trails, snapshots
 from trailtext_workers.feeds.registry import feeds
 from trailtext_workers.geometry.mileage import GEOD
 from trailtext_workers.places import trail_catalogue as catalogue
@@ -95,6 +96,9 @@ def test_the_at_is_measured_from_its_recorded_markers_with_their_long_steps(bare
     assert resolve(bare, "39.0717, -77.9146").place.stretch.trail_id == "at"
     assert summary(bare, "im at mile 970 on the appalachian trail") == "AT mile 970"
     assert summary(bare, "now at mile 1012", place=here) == "AT mile 1012"
+    give_up_on(bare, gnis.GNIS, *lands.FEEDS)
+    assert summary(bare, "leaving harpers ferry nobo", place=here) == "AT mile 1025.5"
+    assert summary(bare, "front royal to harpers ferry", place=here).startswith("AT Front Royal")
     assert summary(bare, "mile 2400", place=here) == "not_found"
 
 

@@ -21,6 +21,7 @@ from trailtext_workers.places.fetched import already_fetched
 _SERIOUS_ACRES = 300
 _SERIOUS_MILES = 25
 _MINOR_MILES = 15
+_AT_RISK_MILES = 10
 _MOSTLY_CONTAINED = 95
 
 
@@ -58,13 +59,22 @@ class Activity:
     minor: shapely.STRtree = field(default_factory=lambda: shapely.STRtree([]))
 
     def threat_to(self, entry: Entry) -> Threat:
-        shape = entry.shape.envelope if entry.kind in ("county", "region") else None
-        shape = shape or shapely.Point(entry.lon, entry.lat)
-        # Measured in degrees of longitude, so it errs towards a threat to the north and south.
-        degrees = 1 / (MILES_PER_DEGREE * max(math.cos(math.radians(entry.lat)), 0.3))
-        if self.serious.query(shape, "dwithin", _SERIOUS_MILES * degrees).size:
+        if _is_within(self.serious, entry, _SERIOUS_MILES):
             return Threat.SERIOUS
-        return Threat(bool(self.minor.query(shape, "dwithin", _MINOR_MILES * degrees).size))
+        return Threat(_is_within(self.minor, entry, _MINOR_MILES))
+
+    def is_at_risk(self, entry: Entry) -> bool:
+        """Whether people live there, so near a serious hazard that they are likely to ask."""
+        return entry.kind in ("town", "stop") and _is_within(self.serious, entry, _AT_RISK_MILES)
+
+
+def _is_within(hazards: shapely.STRtree, entry: Entry, miles: float) -> bool:
+    shape = entry.shape.envelope if entry.kind in ("county", "region") else None
+    # Measured in degrees of longitude, so it errs towards a threat to the north and south.
+    degrees = miles / (MILES_PER_DEGREE * max(math.cos(math.radians(entry.lat)), 0.3))
+    return bool(
+        hazards.query(shape or shapely.Point(entry.lon, entry.lat), "dwithin", degrees).size
+    )
 
 
 def current_activity(context: Context) -> Activity:
@@ -80,7 +90,7 @@ def _build(burning: list[Snapshot], orders: list[Snapshot]) -> Activity:
         box
         for frame in (snapshot.frame for snapshot in orders if len(snapshot.frame))
         for box in shapely.envelope(
-            frame.geometry[~frame["level"].isin(("lifted", "normal"))].to_numpy()
+            np.asarray(frame.geometry[~frame["level"].isin(("lifted", "normal"))])
         )
     ]
     if not any(len(snapshot.frame) for snapshot in burning):

@@ -22,6 +22,7 @@ from trailtext_workers.places.located import Located
 from trailtext_workers.places.parsed import Outcome, Parsed, Settled
 
 _MOST_ADDRESSES = 2
+_MOST_WORDS_APART = 2
 _TOWN_REACH_MILES = 30
 """The geocoder corrects silently, so a match that is farther from the town is another place."""
 _SAME_ADDRESS_MILES = 0.2
@@ -36,6 +37,27 @@ def read_addresses(parsed: Parsed, outcome: Outcome) -> None:
         with outcome.trying(span):
             town = _town_of(parsed, span) or town
             outcome.places.append(Settled(span, _located(parsed, span, town or _last_town(parsed))))
+
+
+def mark_unread_address(parsed: Parsed, outcome: Outcome) -> None:
+    """A town that stands beside a street or a house number is not the house, and says so."""
+    sentence = parsed.sentence
+    parts = [
+        sentence.span(run)
+        for run in parsed.phrases.streets
+        if not sentence.is_in(run.first, "roads", "kinds") and sentence.with_article(run) == run
+    ]
+    # In "412 mariposa altadena" a name follows the number directly.
+    starts = {w.start for n, w in enumerate(sentence.tokens) if not sentence.is_plain(n)}
+    numbers = (mile.span for mile in parsed.reading.miles if mile.sign in ("bare", "placed"))
+    parts += [span for span in numbers if span[1] + 1 in starts]
+    for number, settled in enumerate(outcome.places):
+        place = settled.located.place
+        is_a_town = place.kind == "point" and place.given_as == "name" and not place.address
+        gaps = (parsed.words_between(*sorted((span, settled.span))) for span in parts)
+        if is_a_town and any(len(gap) <= _MOST_WORDS_APART for gap in gaps):
+            located = amended(settled.located, address="town")
+            outcome.places[number] = settled._replace(located=located)
 
 
 def _town_of(parsed: Parsed, address: Span) -> Located | None:

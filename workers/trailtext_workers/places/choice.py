@@ -10,7 +10,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from trailtext.errors import Ambiguous
+from trailtext.geography.names import key_of
 from trailtext.locales import words
+from trailtext.reading.place_words import listed
 from trailtext_workers.geometry.entry import Entry
 from trailtext_workers.places.activity import Activity, Threat
 from trailtext_workers.places.coverage import MILES_PER_DEGREE
@@ -24,8 +26,11 @@ _NEARNESS_SCORES = ((LOCAL_MILES, 2.0), (200, 1.2), (400, 0.5))
 _CLEAR_LEAD = 0.5
 _LIKELY_WITHIN = {Threat.MINOR: 0.8, Threat.SERIOUS: 1.5}
 """How far behind a namesake may be, leaving hazards aside, and still be too likely to pass over."""
-_WORTH_SAYING = 0.8
-"""A namesake that is farther behind in size goes unmentioned."""
+_WORTH_SAYING = 0.95
+"""A namesake that is farther behind in size goes unmentioned, unless evidence points to it."""
+_WELL_KNOWN = 5_000
+"""Nobody who is told of a hazard at their town needs to hear of a smaller namesake."""
+_CITY = 50_000
 _REACH_MILES = 400
 
 
@@ -61,10 +66,12 @@ class Evidence:
             return Chosen(picked[0])
         if len(entries) == 1:
             return Chosen(entries[0])
+        anchors = [*clues, *self.anchors]
         if states := [entry for entry in entries if entry.kind == "state"]:
-            return Chosen(states[0])
+            return _state_or_city(states[0], entries, anchors)
         sizes = np.array([math.log10(entry.weight) for entry in entries])
-        priors = sizes + _nearness([*clues, *self.anchors], entries)
+        nearness = _nearness(anchors, entries)
+        priors = sizes + nearness
         threats = [self.activity.threat_to(entry) for entry in entries]
         scores = priors + [_THREAT_SCORES[threat] for threat in threats]
         order = np.argsort(-scores, kind="stable")
@@ -79,14 +86,27 @@ class Evidence:
             and (
                 priors[best] - priors[n] < _LIKELY_WITHIN[threats[n]]
                 or (threats[n] is Threat.SERIOUS and sizes[best] - sizes[n] < _CLEAR_LEAD)
+                or (nearness[n] >= nearness[best] and self.activity.is_at_risk(entries[n]))
             )
         ]
         # To tell of the one that is burning, and say so, comforts nobody.
         close = [n for n in rivals if scores[best] - scores[n] < _CLEAR_LEAD]
         is_clear = all(threats[n] < Threat.SERIOUS == threats[best] for n in close)
-        if is_clear and not threatened:
-            margin = _CLEAR_LEAD if threats[best] is Threat.SERIOUS else _WORTH_SAYING
-            return Chosen(entries[best], any(sizes[best] - sizes[n] < margin for n in rivals))
+        is_burning = threats[best] is Threat.SERIOUS
+        # Every county has a French Creek, so one that is far from the conversation is a guess.
+        is_a_guess = anchors and rivals and not (nearness[best] or is_burning)
+        if is_clear and not threatened and not (is_a_guess and _is_commonplace(entries[best])):
+
+            def is_worth_saying(n: int) -> bool:
+                lead = sizes[best] - sizes[n]
+                if nearness[best] > max(nearness[n], 1) and lead >= 0:
+                    return False
+                if is_burning:
+                    return bool(lead < _CLEAR_LEAD and entries[n].weight >= _WELL_KNOWN)
+                is_pointed_to = nearness[n] > nearness[best] or threats[n] is Threat.SERIOUS
+                return bool(lead < _WORTH_SAYING or is_pointed_to)
+
+            return Chosen(entries[best], any(map(is_worth_saying, rivals)))
         offered = [entries[n] for n in dict.fromkeys([best, *threatened, *rivals])][:MOST_CHOICES]
         advice = ", or for its state, a nearby town or coordinates" * (len(entries) > MOST_CHOICES)
         raise ask_which(
@@ -129,6 +149,22 @@ def miles_between(anchor: BaseGeometry, shapes: Sequence[BaseGeometry]) -> np.nd
     return np.asarray(shapely.distance(flat[0], flat[1:]))
 
 
+def _state_or_city(state: Entry, entries: Sequence[Entry], anchors: list[BaseGeometry]) -> Chosen:
+    """Ontario is the province, unless the talk is of somewhere beside the city."""
+    for city in (e for e in entries if e.weight >= _CITY and not e.outline):
+        if (
+            city.state != state.state
+            and _nearness(anchors[:1], [city])[0] >= _NEARNESS_SCORES[0][1]
+        ):
+            return Chosen(city, had_rivals=True)
+    return Chosen(state)
+
+
+def _is_commonplace(entry: Entry) -> bool:
+    ending = key_of(entry.name).rpartition(" ")[2]
+    return entry.kind == "town" and entry.weight < _CITY and ending in listed("features")
+
+
 def _holds(area: Entry, place: Entry) -> bool:
     return area.outline is not None and area.shape.intersects(spot(place))
 
@@ -141,7 +177,7 @@ def _nearness(anchors: Sequence[BaseGeometry], entries: Sequence[Entry]) -> np.n
         limits, gains = zip(*_NEARNESS_SCORES, strict=True)
         scores = np.select([miles <= limit for limit in limits], gains)
         if scores.any():
-            if (nearest := nearest_to([anchor], spots)) is not None:
+            if len(spots) > 1 and (nearest := nearest_to([anchor], spots)) is not None:
                 scores[nearest] += _CLEAR_LEAD
             return scores
     return np.zeros(len(entries))

@@ -1,23 +1,26 @@
 """Settles every place that a text names. Senders' texts and tools' locations both come here."""
 
 import contextlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from trailtext.errors import Ambiguous
+from trailtext.errors import Ambiguous, TrailtextError
+from trailtext.geography.names import key_of
 from trailtext.reading.place_words import fold, listed, words_in
 from trailtext.records.place import Position
 from trailtext.types import METRES_PER_MILE, Span
 from trailtext_workers.context import Context
+from trailtext_workers.geometry.entry import Entry
 from trailtext_workers.geometry.mileage import GEOD
+from trailtext_workers.geometry.trail import Trail
+from trailtext_workers.places import gazetteer
 from trailtext_workers.places import trail_catalogue as catalogue
 from trailtext_workers.places.activity import CurrentFire, Threat
-from trailtext_workers.places.addresses import read_addresses
+from trailtext_workers.places.addresses import mark_unread_address, read_addresses
 from trailtext_workers.places.choice import MOST_CHOICES, Evidence, ask_which, nearest_to
 from trailtext_workers.places.coverage import state_at
-from trailtext_workers.places.gazetteer import landmark_near
 from trailtext_workers.places.lands import request_outlines
 from trailtext_workers.places.locate import (
     amended,
@@ -33,6 +36,7 @@ from trailtext_workers.places.parsed import Asked, Outcome, Parsed, Settled, par
 from trailtext_workers.places.phrases import pair_in
 from trailtext_workers.places.stretches import Walk
 
+_TRAIL_TOWN_MILES = 5
 _DWARFS = 10
 """A fire this many times the size of its namesakes is the one that people mean."""
 
@@ -48,11 +52,19 @@ def find(context: Context, asked: Asked, evidence: Evidence) -> tuple[Parsed, Ou
     read_addresses(parsed, outcome)
     TrailReader(parsed, outcome).read()
     names = _NameReader(parsed, outcome)
+    names.read_correction()
     names.read_fires()
     names.read_pair()
     names.read_places()
+    mark_unread_address(parsed, outcome)
     runs = [*parsed.phrases.unknown, *(() if outcome.places else parsed.phrases.streets)]
-    outcome.unknown = sorted({*outcome.unknown, *map(parsed.sentence.span, runs)})
+    spans = sorted(
+        {*outcome.unknown, *map(parsed.sentence.span, runs)}, key=lambda s: (s[0], -s[1])
+    )
+    outcome.unknown = []
+    for span in spans:
+        if not outcome.unknown or span[1] > outcome.unknown[-1][1]:
+            outcome.unknown.append(span)
     # A whole trail says least about where the sender is.
     outcome.places.sort(key=lambda settled: _is_a_whole_trail(settled.located))
     return parsed, outcome
@@ -62,6 +74,28 @@ def find(context: Context, asked: Asked, evidence: Evidence) -> tuple[Parsed, Ou
 class _NameReader:
     parsed: Parsed
     outcome: Outcome
+
+    def read_correction(self) -> None:
+        """After Pasadena, TX, "no, California" and "the other Pasadena" mean its namesake."""
+        parsed, places, last = (
+            self.parsed,
+            self.parsed.phrases.places,
+            self.parsed.context.hints.place,
+        )
+        if parsed.asked.is_location or len(places) != 1 or not last or last.kind != "point":
+            return
+        [mention], sentence = places, parsed.sentence
+        if mention.entries[0].kind == "state":
+            is_correction = not listed("correction").isdisjoint(sentence.words)
+            is_bare = last.chosen and len(mention.run) == len(sentence.words)
+            others = gazetteer.lookup(key_of(last.name.partition(",")[0]))
+            state = mention.entries[0].state
+            others = [e for e in others if e.state == state != last.state and not e.outline]
+            if others and (is_correction or is_bare):
+                places[0] = replace(mention, entries=others)
+        elif sentence.before(mention.run) in listed("another"):
+            others = [entry for entry in mention.entries if entry.label != last.name]
+            places[0] = replace(mention, entries=others or mention.entries)
 
     def read_fires(self) -> None:
         parsed, places = self.parsed, self.parsed.phrases.places
@@ -83,7 +117,9 @@ class _NameReader:
             return
         span = sentence.span(pair[0].run)[0], sentence.span(pair[1].run)[1]
         trail_ids = set.intersection(*({entry.trail_id for entry in m.entries} for m in pair))
-        trail_id = next(filter(None, trail_ids), None)
+        trail_id = next(filter(None, trail_ids), None) or self._trail_walked(
+            *(mention.entries for mention in pair)
+        )
         is_driving = not listed("driving").isdisjoint(sentence.words)
         if not trail_id and any(m.entries[0].kind == "state" for m in pair):
             return
@@ -112,30 +148,44 @@ class _NameReader:
                 entry = chosen.entry
                 if entry.kind == "region":
                     request_outlines(parsed.context, entry)
-                located = self._moved(at_entry(parsed.context, entry), span, entry.trail_id)
                 threat = parsed.evidence.activity.threat_to(entry)
-                found.append((threat, Settled(span, amended(located, chosen=chosen.had_rivals))))
+                is_chosen = chosen.had_rivals or self._has_a_namesake_abroad(mention, entry)
+                located = amended(self._moved(entry, span), chosen=is_chosen)
+                found.append((threat, Settled(span, located)))
         found.sort(key=lambda one: one[0] is not Threat.SERIOUS)
         for _, settled in found:
             if all(settled.located.place.name != s.located.place.name for s in self.outcome.places):
                 self.outcome.places.append(settled)
 
-    def _moved(self, located: Located, span: Span, trail_id: str | None) -> Located:
+    def _has_a_namesake_abroad(self, mention: Mention, entry: Entry) -> bool:
+        abroad = gazetteer.population_abroad(self.parsed.sentence.key(mention.run))
+        return abroad > entry.weight and not self.parsed.evidence.is_local(entry)
+
+    def _moved(self, entry: Entry, span: Span) -> Located:
         """By an offset such as "10 miles north of", or from a hiker's town onto their trail."""
-        parsed, place, reading = self.parsed, located.place, self.parsed.reading
-        offset = parsed.offset_before(span)
-        is_walking = reading.heading and trail_id and self._is_hiking(trail_id)
-        if trail_id and is_walking and (offset or not place.stretch):
-            walk = self._walk(trail_id)
-            mile = walk.trail.nearest(place.lon, place.lat)[0]
-            if offset is None or offset.bearing in (0, 180):
-                return walk.at(
-                    mile + (offset.miles * (-1 if offset.bearing else 1) if offset else 0)
-                )
-        if offset is None or place.kind != "point":
-            return with_stretch(located, heading=reading.heading)
+        parsed, located = self.parsed, at_entry(self.parsed.context, entry)
+        place, heading, offset = located.place, parsed.reading.heading, parsed.offset_before(span)
+        if place.kind == "point" and (offset or (heading and not place.stretch)):
+            trail_id = entry.trail_id or self._trail_walked([entry])
+            is_walking = trail_id and (self._is_hiking(trail_id) or (heading and place.stretch))
+            if trail_id and is_walking and (offset is None or offset.bearing in (None, 0, 180)):
+                walk = self._walk(trail_id)
+                mile = walk.trail.nearest(place.lon, place.lat)[0]
+                return walk.at(mile + walk.shift(offset))
+        if offset is None or offset.bearing is None or place.kind != "point":
+            return with_stretch(located, heading=heading)
         lon, lat, _ = GEOD.fwd(place.lon, place.lat, offset.bearing, offset.miles * METRES_PER_MILE)
         return at_position(parsed.context, Position(lat=lat, lon=lon))
+
+    def _trail_walked(self, *names: list[Entry]) -> str | None:
+        """The conversation's trail, if it passes a place of each name. Few trails list towns."""
+        context = self.parsed.context
+        if trail_id := catalogue.conversations_trail_id(context):
+            with contextlib.suppress(TrailtextError):
+                trail = catalogue.by_id(context, trail_id)
+                if all(any(_is_by(trail, entry) for entry in entries[:20]) for entries in names):
+                    return trail_id
+        return None
 
     def _is_hiking(self, trail_id: str) -> bool:
         """Hikers say "nobo" or "trail". Others who say "heading north" may live in a trail town."""
@@ -178,6 +228,11 @@ class _NameReader:
         return Walk(parsed.context, trail, parsed.evidence, parsed.reading.heading)
 
 
+def _is_by(trail: Trail, entry: Entry) -> bool:
+    reach_m = _TRAIL_TOWN_MILES * METRES_PER_MILE
+    return not entry.outline and trail.mile_within(entry.lon, entry.lat, reach_m) is not None
+
+
 def _is_a_whole_trail(located: Located) -> bool:
     return located.trail is not None and located.place.name == located.trail.name
 
@@ -187,6 +242,6 @@ def _spot(fire: CurrentFire) -> shapely.Point:
 
 
 def _described(fire: CurrentFire) -> str:
-    near = landmark_near(fire.position.lon, fire.position.lat, on_trail=False)
+    near = gazetteer.landmark_near(fire.position.lon, fire.position.lat, on_trail=False)
     where = ", ".join(filter(None, (near, state_at(_spot(fire))))) or str(fire.position)
     return f"{fire.name} ({where})"

@@ -77,6 +77,11 @@ def is_mistyped_word(word: str) -> bool:
     return nearest is not None
 
 
+def is_inflected(word: str, language: Language) -> bool:
+    """Whether it ends as verbs do, and as names hardly ever do: "airlifted", "chocamos"."""
+    return word.endswith(tuple(listed("verb_endings"))) and usage(word, language).capital < 2
+
+
 def _listed(word: str, language: Language) -> Usage:
     words, lower, capital = _tables()[language]
     row = min(int(words.searchsorted(word[:_LONGEST_WORD].encode())), len(words) - 1)

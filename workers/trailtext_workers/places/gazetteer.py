@@ -16,11 +16,12 @@ from rapidfuzz.distance import OSA
 
 from trailtext.geography.names import is_misspelling, key_of
 from trailtext.geography.trails import Landmark, profiles
+from trailtext.locales import ENGLISH
 from trailtext.reading.place_words import listed
 from trailtext.types import METRES_PER_MILE, BBox
 from trailtext_workers.geometry.entry import Entry, pinned
 from trailtext_workers.geometry.mileage import GEOD, Floats
-from trailtext_workers.places import regions, towns
+from trailtext_workers.places import frequencies, regions, towns
 from trailtext_workers.places.boundaries import county_at
 
 _LANDMARK_WEIGHTS = {"town": 80_000, "spot": 5_000}
@@ -28,6 +29,9 @@ _LANDMARK_WEIGHT = 40_000
 """Senders name a trail's pass or resupply stop as often as a town of this size."""
 _SHORT_PASS_WEIGHT = 4_000
 """Hikers say "Harts" for Harts Pass."""
+_PART_WEIGHT = 1_000
+"""What a part of a name counts for: Pine Cove, or Maui for Maui County."""
+_SHORTEST_RESPACED = 7
 _ZIP_REACH_DEGREES = 0.8
 _SHORTEST_BY_SOUND = 7
 _SAME_PLACE_DEGREES = 0.25
@@ -206,14 +210,22 @@ def _index() -> _Index:
             index.by_key.setdefault(key, []).append(state)
     for entry, names in regions.regions():
         index.add(entry, names)
-    for county in regions.counties():
+    counties = list(regions.counties())
+    for county in counties:
         index.add(county, [county.name])
+    offices = {(town.name, town.state): town for town in postal.towns}
     for town in known:
+        office = offices.get((town.name, town.state), town)
+        if town.weight < _PART_WEIGHT and abs(office.lat - town.lat) > _ZIP_REACH_DEGREES:
+            # Of two villages in one state, the name is that of the one with the post office.
+            town = replace(town, weight=town.weight / 5)
         twin = index.twin(town, _SAME_PLACE_DEGREES)
         if twin is None:
-            # Idyllwild-Pine Cove goes by either half.
+            # Idyllwild-Pine Cove goes by its first half, and less often by the other.
             halves = town.name.split("-") if town.state != "QC" else []
-            index.add(town, [town.name, *(half for half in halves if len(half) > 4)])
+            index.add(town, [town.name, *(half for half in halves[:1] if len(half) > 4)])
+            if later := [half for half in halves[1:] if len(half) > 4]:
+                index.add(replace(town, weight=min(town.weight, _PART_WEIGHT)), later)
             index.settlements.append(_settlement(town))
         elif twin in stops:
             stops[twin] = max(stops[twin], town.weight)
@@ -225,7 +237,9 @@ def _index() -> _Index:
             index.settlements.append(_settlement(town))
     for stop, population in stops.items():
         index.settlements.append(_settlement(replace(stop, weight=population)))
+    _add_short_counties(index, counties)
     _add_nicknames(index)
+    _share_among_spacings(index)
     index.settlements.sort(key=lambda town: -town.population)
     index.positions = np.array([(town.lon, town.lat) for town in index.settlements]).T.copy()
     for key in index.by_key:
@@ -257,11 +271,30 @@ def _add_landmarks(index: _Index, known: list[Entry]) -> dict[Entry, float]:
     return stops
 
 
+def _add_short_counties(index: _Index, counties: list[Entry]) -> None:
+    """Maui is Maui County, since it is neither an ordinary word nor the name of a town."""
+    short = [(county, key_of(county.name.rpartition(" ")[0])) for county in counties]
+    for county, key in [each for each in short if each[1] not in index.by_key]:
+        if frequencies.usage(key.split()[0], ENGLISH).is_name and key not in listed("features"):
+            index.add(replace(county, weight=_PART_WEIGHT), [key])
+
+
 def _add_nicknames(index: _Index) -> None:
     table = files("trailtext.geography").joinpath("data/nicknames.csv").read_text("utf-8")
     for row in csv.DictReader(table.splitlines()):
         named = index.by_key[key_of(row["name"])]
         index.add(next(entry for entry in named if entry.state == row["state"]), [row["nickname"]])
+
+
+def _share_among_spacings(index: _Index) -> None:
+    """Someone who writes "sun river" may mean Sunriver as well as Sun River."""
+    for key in [key for key in index.by_key if " " in key and len(key) > _SHORTEST_RESPACED]:
+        if joined := index.by_key.get(key.replace(" ", "")):
+            spaced = index.by_key[key]
+            for own, others in ((spaced, [*joined]), (joined, [*spaced])):
+                own += [
+                    replace(e, weight=min(e.weight, _PART_WEIGHT)) for e in others if e not in own
+                ]
 
 
 def _settlement(town: Entry) -> Settlement:

@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from trailtext.geography.names import STATE_WORDS, is_misspelling, key_of
+from trailtext.geography.names import key_of
 from trailtext.reading.place_words import listed
 from trailtext_workers.geometry.entry import Entry
 from trailtext_workers.places import frequencies, gazetteer
@@ -27,7 +27,9 @@ _ZIPF_PER_HEAD = -1.7
 _RARE_WORD = 2.8
 _EVERYDAY_WORD = 4.0
 _BESIDE_DEGREES = 0.5
+_VILLAGE = 1_000
 _SMALL_CITY = 5_000
+_LARGE_CITY = 50_000
 _DOUBTFUL_ODDS = -1.0
 _ODDS = {
     "state": 3.5,
@@ -71,7 +73,7 @@ class Scanner:
             for run in self.sentence.runs_from(first, _LONGEST_NAME)
             if (mention := self._weigh(run)) and mention.odds >= _DOUBTFUL_ODDS
         ]
-        candidates.sort(key=lambda m: (m.odds < 0, -len(m.run), -m.odds))
+        candidates.sort(key=lambda m: (m.odds < 0, -len(m.run), -self._rank(m)))
         used: set[int] = set()
         found = []
         for mention in candidates:
@@ -80,35 +82,12 @@ class Scanner:
                 found.append(mention if mention.odds >= 0 else Mention(mention.run, mention.odds))
         return sorted(found, key=lambda mention: mention.run.first)
 
-    def state_after(self, run: Run) -> tuple[str, Run] | None:
-        """The state that follows, unless its code is a word, as in "Portland in danger"."""
-        sentence, first = self.sentence, run.end
-        if first == len(sentence.words) or sentence.gap_before(first).strip(" ,.(-"):
-            return None
-        for state in reversed(sentence.runs_from(first, 3)):
-            if (code := STATE_WORDS.get(" ".join(sentence.words[first : state.end]))) is None:
-                continue
-            if not self.is_a_word(state):
-                return code, state
-            is_last = not sentence.joined[state.end]
-            is_open = (
-                sentence.words[first] in listed("inside", "toward", "articles") and not is_last
-            )
-            is_or = sentence.words[first] in listed("and") and not is_last
-            if not is_open or (is_or and sentence.is_plain(state.end)):
-                return None if sentence.before(run) in listed("is") else (code, state)
-        return None
-
-    def is_a_word(self, state: Run) -> bool:
-        """Whether a state's code is also an everyday word, as typed."""
-        sentence = self.sentence
-        typed = sentence.typed(state)
-        if len(state) > 1 or (typed.isupper() and not sentence.text.isupper()):
-            return False
-        is_short_form = sentence.key(state) != typed.lower() and sentence.joined[state.end]
-        return (
-            sentence.is_plain(state.first) or is_short_form or typed.lower() in ("wash", "ma", "co")
+    def _rank(self, mention: Mention) -> float:
+        """ "La Pine level 3" is about the La Pine that is burning, and not Pine Level."""
+        is_local = len(mention.run) > 1 and any(
+            map(self.names.evidence.is_local, mention.entries[:1])
         )
+        return mention.odds + _ODDS["state"] * is_local
 
     def _weigh(self, run: Run) -> Mention | None:
         sentence, key = self.sentence, self.sentence.key(run)
@@ -117,19 +96,22 @@ class Scanner:
         if all(map(sentence.is_plain, run.numbers)) or len(sentence.typed(run)) <= 2:
             return self._short(run, key)
         place, fire = self._place(run, key), None if self.is_location else self._fire(run, key)
+        if place and place.entries and self._is_a_kind_of_place(place):
+            return fire if self._says_fire(run) or (fire and self._is_told(key)) else None
         if not (place and fire) or fire.odds < 0:
             return place or fire
         # "The Shelly fire" is the fire, but "Pasadena fire" is not a small one far from Pasadena.
         says_fire = self._says_fire(run)
         is_known = any(f.is_large or f.name in self.told for f in fire.fires)
+        is_known = is_known or (len(run) > 1 and all(e.weight < _VILLAGE for e in place.entries))
         is_notable = (
             max(entry.weight for entry in place.entries) >= _SMALL_CITY if place.entries else False
         )
-        if self.about_fires and not self.state_after(run) and sentence.cue(run) is not Cue.NEAR:
+        if self.about_fires and not sentence.state_after(run) and sentence.cue(run) is not Cue.NEAR:
             return fire
         if says_fire:
             return fire if is_known or not is_notable else place
-        if self.state_after(run):
+        if sentence.state_after(run):
             return place
         if any(map(self.names.evidence.is_local, place.entries)):
             return place
@@ -137,13 +119,36 @@ class Scanner:
             fire if is_known and not (is_notable and sentence.cue(run) is not Cue.NONE) else place
         )
 
+    def _is_a_kind_of_place(self, mention: Mention) -> bool:
+        """ "The canyon", "Hells Canyon" and "en el campo" are not towns in Texas."""
+        sentence, run = self.sentence, mention.run
+        noun = Run(run.end - 1, run.end)
+        if len(run) > 2 or not sentence.is_in(noun.first, "features", "prefixes", "grounds"):
+            return False
+        if len(run) == 2:
+            is_described = sentence.is_in(run.first, "articles")
+            is_described = is_described and not sentence.is_capitalised(noun)
+        else:
+            is_led = sentence.joined[run.first] and not sentence.is_plain(run.first - 1)
+            is_described = is_led or sentence.with_article(run) != run
+        is_known = any(
+            entry.kind == "region" or (len(run) == 2 and entry.weight >= _LARGE_CITY)
+            for entry in mention.entries
+        )
+        is_local = len(run) == 2 and any(map(self.names.evidence.is_local, mention.entries))
+        return is_described and not (is_known or is_local or sentence.state_after(run))
+
     def _short(self, run: Run, key: str) -> Mention | None:
         """A code or plain words are a place only with good reason: "in WA", "Show Low, AZ"."""
         sentence = self.sentence
         entries = self.names.exact(key if len(run) > 1 else sentence.words[run.first])
         if not entries:
             return None
-        if (state := self.state_after(run)) and not self.is_a_word(state[1]) and len(key) > 2:
+        if (
+            (state := sentence.state_after(run))
+            and not sentence.is_a_word(state[1])
+            and len(key) > 2
+        ):
             return (
                 Mention(run, SURE_ODDS, entries) if state[0] in {e.state for e in entries} else None
             )
@@ -160,7 +165,7 @@ class Scanner:
         # LA is the city far more often than it is Louisiana.
         entries = [entry for entry in entries if entry.kind != "state"] or entries
         is_last = not sentence.joined[run.end] or sentence.is_plain(run.end)
-        if not self.is_a_word(run):
+        if not sentence.is_a_word(run):
             is_meant = is_cued or sentence.is_alone(run) or sentence.is_beside_a_request(run)
             is_meant = is_meant or (entries[0].kind != "state" and sentence.cue(run) is Cue.TOWARD)
             return Mention(run, 0, entries) if is_meant and is_last else None
@@ -173,17 +178,19 @@ class Scanner:
 
     def _place(self, run: Run, key: str) -> Mention | None:
         sentence, names = self.sentence, self.names
-        entries, penalty = names.exact(key), 0.0
+        entries, penalty = names.exact(key) or names.translated(key), 0.0
+        if not entries and len(run) > 1 and gazetteer.population_abroad(key):
+            return Mention(run, SURE_ODDS)
         if key.isdigit():
             return Mention(run, SURE_ODDS, entries) if entries else None
         is_named = entries and sentence.cue(run) is not Cue.NONE and self.guesses < _MOST_GUESSES
         if is_named or self._is_worth_guessing(run):
             self.guesses += 1
-            if entries and sentence.cue(run) is not Cue.NONE and not self.state_after(run):
+            if entries and sentence.cue(run) is not Cue.NONE and not sentence.state_after(run):
                 names.request_features(entries)
             entries = names.with_features(key, entries)
             if not entries and len(key) > 3:
-                state = self.state_after(run)
+                state = sentence.state_after(run)
                 entries, penalty = names.misspelt(key, state[0] if state else ""), _ODDS["misspelt"]
                 entries = [e for e in entries if self._changes_only_rare_words(run, e)]
                 if len(run) == 1 and frequencies.is_mistyped_word(key):
@@ -194,17 +201,20 @@ class Scanner:
         odds = math.log10(largest) + _ZIPF_PER_HEAD + penalty + self._context(run)
         if len(run) > 1 and odds < SURE_ODDS and self._is_qualified(run, entries):
             odds += _ODDS["state"]
-        state = self.state_after(run)
+        state = sentence.state_after(run)
         if state and state[0] in {entry.state for entry in entries}:
-            odds += _ODDS["beside" if self.is_a_word(state[1]) else "state"]
+            odds += _ODDS["beside" if sentence.is_a_word(state[1]) else "state"]
         elif gazetteer.population_abroad(key) > 150 * largest:
             entries = [entry for entry in entries if names.evidence.is_local(entry)]
-        if _DOUBTFUL_ODDS - 1 < odds < SURE_ODDS and any(map(names.evidence.is_local, entries[:8])):
-            odds += _ODDS["local"]
+        if _DOUBTFUL_ODDS - len(run) < odds < SURE_ODDS and any(
+            map(names.evidence.is_local, entries[:8])
+        ):
+            odds += _ODDS["local"] * min(len(run), 2)
         has_article = sentence.with_article(run) != run and not self.is_location
         if has_article and all(e.kind in ("town", "stop", "feature") for e in entries):
-            is_ordinary = len(run) == 1 and not sentence.usage(run.first).is_name
-            odds += _ODDS["article"] * is_ordinary
+            is_ordinary = not any(sentence.usage(number).is_name for number in run.numbers)
+            is_ordinary = is_ordinary and (len(run) == 1 or not names.evidence.is_local(entries[0]))
+            odds += _ODDS["article"] * (is_ordinary and (len(run) == 1 or largest < _LARGE_CITY))
         return Mention(run, odds, entries)
 
     def _is_qualified(self, run: Run, entries: list[Entry]) -> bool:
@@ -221,8 +231,13 @@ class Scanner:
     def _changes_only_rare_words(self, run: Run, entry: Entry) -> bool:
         """Moss is a word, so Moss Lake is no slip for Moses Lake."""
         sentence, proper = self.sentence, key_of(entry.name)
+        if sentence.key(run).replace(" ", "") == proper.replace(" ", ""):
+            return True
+        # Nor is Scott Valley one for a Scotts Valley that nothing else points to.
+        is_likely = bool(entry.is_by_a_trail or entry.outline or sentence.state_after(run))
+        is_likely = is_likely or self.names.evidence.is_local(entry)
         return all(
-            sentence.key(Run(number, number + 1)) in proper
+            sentence.key(Run(number, number + 1)) in (proper if is_likely else proper.split())
             or sentence.is_in(number, "features")
             or max(sentence.usage(number)) < _RARE_WORD + 0.3
             for number in run.numbers
@@ -238,13 +253,12 @@ class Scanner:
                 f for f in partly if f.name in self.told and (says_fire or not is_a_town)
             ]
             fires = list({fire.id: fire for fire in fires}.values())
-        if not fires and says_fire and len(run) == 1 and self.sentence.usage(run.first).is_name:
-            slips = (k for k in by_key if k[0] == key[0] and is_misspelling(key, k, frozenset()))
-            fires = None if self.names.exact(key) else by_key.get(next(slips, ""))
+        if not fires and says_fire and (len(run) > 1 or self.sentence.usage(run.first).is_name):
+            fires = self.names.misspelt_fires(key)
         if not fires or key in listed("kinds"):
             return None
         odds = max(fire.prominence for fire in fires) + self._context(run)
-        is_told = self.about_fires or any(key in key_of(name) for name in self.told)
+        is_told = self._is_told(key)
         odds += _ODDS["told"] * is_told
         if says_fire:
             return Mention(run, odds + _ODDS["fire"], fires=fires)
@@ -257,6 +271,9 @@ class Scanner:
         return (
             Mention(run, odds - 2 * is_ordinary, fires=fires) if odds >= 2 * is_ordinary else None
         )
+
+    def _is_told(self, key: str) -> bool:
+        return self.about_fires or any(key in key_of(name) for name in self.told)
 
     def _says_fire(self, run: Run) -> bool:
         sentence = self.sentence
@@ -275,10 +292,13 @@ class Scanner:
         signs = [
             sentence.cue(run).value,
             _ODDS["beside"] * sentence.is_beside_a_request(run),
+            Cue.INSIDE.value * (sentence.cue(run) is Cue.TOWARD and sentence.stands_out(run)),
             _ODDS["alone"] * (1 + self.is_location) * sentence.is_alone(run),
         ]
         odds += max(signs) + _ODDS["capital"] * sentence.is_capitalised(run)
-        return odds + _ODDS["bare word"] * (is_ordinary and not any(signs)) + self.is_location
+        is_shaped = len(run) > 1 and sentence.is_in(run.end - 1, "features")
+        is_bare = is_ordinary and not (is_shaped or any(signs))
+        return odds + _ODDS["bare word"] * is_bare + self.is_location
 
     def _is_worth_guessing(self, run: Run) -> bool:
         """Whether it looks like a name: it has a rare word, or one such as "lake"."""

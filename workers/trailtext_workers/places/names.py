@@ -4,14 +4,17 @@ import contextlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from trailtext.errors import Pending, Unavailable
-from trailtext.geography.names import key_of
+from trailtext.geography.names import is_misspelling, key_of
+from trailtext.reading.place_words import listed
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import gnis, lands, snapshots
 from trailtext_workers.geometry.entry import Entry
 from trailtext_workers.places import gazetteer
+from trailtext_workers.places.activity import CurrentFire
 from trailtext_workers.places.choice import Evidence
 from trailtext_workers.places.fetched import already_fetched
 from trailtext_workers.places.lands import lands_by_key
@@ -41,6 +44,15 @@ class Names:
         known = [self._official(entry) for entry in entries]
         labels = {entry.label for entry in known}
         return known + [e for e in self._lands.get(key, ()) if e.label not in labels]
+
+    def translated(self, key: str) -> list[Entry]:
+        """ "Condado de Riverside" is Riverside County."""
+        for pair in listed("turned"):
+            start, _, ending = pair.partition("=")
+            rest = key.removeprefix(f"{start} ")
+            if rest != key and (found := self.exact(f"{rest} {ending}")):
+                return found
+        return []
 
     def with_features(self, key: str, entries: list[Entry]) -> list[Entry]:
         """Adds GNIS's peaks, lakes and hamlets, unless a notable place has the name."""
@@ -81,6 +93,16 @@ class Names:
         ]
         return [self._official(entry) for entry in likely]
 
+    def misspelt_fires(self, key: str) -> list[CurrentFire]:
+        """ "Shelley fire" is the large Shelly Fire, though Shelley is a small town."""
+        by_key, towns = self.evidence.activity.fires_by_key, self.exact(key)
+        for name, *_ in process.extract(key, list(by_key), scorer=OSA.distance, score_cutoff=2):
+            is_respaced = name.replace(" ", "") == key.replace(" ", "")
+            is_free = not any(t.weight >= _CITY or self.evidence.is_local(t) for t in towns)
+            if is_respaced or (is_free and is_misspelling(key, name, frozenset())):
+                return [fire for fire in by_key[name] if fire.is_large or not towns]
+        return []
+
     def await_downloads(self) -> bool:
         """Start the lists that are fetched on first need. Returns whether GNIS could be read.
 
@@ -101,8 +123,8 @@ class Names:
         return next((entry for entry in found if entry.outline and entry.label == label), None)
 
     def _official(self, entry: Entry) -> Entry:
-        listed = self._lands.get(key_of(entry.name), ()) if entry.kind == "region" else ()
-        return next((land for land in listed if key_of(land.label) == key_of(entry.name)), entry)
+        same = self._lands.get(key_of(entry.name), ()) if entry.kind == "region" else ()
+        return next((land for land in same if key_of(land.label) == key_of(entry.name)), entry)
 
     def _features(self, key: str) -> list[Entry]:
         with contextlib.suppress(Pending, Unavailable):

@@ -39,6 +39,7 @@ class TrailReader:
         parsed, named = self.parsed, self._named()
         reading, places = parsed.reading, parsed.phrases.places
         miles = [mile for mile in reading.miles if self._is_a_mile(mile, is_named=bool(named))]
+        miles = [mile for mile in miles if not self._is_denied(mile)] or miles
         spans = [named[0]] if named else []
         spans += [part.span for part in (*miles, reading.section) if part]
         if not spans:
@@ -106,6 +107,7 @@ class TrailReader:
         context = self.parsed.context
         trail = catalogue.usual(context)
         is_short = trail.last_mile - trail.first_mile < _LONG_TRAIL_MILES
+        is_short = is_short and not catalogue.profile_of(trail).markers
         if is_short and miles and not Walk(context, trail, self.parsed.evidence).holds(miles[0]):
             return catalogue.home(context)
         return trail
@@ -130,16 +132,21 @@ class TrailReader:
         is_hiker = is_named or reading.heading or catalogue.conversations_trail_id(parsed.context)
         if phrases.fires and mile.sign == "bare":
             return False
-        if is_next or (is_hiker and is_alone):
+        is_corrected = not listed("correction").isdisjoint(sentence.words)
+        if is_next or (is_hiker and (is_alone or is_corrected)):
             return True
-        if (
-            mile.sign == "placed"
-            and (is_hiker or is_alone or phrases.fires)
-            and not parsed.asked.is_location
-        ):
+        # In a talk about a town, "by 1400" is more likely a time.
+        is_first = not (last or phrases.unknown or phrases.streets)
+        is_placed = mile.sign == "placed" and (is_hiker or is_alone or is_first or phrases.fires)
+        if (is_placed or (is_first and is_alone)) and not parsed.asked.is_location:
             return True
         self.outcome.unknown.append(mile.span)
         return False
+
+    def _is_denied(self, mile: Mile) -> bool:
+        """As in "not 1590, 1690"."""
+        before = self.parsed.words_between((0, 0), mile.span)
+        return any(" ".join(before[-size:]) in listed("aside") for size in (1, 2))
 
     def _numbered(self, walk: Walk, mile: Mile, *, is_named: bool) -> Located:
         parsed, places = self.parsed, self.parsed.phrases.places
@@ -157,7 +164,7 @@ class TrailReader:
                 places.remove(mention)
                 end = walk.miles_of(stop.entry)[0]
                 return along(walk.trail, stretch.from_mile, end, walk.heading)
-        shift = self._shift(mile.span)
+        shift = walk.shift(parsed.offset_before(mile.span))
         return walk.at(stretch.from_mile + shift) if shift else located
 
     def _check_it_is_this_trail(self, walk: Walk, mile: Mile) -> None:
@@ -207,7 +214,7 @@ class TrailReader:
             return self._add(name, walk.between(first, last))
         for mention, stop in sorted(stops, key=lambda found: bool(found[1].entry.outline))[:1]:
             span, entry = parsed.sentence.span(mention.run), stop.entry
-            shift = self._shift(span)
+            shift = walk.shift(parsed.offset_before(span))
             if not entry.outline and (shift or reading.heading or reading.ahead_miles):
                 located = walk.at(walk.miles_of(entry)[0] + shift)
             else:
@@ -239,11 +246,6 @@ class TrailReader:
                     for runs in (phrases.unknown, phrases.streets):
                         runs[:] = [r for r in runs if set(r.numbers).isdisjoint(run.numbers)]
         phrases.places.sort(key=lambda mention: mention.run.first)
-
-    def _shift(self, span: Span) -> float:
-        """Trail miles north or south of a place, as in "10 miles north of Etna"."""
-        offset = self.parsed.offset_before(span)
-        return {0.0: 1, 180.0: -1}.get(offset.bearing, 0) * offset.miles if offset else 0
 
     def _add(self, span: Span, located: Located) -> None:
         self.outcome.places.append(Settled(span, located))

@@ -8,20 +8,21 @@ from dataclasses import dataclass, field, replace
 
 from trailtext.geography.jurisdictions import JURISDICTIONS, country_named
 from trailtext.geography.names import STATE_WORDS
-from trailtext.reading.miles import SERVICE_NUMBERS
 from trailtext.reading.place_words import listed
 from trailtext_workers.geometry.entry import Entry
-from trailtext_workers.places import frequencies, gazetteer
+from trailtext_workers.places import gazetteer
 from trailtext_workers.places.choice import miles_between, spot
 from trailtext_workers.places.coverage import jurisdictions_of
+from trailtext_workers.places.leftovers import read_leftovers
 from trailtext_workers.places.mentions import SURE_ODDS, Mention, Scanner
 from trailtext_workers.places.sentence import Cue, Run, Sentence
 
 _MOST_MENTIONS = 8
 _BESIDE_MILES = 40
 _LONGEST_LINK = 3
-_LONGEST_UNKNOWN = 3
 NOTABLE = 10_000
+_SMALL_TOWN = 1_000
+_UNCOMMON_WORD = 3.5
 _FAMILIAR_NAME = 2.9
 _EVERYDAY_WORD = 4.2
 
@@ -42,22 +43,30 @@ def read_phrases(scanner: Scanner) -> Phrases:
     used = _take_trails(sentence, mentions, phrases)
     starts = {mention.run.first: mention for mention in mentions}
     doubtful: list[Run] = []
+    asides: list[Run] = []
     for mention in mentions:
         if not used.isdisjoint(mention.run.numbers):
             continue
         is_aside = sentence.follows(sentence.with_article(mention.run), "aside")
         if mention.entries:
             mention = _with_state(scanner, _in_longer_name(scanner, mention, phrases), starts)
+        elif not mention.fires and sentence.precedes(mention.run, "features"):
+            mention = Mention(_whole(sentence, mention.run), max(mention.odds, 0))
         used.update(mention.run.numbers)
         if mention.fires:
             phrases.fires.append(mention)
-        elif mention.entries and not is_aside:
+        elif is_aside:
+            asides.append(mention.run)
+        elif mention.entries:
             phrases.places.append(mention)
         elif mention.run not in phrases.streets:
-            (doubtful if is_aside or mention.odds < 0 else phrases.unknown).append(mention.run)
+            (doubtful if mention.odds < 0 else phrases.unknown).append(mention.run)
     phrases.unknown += [_whole(sentence, m.run) for m in phrases.places[_MOST_MENTIONS:]]
     phrases.places = _qualified(sentence, phrases.places[:_MOST_MENTIONS], phrases)
-    _find_unknown(sentence, used, phrases, doubtful)
+    left = read_leftovers(sentence, used)
+    phrases.unknown += left.unknown
+    phrases.streets += left.streets
+    doubtful += left.doubtful
     _join_unknown_to_its_state(sentence, phrases, doubtful)
     reading = sentence.reading
     is_placed = reading.positions or reading.section or any(m.sign != "bare" for m in reading.miles)
@@ -66,7 +75,7 @@ def read_phrases(scanner: Scanner) -> Phrases:
             m for m in phrases.places if not _is_chatter(scanner, m, phrases.places[0])
         ]
     elif not (phrases.places or phrases.fires):
-        phrases.unknown += doubtful
+        phrases.unknown += [*doubtful, *asides]
     phrases.unknown.sort(key=lambda run: run.first)
     return phrases
 
@@ -143,6 +152,8 @@ def _in_longer_name(scanner: Scanner, mention: Mention, phrases: Phrases) -> Men
         return Mention(whole, mention.odds)
     if is_street:
         return mention
+    if _is_a_names_end(scanner, mention):
+        return Mention(Run(run.first - 1, whole.end), -1)
     if whole != run:
         entries = [
             entry
@@ -152,8 +163,26 @@ def _in_longer_name(scanner: Scanner, mention: Mention, phrases: Phrases) -> Men
         ]
     elif sentence.after(run) in listed("fire_after") and not scanner.is_location:
         # A fire that is no longer listed was not at some village of the same name.
-        entries = [e for e in entries if e.weight >= NOTABLE or is_local(e)]
-    return Mention(whole, mention.odds, entries)
+        is_distinct = len(entries) == 1 and sentence.with_article(run) == run
+        if all(e.weight < (_SMALL_TOWN if is_distinct else NOTABLE) for e in entries):
+            entries = list(filter(is_local, entries))
+    return replace(mention, run=whole, entries=entries)
+
+
+def _is_a_names_end(scanner: Scanner, mention: Mention) -> bool:
+    """Whether an uncommon word leads into a far village's name, as in "Devils Punchbowl"."""
+    sentence, run = scanner.sentence, mention.run
+    if not sentence.joined[run.first] or sentence.cue(run) is not Cue.NONE or len(run) > 1:
+        return False
+    before = run.first - 1
+    return (
+        max(sentence.usage(before)) < _UNCOMMON_WORD
+        and not (sentence.is_plain(before) or sentence.state_after(run))
+        and not scanner.names.exact(sentence.words[before])
+        and not any(
+            e.weight >= NOTABLE or scanner.names.evidence.is_local(e) for e in mention.entries
+        )
+    )
 
 
 def _with_state(scanner: Scanner, mention: Mention, starts: dict[int, Mention]) -> Mention:
@@ -163,26 +192,23 @@ def _with_state(scanner: Scanner, mention: Mention, starts: dict[int, Mention]) 
         tail += 1
     run = Run(run.first, tail)
     if tail < len(sentence.words) and not sentence.gap_before(tail).strip(" ,"):
-        abroad = sentence.words[tail] not in (*STATE_WORDS, *listed("vague")) and tail not in starts
-        if (
-            abroad
-            and sentence.usage(tail).is_name
-            and gazetteer.population_abroad(sentence.words[tail])
-        ):
-            return Mention(Run(run.first, tail + 1), mention.odds)
+        if abroad := _abroad_after(scanner, mention, tail, starts.get(tail)):
+            return Mention(Run(run.first, abroad.end), mention.odds)
         if sentence.words[tail] in listed("vague") and entries:
             return Mention(
                 Run(run.first, tail + 1), mention.odds, _in_country(sentence, tail, entries)
             )
-    found = scanner.state_after(run)
+    found = sentence.state_after(run)
     following = starts.get(tail)
     if found is None or (following and following.run.end > found[1].end):
         return replace(mention, run=run)
     code, state = found
-    if entries and all(entry.kind == "state" for entry in entries):
+    if any(entry.kind == "state" for entry in entries) and not any(
+        lies_in(entry, code) for entry in entries if entry.kind != "state"
+    ):
         return mention
     stated = [entry for entry in entries if entry.kind != "state" and lies_in(entry, code)]
-    if scanner.is_a_word(state) and not stated:
+    if sentence.is_a_word(state) and not stated:
         return mention
     if not stated and entries:
         features = scanner.names.with_features(sentence.key(mention.run), [])
@@ -194,6 +220,21 @@ def _with_state(scanner: Scanner, mention: Mention, starts: dict[int, Mention]) 
     if sentence.after(whole) in listed("vague") or sentence.words[state.end :] in (["usa"], ["us"]):
         whole = Run(run.first, state.end + 1)
     return Mention(whole, max(mention.odds, SURE_ODDS), stated)
+
+
+def _abroad_after(
+    scanner: Scanner, mention: Mention, first: int, following: Mention | None
+) -> Run | None:
+    """The country in "Athens, Greece". After a place that is local, "Jordan" is someone's name."""
+    sentence = scanner.sentence
+    run = following.run if following else Run(first, first + 1)
+    key = sentence.key(run)
+    if key in STATE_WORDS or key in listed("vague") or not gazetteer.population_abroad(key):
+        return None
+    if following and following.entries:
+        is_local = any(map(scanner.names.evidence.is_local, mention.entries[:1]))
+        return None if is_local or _beside(mention.entries, following.entries) else run
+    return run if len(run) > 1 or sentence.usage(first).is_name else None
 
 
 def _in_country(sentence: Sentence, number: int, entries: list[Entry]) -> list[Entry]:
@@ -256,58 +297,9 @@ def _is_chatter(scanner: Scanner, mention: Mention, first: Mention) -> bool:
         return mention.odds < SURE_ODDS and not (
             cue is Cue.NEAR or (sentence.follows(run, "and", "to") and mention.odds > 0.4)
         )
-    is_subject = cue is Cue.NONE and sentence.after(run) in listed("is")
+    is_subject = cue is Cue.NONE and sentence.precedes(run, "is")
     is_local = any(map(scanner.names.evidence.is_local, mention.entries))
     return is_subject and usage.capital >= _FAMILIAR_NAME and not is_local
-
-
-def _is_slang(sentence: Sentence, run: Run) -> bool:
-    """Beside a sure place, a word that people do write needs "in" or "near" to be another."""
-    if len(run) > 1 or sentence.is_capitalised(run) or sentence.cue(run).value >= Cue.INSIDE.value:
-        return False
-    is_owned = sentence.before(run) in listed("determiners")
-    is_short = len(sentence.words[run.first]) <= 3
-    return is_owned or is_short or sentence.usage(run.first).lower >= _FAMILIAR_NAME
-
-
-def _find_unknown(
-    sentence: Sentence, used: set[int], phrases: Phrases, doubtful: list[Run]
-) -> None:
-    """Words left over are unknown names if anything suggests it, or else doubtful."""
-    for number, word in enumerate(sentence.words):
-        if number in used or sentence.is_plain(number):
-            continue
-        end = number + 1
-        while end - number < _LONGEST_UNKNOWN and sentence.joined[end]:
-            if end in used or sentence.is_plain(end):
-                break
-            end += 1
-        run = Run(number, end)
-        used.update(run.numbers)
-        cue, last = sentence.cue(run), run.end - 1
-        is_owned = sentence.before(run) in listed("determiners")
-        is_shaped = any(sentence.is_in(n, "features") for n in run.numbers[1:]) or (
-            len(run) > 1
-            and sentence.is_in(number, "prefixes")
-            and not sentence.is_in(number, "kinds")
-        )
-        names = [n for n in run.numbers if _may_be_a_name(sentence, n, cue)]
-        is_fire = sentence.after(run) in listed("fire_after") and not sentence.is_in(last, "kinds")
-        is_definite = sentence.with_article(run) != run
-        if any(sentence.is_in(n, "streets") for n in run.numbers[1:]) or word in listed("roads"):
-            (phrases.streets if cue is not Cue.NONE or names or word.isdigit() else []).append(run)
-        elif names and (cue is not Cue.NONE or sentence.is_beside_a_request(run) or is_shaped):
-            phrases.unknown.append(run if is_shaped else Run(names[0], names[-1] + 1))
-        elif (is_fire and is_definite and len(run) <= 2) or (
-            not is_owned
-            and is_shaped
-            and (cue is not Cue.NONE or sentence.is_beside_a_request(run))
-        ):
-            phrases.unknown.append(run)
-        elif names:
-            doubtful.append(Run(names[0], names[-1] + 1))
-        elif not (is_owned or is_definite) and _is_cued_word(sentence, run, cue):
-            doubtful.append(run)
 
 
 def _join_unknown_to_its_state(sentence: Sentence, phrases: Phrases, doubtful: list[Run]) -> None:
@@ -320,23 +312,3 @@ def _join_unknown_to_its_state(sentence: Sentence, phrases: Phrases, doubtful: l
                 phrases.unknown[:] = [other for other in phrases.unknown if other != run]
                 phrases.unknown.append(Run(run.first, state.run.end))
                 break
-
-
-def _may_be_a_name(sentence: Sentence, number: int, cue: Cue) -> bool:
-    word, run = sentence.words[number], Run(number, number + 1)
-    if not word.isalpha():
-        return sum(map(str.isdigit, word)) >= 3 and word not in SERVICE_NUMBERS
-    usage = sentence.usage(number)
-    if len(word) < 3 or sentence.is_a_person(run):
-        return False
-    if not usage.is_name:
-        return sentence.is_capitalised(run) and cue is not Cue.NONE
-    is_slip = usage.capital <= frequencies.RARE and frequencies.is_mistyped_word(word)
-    return not is_slip or cue.value >= Cue.INSIDE.value
-
-
-def _is_cued_word(sentence: Sentence, run: Run, cue: Cue) -> bool:
-    """ "Near cold foot" may name a place, as "in danger" does not."""
-    if cue is Cue.INSIDE:
-        return sentence.usage(run.first).lower < _EVERYDAY_WORD - 0.7
-    return cue is Cue.NEAR and not sentence.follows(run, "inside")

@@ -119,7 +119,9 @@ def search_outside(context: Context, name: str, evidence: Evidence) -> Located:
     if _is_abroad(key):
         message = "That is outside the area that Trailtext covers."
         raise NotFound(message).told_as(words("place.abroad", coverage=coverage()))
-    if key in listed("vague", "common") or not re.search("[a-z]{2}", key):
+    if key in listed("vague"):
+        raise NotFound(f"That is too large to check. {_ADVICE}").told_as(words("place.too_large"))
+    if key in listed("common") or not re.search("[a-z]{2}", key):
         raise NotFound(f"That does not name one place. {_ADVICE}")
     if not Names(context, evidence).await_downloads():
         caveat = " The national list of peaks and lakes could not be checked."

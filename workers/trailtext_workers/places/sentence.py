@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
-from trailtext.geography.names import SHORT_FORMS, key_of_words
+from trailtext.geography.names import SHORT_FORMS, STATE_WORDS, key_of_words
 from trailtext.reading.location import LocationReading
 from trailtext.reading.place_words import fold, listed, words_in
 from trailtext.types import Language, Span
@@ -14,6 +14,7 @@ from trailtext_workers.places import frequencies
 
 _BREAK = re.compile(r"[,;:?!\n()/]|\.\s|\.$|\s-|-\s")
 _LONGEST_CUE = 3
+_EVERYDAY_WORD = 4.3
 
 
 class Cue(Enum):
@@ -113,6 +114,11 @@ class Sentence:
                 return True
         return False
 
+    def precedes(self, run: Run, *names: str) -> bool:
+        """Whether an entry of these lists stands right after it."""
+        after = self.runs_from(run.end, _LONGEST_CUE) if self.joined[run.end] else []
+        return any(" ".join(self.words[r.first : r.end]) in listed(*names) for r in after)
+
     def with_article(self, run: Run) -> Run:
         return Run(run.first - 1, run.end) if self.before(run) in listed("articles") else run
 
@@ -122,7 +128,17 @@ class Sentence:
             return Cue.NEAR
         if self.follows(run, "inside"):
             return Cue.INSIDE
+        if self.before(run) in listed("asking"):
+            # "Is orange ok" asks about a place, and "the sky is orange" does not.
+            verb = Run(run.first - 1, run.first)
+            has_a_subject = self.before(verb) and not self.is_plain(verb.first - 1)
+            if has_a_subject and self.after(run) in ("", *listed("and")):
+                return Cue.NONE
         return Cue.TOWARD if self.follows(run, "toward") else Cue.NONE
+
+    def stands_out(self, run: Run) -> bool:
+        """Whether the text's other words are all everyday ones, so that it is the subject."""
+        return self._telling.issubset(run.numbers) and self.with_article(run) == run
 
     def is_beside_a_request(self, run: Run) -> bool:
         """As in "malibu fire" and "weather bend"."""
@@ -141,8 +157,38 @@ class Sentence:
         typed = self.typed(run)
         return self.joined[run.first] and typed[0].isupper() and self._has_lower_case
 
+    def state_after(self, run: Run) -> tuple[str, Run] | None:
+        """The state that follows, unless its code is a word, as in "Portland in danger"."""
+        first = run.end
+        if first == len(self.words) or self.gap_before(first).strip(" ,.(-"):
+            return None
+        for state in reversed(self.runs_from(first, 3)):
+            if (code := STATE_WORDS.get(" ".join(self.words[first : state.end]))) is None:
+                continue
+            if not self.is_a_word(state):
+                return code, state
+            is_last = not self.joined[state.end]
+            is_open = self.words[first] in listed("inside", "toward", "articles") and not is_last
+            is_or = self.words[first] in listed("and") and not is_last
+            if not is_open or (is_or and self.is_plain(state.end)):
+                return None if self.before(run) in listed("is") else (code, state)
+        return None
+
+    def is_a_word(self, state: Run) -> bool:
+        """Whether a state's code is also an everyday word, as typed."""
+        typed = self.typed(state)
+        if len(state) > 1 or (typed.isupper() and not self.text.isupper()):
+            return False
+        is_short_form = self.key(state) != typed.lower() and self.joined[state.end]
+        return self.is_plain(state.first) or is_short_form or typed.lower() in ("wash", "ma", "co")
+
     def is_a_person(self, run: Run) -> bool:
         return self.follows(run, "people")
+
+    @cached_property
+    def _telling(self) -> set[int]:
+        numbers = (n for n in range(len(self.words)) if not self.is_plain(n))
+        return {n for n in numbers if self.usage(n).lower < _EVERYDAY_WORD}
 
     @cached_property
     def _has_lower_case(self) -> bool:

@@ -11,7 +11,7 @@ from trailtext.errors import NotFound
 from trailtext.geography.positions import write_position
 from trailtext.geography.trails import Section, TrailProfile
 from trailtext.locales import words
-from trailtext.reading.location import SectionName
+from trailtext.reading.location import Offset, SectionName
 from trailtext.reading.miles import Mile
 from trailtext.types import METRES_PER_MILE, Heading
 from trailtext_workers.context import Context
@@ -42,6 +42,22 @@ class Walk:
     @cached_property
     def profile(self) -> TrailProfile:
         return profile_of(self.trail)
+
+    @cached_property
+    def _known_heading(self) -> Heading | None:
+        last = self.context.hints.place
+        is_same_trail = last and last.stretch and last.stretch.trail_id == self.trail.id
+        return self.heading or (
+            last.stretch.heading if last and last.stretch and is_same_trail else None
+        )
+
+    def shift(self, offset: Offset | None) -> float:
+        """The trail miles to add for "10 miles north of" or "5 miles past"."""
+        if offset is None:
+            return 0
+        if offset.bearing is None:
+            return offset.miles * {"northbound": 1, "southbound": -1, None: 0}[self._known_heading]
+        return offset.miles * {0.0: 1, 180.0: -1}.get(offset.bearing, 0)
 
     def whole(self) -> Located:
         trail = self.trail
@@ -75,9 +91,7 @@ class Walk:
 
     def onward(self, mile: float, ahead_miles: float) -> Located:
         """With no direction known, either way could be ahead."""
-        heading, last = self.heading, self.context.hints.place
-        if heading is None and last and last.stretch and last.stretch.trail_id == self.trail.id:
-            heading = last.stretch.heading
+        heading = self._known_heading
         back = 0 if heading == "northbound" else ahead_miles
         forth = 0 if heading == "southbound" else ahead_miles
         return along(self.trail, mile - back, mile + forth, heading)
