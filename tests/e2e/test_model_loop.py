@@ -48,6 +48,12 @@ def test_the_model_cites_a_result_by_its_say(ask, anthropic):
     assert fates["own_words"] == ("dropped", "A hazard is within 10 miles.")
 
 
+def test_an_explanation_comes_alone_unless_the_text_names_a_place(ask, anthropic):
+    anthropic.script(*[use(reply("{contained_means}"))] * 2)
+    assert ask("what does contained mean for stehekin").reply.body.startswith("Alder Fire is")
+    assert ask("what does contained mean").reply.body.startswith("Percent contained is")
+
+
 def test_a_reply_is_held_while_a_call_needs_a_decision(ask, anthropic):
     def batch(location):
         return use(call("retrieve_wildfire_layer", location=location), reply())

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from trailtext.hazards import ALERT, CLOSURE, HEAT, ORDER, SMOKE, WILDFIRE, HazardKind
+from trailtext.hazards.message import MESSAGE
 from trailtext.locales import has
 from trailtext.queries.hazard import ENDED_LEVELS
 from trailtext.queries.proximity import Proximity
@@ -108,6 +109,9 @@ def _none_of(kind: HazardKind, site: Site, facts: Facts, names_place: bool) -> I
         return
     if kind is ORDER and messages.covering(site, facts):
         return  # A county's message often comes before its zones are listed.
+    is_zoned = site.of_kind(ORDER) or _is_believed(ORDER, site, facts)
+    if kind is MESSAGE and is_zoned and facts.asks_about(ORDER):
+        return  # Beside what the zones say, it would read as a contradiction.
     key = f"none.{kind.name}" if has(f"none.{kind.name}.short") else "none.other"
     need = Need.SPARE if kind in (ALERT, HEAT) else Need.MUST
     if kind is ALERT and all(call.name == kind.tool or call.by == "code" for call in facts.calls):
@@ -116,6 +120,8 @@ def _none_of(kind: HazardKind, site: Site, facts: Facts, names_place: bool) -> I
     if names_place and (need == Need.MUST or len(facts.sites) > 1):
         forms = [voice.say("place.before", place=voice.place(place), words=each) for each in forms]
     rank = Rank.PREFACE if need == Need.MUST else Rank.MORE
+    if kind is CLOSURE and site.fires:
+        rank = Rank.NEARBY
     yield Statement("none", f"none:{kind.name}:{place.name}", forms, rank, need, place)
 
 

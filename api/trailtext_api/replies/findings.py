@@ -115,13 +115,15 @@ def _towns(found: Towns, voice: Voice) -> Iterator[Statement]:
 def _fire(found: FireDetails, facts: Facts) -> Iterator[Statement]:
     """A fire that was looked up by name, and the orders at it."""
     voice, fire = facts.voice.at(found.place), found.fire
-    name = hazards.title(fire, voice)
+    name = _named_again(found, facts)
     if not any(near.id == fire.id for site in facts.own_sites for near in site.fires):
         telling = facts.telling(fire, found.place, names_place=True)
-        yield hazards.tell(telling, Rank.NEARBY if facts.own_sites else Rank.URGENT, Need.MUST)
+        told = hazards.tell(telling, Rank.NEARBY if facts.own_sites else Rank.URGENT, Need.MUST)
+        is_compared = "compare" in facts.cited and len(facts.described) == 2
+        yield replace(told, forms=told.forms[-1:]) if is_compared else told
     yield from _orders_at(found, facts)
     if found.discovered_at and not fire.is_old_report(facts.now):
-        words = voice.say("fire.discovered", fire=name, time=voice.time(found.discovered_at))
+        words = voice.say("fire.discovered", fire=name, time=voice.date(found.discovered_at))
         need = Need.SPARE if len(facts.described) == 1 and not facts.own_sites else Need.EXTRA
         yield Statement("measurement", f"found:{fire.id}", [capitalised(words)], Rank.MORE, need)
     if not facts.layers_of(WILDFIRE):
@@ -130,9 +132,15 @@ def _fire(found: FireDetails, facts: Facts) -> Iterator[Statement]:
         yield cautions.last_known(at, voice) if is_stale else cautions.checked(at, voice, need)
 
 
+def _named_again(found: FireDetails, facts: Facts) -> str:
+    """Just "the fire", where the reply can be about no other."""
+    is_only = len(facts.described) == 1 and not facts.own_sites
+    return facts.voice.say("fire.the") if is_only else hazards.title(found.fire, facts.voice)
+
+
 def _orders_at(found: FireDetails, facts: Facts) -> Iterator[Statement]:
     voice, check = facts.voice.at(found.place), found.orders
-    name = hazards.title(found.fire, voice)
+    name = _named_again(found, facts)
     notices = [o for o in check.hazards if o.level not in ENDED_LEVELS] if check else []
     told = {
         order.id
@@ -141,7 +149,7 @@ def _orders_at(found: FireDetails, facts: Facts) -> Iterator[Statement]:
         if order.miles <= NEAR_MILES
     }
     if notices and notices[0].id not in told:
-        yield _order_at(notices[0], found, voice, Need.WANTED if facts.own_sites else Need.MUST)
+        yield _order_at(notices[0], found, facts)
     elif check and check.outcome == "unavailable":
         forms = [voice.say("gap.unavailable", things=voice.pick(ORDER.many))]
         yield Statement("gap", "gap:unavailable", forms, Rank.NOTE, Need.MUST)
@@ -150,15 +158,15 @@ def _orders_at(found: FireDetails, facts: Facts) -> Iterator[Statement]:
         yield Statement("caution", f"unseen:{found.fire.id}", forms, Rank.NOTE, Need.SPARE)
 
 
-def _order_at(order: Hazard, found: FireDetails, voice: Voice, need: Need) -> Statement:
-    level = order.level or "other"
-    values = {"notice": voice.say(f"order.level.{level}"), "fire": hazards.title(found.fire, voice)}
+def _order_at(order: Hazard, found: FireDetails, facts: Facts) -> Statement:
+    voice, level = facts.voice.at(found.place), order.level or "other"
+    values = {"notice": voice.say(f"order.level.{level}"), "fire": _named_again(found, facts)}
     head = voice.say("fire.order_near" if order.miles else "fire.order_at", **values)
     time = order.observed_at and voice.time(order.observed_at)
     unlisted = order.unlisted_at and voice.say("hazard.unlisted")
     asides = [aside(harmless(order.issuer), time, unlisted), aside(unlisted)]
     forms = [f"{head}{each}." for each in asides]
-    key = f"order_at:{found.fire.id}"
+    key, need = f"order_at:{found.fire.id}", Need.WANTED if facts.own_sites else Need.MUST
     return Statement("hazard", key, forms, Rank.CLOSURE, need, None, order, order.observed_at)
 
 

@@ -3,20 +3,31 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from trailtext.hazards import CLOSURE
+from trailtext.hazards import CLOSURE, PLANNED_BURN
 from trailtext.queries.forecast import Forecast
 from trailtext.queries.hazard import Hazard
 from trailtext.records.place import Place
 from trailtext.records.told import ToldMiles
 from trailtext.statements import weather
-from trailtext.statements.hazards import only_crosses, title
+from trailtext.statements.hazards import containment, fire_figures, only_crosses, title
 from trailtext.statements.names import harmless
 from trailtext.statements.statement import Need, Rank, Statement
 from trailtext.statements.voice import Voice, capitalised
 from trailtext_api.replies.facts import Facts, Site
 from trailtext_api.replies.situation import is_in_the_way
 
-NAMES = ("trail_mile", "side", "road", "growth", "wind", "nearest", "biggest", "compare")
+NAMES = (
+    "trail_mile",
+    "side",
+    "road",
+    "growth",
+    "containment",
+    "burn",
+    "wind",
+    "nearest",
+    "biggest",
+    "compare",
+)
 """If nothing answers to one of these, the catalogue's `unknown.NAME` says so."""
 
 _POINTS = "N NNE NE ENE E ESE SE SSE S SSW SW WSW W WNW NW NNW".split()  # noqa: SIM905
@@ -35,9 +46,10 @@ def measurements(facts: Facts) -> list[Statement]:
         # A question is about the fire that it names, or else about the one that threatens most.
         for fire in sorted(fires, key=lambda fire: fire.id not in facts.described)[:1]:
             said += [*_side(fire, site.place, voice), _growth(fire, site.place, voice)]
-            said += _wind(fire, site.place, facts)
+            said += [*_wind(fire, site.place, facts), *_listing(fire, voice)]
     for found in facts.described.values():
-        said.append(_growth(found.fire, None, facts.voice.at(found.place)))
+        voice = facts.voice.at(found.place)
+        said += [_growth(found.fire, None, voice), *_listing(found.fire, voice)]
     return said
 
 
@@ -48,10 +60,26 @@ def _measured(name: str, forms: list[str], about: str = "", need: Need = Need.EX
 
 
 def _trail_mile(place: Place, voice: Voice) -> Iterator[Statement]:
-    if place.kind == "point" and (stretch := place.stretch):
-        mile = voice.number(stretch.from_mile, 1, grouped=False)
-        forms = voice.forms("answer.trail_mile", trail=stretch.trail_name, mile=mile)
-        yield _measured("trail_mile", forms)
+    if (stretch := place.stretch) is None:
+        return
+    first, last, trail = stretch.from_mile, stretch.to_mile, stretch.trail_name
+    if place.kind == "point":
+        name = voice.place(place) if place.given_as == "name" else voice.say("answer.that_position")
+        mile = voice.number(first, 1, grouped=False)
+        forms = voice.forms("answer.trail_mile", place=name, trail=trail, mile=mile)
+    else:
+        miles, distance = voice.mile(*sorted((first, last))), voice.distance(abs(last - first))
+        forms = voice.forms("answer.trail_miles", trail=trail, miles=miles, distance=distance)
+    yield _measured("trail_mile", forms)
+
+
+def _listing(fire: Hazard, voice: Voice) -> Iterator[Statement]:
+    """What its own sentence leaves unsaid, or drops first when it is shortened."""
+    name, contained = title(fire, voice), containment(fire, voice)
+    key = "answer.containment" if contained else "answer.containment.unknown"
+    yield _measured("containment", voice.forms(key, fire=name, contained=contained), fire.id)
+    key = "answer.burn.planned" if fire.kind == PLANNED_BURN.name else "answer.burn.wild"
+    yield _measured("burn", voice.forms(key, fire=name), fire.id)
 
 
 def _side(fire: Hazard, place: Place, voice: Voice) -> Iterator[Statement]:
@@ -133,9 +161,18 @@ def _comparison(facts: Facts) -> Iterator[Statement]:
     sized = sorted((f for f in fires[:2] if f.acres), key=lambda fire: -(fire.acres or 0))
     if len(sized) == 2:
         voice = facts.voice
-        big, small = ((title(fire, voice), voice.size(fire.acres or 0)) for fire in sized)
-        key = "answer.compare.same" if big[1] == small[1] else "answer.compare"
-        forms = voice.forms(key, big=big[0], big_size=big[1], small=small[0], small_size=small[1])
+        names = {"big": title(sized[0], voice), "small": title(sized[1], voice)}
+        big, small = (fire_figures(fire, voice) for fire in sized)
+        is_same = big[0] == small[0]
+        forms = [
+            voice.say(
+                "answer.compare.same" if is_same else "answer.compare",
+                big_size=", ".join(big[:count]),
+                small_size=", ".join(small[:count]),
+                **names,
+            )
+            for count in ((1,) if is_same else (2, 1))
+        ]
         yield _measured("compare", forms)
 
 

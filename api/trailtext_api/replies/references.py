@@ -25,6 +25,8 @@ Cite: TypeAlias = str | Statement
 """A reference's name, without its braces, or a statement that the caller made."""
 
 REPORT = "report"
+FORWARD = "forward"
+"""Has the whole reply written so that the sender can pass it on to a satellite messenger."""
 _LONGEST_DRAFT = 2000
 _REFERENCE = re.compile(r"\{+\s*([^{}]*?)\s*\}+")
 
@@ -117,6 +119,9 @@ def assemble(
 ) -> Assembled:
     """`shown` are the keys of the statements that the model knows as s1, s2 and so on."""
     facts = replace(facts, cited={cite for cite in cites if isinstance(cite, str)})
+    if FORWARD in facts.cited:
+        facts.reader = facts.reader.model_copy(update={"device": "satellite"})
+        cites, limit = [cite for cite in cites if cite != FORWARD], facts.voice.limit
     report = statements(facts)
     sides: tuple[list[Statement], list[Statement]] = ([], [])
     unknown, is_report_cited, is_any_cited = [], False, False

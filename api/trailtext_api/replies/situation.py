@@ -56,6 +56,8 @@ def situation(site: Site, facts: Facts) -> list[Statement]:
         nothing = absences.absences(site, facts, names_place=not is_alone)
     elif opening is not None:
         leader = None
+    # "Is it behind me?" is about the fire that they have passed, which seldom leads.
+    behind = next((fire for fire in facts.fires_at(site) if (fire.miles_ahead or 0) < 0), None)
     statements = []
     for hazard, rank, need in chosen:
         if site is not facts.sites[0]:
@@ -65,8 +67,10 @@ def situation(site: Site, facts: Facts) -> list[Statement]:
         is_asked = hazard.kind in facts.cited and not any(
             hazard.kind in s.answers for s in statements
         )
-        answers = frozenset([hazard.kind] * (is_asked and need != Need.EXTRA))
-        statements.append(replace(tell(telling, rank, need), answers=answers))
+        statement = tell(telling, rank, need)
+        answers = {hazard.kind} if is_asked and need != Need.EXTRA else set()
+        answers |= {"side"} if hazard is behind else set()
+        statements.append(replace(statement, answers=statement.answers | answers))
     nearest = min(
         (f for f in site.fires if f.is_active_wildfire(facts.now)),
         key=lambda f: f.miles,
@@ -168,7 +172,7 @@ def _orders(site: Site, facts: Facts) -> Iterator[Choice]:
 def _heat(site: Site, facts: Facts) -> Iterator[Choice]:
     heat, is_asked = leading_heat(site), facts.asks_about(HEAT)
     if heat and (site.counts_fires or is_asked or heat.miles <= NEAR_MILES):
-        is_pressing = heat.miles <= NEAR_MILES or not site.fires
+        is_pressing = (heat.miles <= NEAR_MILES and not is_wide(site.place)) or not site.fires
         yield heat, Rank.HEAT, Need.MUST if is_pressing else Need.WANTED
     elif is_asked and (seen := site.of_kind(HEAT)):
         yield min(seen, key=lambda each: each.miles), Rank.NEARBY, Need.WANTED

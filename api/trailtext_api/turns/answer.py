@@ -3,12 +3,14 @@
 import asyncio
 import functools
 from collections.abc import Sequence
+from dataclasses import replace
 
 from trailtext.channels import gsm
+from trailtext.queries.places import FoundPlaces
 from trailtext.records.base import now
 from trailtext.records.turn import Reply, Traced, Transcript, Verdict
 from trailtext.statements import fixed
-from trailtext.statements.phrasebook import own_phrases, phrase
+from trailtext.statements.phrasebook import is_explanation, own_phrases, phrase
 from trailtext.statements.statement import Need, Rank, Statement
 from trailtext_api.planner.outcome import Outcome
 from trailtext_api.planner.plan import plan, skips_model
@@ -23,6 +25,7 @@ from trailtext_api.replies.references import (
     own_words_in,
     parse,
 )
+from trailtext_api.replies.watches import confirmations
 from trailtext_api.session import Session
 from trailtext_api.tools.view import look
 from trailtext_api.turns import loop, own_words, prompt, reply_map, urgent
@@ -71,7 +74,9 @@ async def _drafted(session: Session, cites: list[Cite]) -> Reply:
         # Whatever the draft says, a question about a place must be looked up.
         outcome = await plan(session)
         facts = await run_required_checks(session)
-        if facts.sites or facts.described or _assemble(session, [], facts).says_something:
+        if _needs_no_place(cites, facts):
+            facts = replace(facts, calls=[], layers=[])
+        elif facts.sites or facts.described or _assemble(session, [], facts).says_something:
             reason = "The model answered without looking anything up."
             phrases = [cite for cite in references if cite != REPORT]
             return await _planned(session, outcome, phrases, words, reason)
@@ -83,6 +88,16 @@ async def _drafted(session: Session, cites: list[Cite]) -> Reply:
     reply = await _send(session, kept, facts, Outcome(question=outcome and outcome.question))
     reply.author = "model"
     return _with_verdict(reply, words, objection)
+
+
+def _needs_no_place(cites: Sequence[Cite], facts: Facts) -> bool:
+    """Whether the draft only explains something, and the text names no place and changed no watch.
+    The last answer is then not sent again.
+    """
+    explains = all(isinstance(cite, str) and is_explanation(cite) for cite in cites)
+    names_nothing = all(found.names_nothing for found in facts.findings(FoundPlaces))
+    has_position = facts.inbound is not None and facts.inbound.position is not None
+    return explains and names_nothing and not (has_position or confirmations(facts))
 
 
 async def _planned(

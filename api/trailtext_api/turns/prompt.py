@@ -14,7 +14,7 @@ from trailtext.records.layer import Layer
 from trailtext.records.turn import Turn
 from trailtext.runtime import Runtime
 from trailtext.statements import phrasebook
-from trailtext.statements.voice import Voice
+from trailtext.statements.voice import Voice, aside
 from trailtext.types import Json
 from trailtext_api.tools.caller import POSITION_LIFE, recent_position
 from trailtext_api.tools.results import dumps, receipt
@@ -23,6 +23,23 @@ HISTORY_CHARACTERS = 3000
 _MOST_TRAILS = 20
 _FOR_CODE = ("unclear", "wordless", "maps_off")
 """Phrasebook entries that code sends itself, and that the model is not told of."""
+_ABOUT = {
+    "order_means": "Level 3",
+    "warning_means": "Level 2",
+    "ready_means": "Level 1",
+    "cannot_judge": "is it safe",
+    "cannot_predict": "spread, reopening",
+    "cannot_locate": "where a hiker is",
+    "cannot_see_damage": "homes, power",
+    "cannot_see_crews": "cause, casualties",
+    "cannot_see_services": "shops, rides, water, permits",
+    "cannot_see_other": "other hazards",
+    "cannot_answer": "anything else",
+    "private": "other numbers",
+    "how_to_watch": "and how to stop",
+    "welcome": "after thanks",
+}
+"""For the entries whose names say too little."""
 
 REPLY_TOOL: Json = {
     "name": "send_reply",
@@ -46,12 +63,14 @@ decide from the reply whether to walk on or leave home. You choose what to fetch
 Code writes every fact, in their language, and fits it to their device.
 
 Make ONE batch: retrieves, any measuring, generate_map if they ask to see something and pictures \
-are allowed, then send_reply. Code measures from the retrieved place and checks orders, closures \
-and heat there. To read results before choosing, end a batch with measure_proximity and no reply.
+are allowed, then send_reply. Code measures from the retrieved place and checks orders, closures, \
+official messages and heat there. To read results before choosing, end a batch with \
+measure_proximity and no reply.
 - Locations: LOCATIONS
 - Pass places as written, with any state or heading ("PCT mile 2400 heading north next 100 \
 miles"; then measure from the mile). Never guess a place or make up coordinates. A named fire: \
-describe_fire. A hiker last seen days ago: retrieve 25 miles a day, and measure with days.
+describe_fire. A hiker last seen days ago: retrieve 25 miles a day, and measure from their mile \
+with days.
 - Smoke seen: fires and hotspots. Evacuation: evacuations and fires. Is it open: closures.
 - A follow-up measures again. Zoom or satellite reuses the layers in view.
 - EV chargers: first retrieve wildfires (5 miles wider), chargers, charger reports, any amenities. \
@@ -62,13 +81,15 @@ nearest 3).
 send_reply takes references in braces, the direct answer first:
 {report} the standard answer to this turn's results. It also asks about an unclear place.
 {s1} {s2}... a result's "say", or a listed statement.
-After retrieving fires: {trail_mile} {side} (ahead or behind) {road} (last one before the fire) \
-{growth} {nearest} {biggest} {wind} (with get_forecast) {compare} (describe_fire twice).
+After retrieving fires or describe_fire: {trail_mile} (of the place, or a stretch's length) {side} \
+(ahead or behind) {road} (last one before the fire or closure) {growth} {containment} {burn} \
+(planned or wild) {nearest} {biggest} {wind} (with get_forecast) {compare} (describe_fire twice).
+{forward} shortens the whole reply, for passing on to a hiker's satellite messenger.
 {forecast_0} today, {forecast_1} tomorrow... After view_map: {picture} {picture_top_left}...
 Fixed sentences: PHRASES
 The nearest hazards and failed checks are always told. Answer or decline each thing asked.
 fires near etna? -> {report}
-what does 27% contained mean -> {contained_means}
+what does 27% contained mean -> {contained_means} (no tools, no report)
 has it grown, will it reach us -> {growth} {cannot_predict} {report}
 can we go home -> {report} {going_home}
 Your own words are dropped near a hazard, or if they hold a figure, fact, comfort or promise. Use \
@@ -96,8 +117,9 @@ def system(runtime: Runtime) -> str:
     """With the operator's trails, sources and phrases."""
     settings = runtime.settings
     own = phrasebook.own_phrases(settings)
-    names = [f"{{{name}}}" for name in phrasebook.built_in() if name not in (*_FOR_CODE, *own)]
-    names += [f"{{{name}}} ({entry.about or entry.words['en']})" for name, entry in own.items()]
+    about = {name: _ABOUT.get(name) for name in phrasebook.built_in() if name not in _FOR_CODE}
+    about |= {name: entry.about or entry.words["en"] for name, entry in own.items()}
+    names = [f"{{{name}}}{aside(hint)}" for name, hint in about.items()]
     lines = [SYSTEM.replace("LOCATIONS", LOCATION_FORMS).replace("PHRASES", " ".join(names))]
     if trails := sorted(trail.name for trail in runtime.tables.trails.scan()):
         lines.append(f"The operator's trails: {json.dumps(trails[:_MOST_TRAILS])}.")

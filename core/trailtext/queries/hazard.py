@@ -10,6 +10,7 @@ from trailtext.hazards import FIRE_KINDS, WILDFIRE
 from trailtext.locales.clock import clock
 from trailtext.queries.base import present
 from trailtext.records.base import Value
+from trailtext.records.place import Stretch
 from trailtext.style import Words
 from trailtext.types import Json
 
@@ -81,6 +82,8 @@ class Hazard(Value):
     """The first and last mile that it covers. A fire may leave short gaps between them."""
     also_crosses: list[tuple[float, float]] = []
     """Other stretches that it covers, well apart from `crosses_miles`, such as a return leg."""
+    closes: Stretch | None = None
+    """The miles that an operator gave for a closure, wherever it is seen from."""
     miles_ahead: float | None = None
     """Given a mile and a heading: trail miles until then, negative when it is behind."""
     road_before: Crossing | None = None

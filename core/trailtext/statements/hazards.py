@@ -80,14 +80,17 @@ def only_crosses(closure: Hazard) -> bool:
 
 def fire_figures(fire: Hazard, voice: Voice) -> list[str]:
     """Its size, then its containment."""
-    figures = [voice.size(fire.acres)] if fire.acres else []
+    size = voice.size(fire.acres) if fire.acres else None
+    return list(filter(None, (size, containment(fire, voice))))
+
+
+def containment(fire: Hazard, voice: Voice) -> str | None:
     if fire.contained is not None and fire.kind == WILDFIRE.name:
         # Rounded down, so that 99.6 is never told as 100.
         key = "fire.fully_contained" if fire.contained >= 100 else "fire.contained"
-        figures.append(voice.say(key, percent=int(fire.contained)))
-    elif status := harmless(fire.status):
-        figures.append(translated("fire.status", status, voice))
-    return figures
+        return voice.say(key, percent=int(fire.contained))
+    status = harmless(fire.status)
+    return status and translated("fire.status", status, voice)
 
 
 def fire_seen(fire: Hazard, voice: Voice) -> list[str]:
@@ -185,19 +188,34 @@ def _closure(told: Telling) -> Wordings:
     elif closure.observed_at:
         dates = voice.say("closure.dated", time=told.when())
     if not (closure.crosses_miles and stretch):
-        head = voice.say("closure.at", where=told.where())
-        asides = [(harmless(closure.name) if closure.named else None, issuer, dates), (issuer,)]
-        lies = voice.away(closure.miles, None) if closure.miles else voice.say("where.here")
-        squeezed = sentence(voice.say("closure.at", where=lies))
-        return [sentence(head + aside(*each, told.unlisted())) for each in asides], [squeezed]
+        return _closure_from_afar(told, issuer, dates)
     key = "closure.crosses" if only_crosses(closure) else "closure.closed"
     miles = voice.mile(closure.crosses_miles[0]) if only_crosses(closure) else told.covered()
     head = voice.say(key, trail=stretch.trail_name, miles=miles)
+    first, last = closure.crosses_miles
+    is_inside = told.place.kind == "point" and first <= stretch.from_mile <= last
+    end = voice.say("closure.here") if is_inside and not closure.miles else told.along()
     forms = [
-        sentence(head + aside(*each, told.unlisted()) + told.along())
+        sentence(head + aside(*each, told.unlisted()) + end)
         for each in ((issuer, dates), (issuer,))
     ]
     return forms, [voice.say(f"{key}.squeezed", miles=voice.mile(*closure.crosses_miles))]
+
+
+def _closure_from_afar(told: Telling, issuer: str | None, dates: str | None) -> Wordings:
+    """For someone who is not on the trail that it closes."""
+    closure, voice = told.hazard, told.voice
+    name = harmless(closure.name) if closure.named else None
+    head = voice.say("closure.at", where=told.where())
+    asides = [(name, issuer, dates), (issuer if closure.miles else name or issuer,)]
+    lies = voice.away(closure.miles, None) if closure.miles else told.here()
+    squeezed = sentence(voice.say("closure.at", where=lies))
+    if (closes := closure.closes) and (trail := harmless(closes.trail_name, 40)):
+        miles = voice.mile(closes.from_mile, closes.to_mile)
+        head = f"{voice.say('closure.closed', trail=trail, miles=miles)}, {told.where()}"
+        asides = [(issuer, dates), (issuer,)]
+        squeezed = sentence(voice.say("closure.closed", trail=trail, miles=miles))
+    return [sentence(head + aside(*each, told.unlisted())) for each in asides], [squeezed]
 
 
 def _alert(told: Telling) -> Wordings:

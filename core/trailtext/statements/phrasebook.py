@@ -61,6 +61,11 @@ def built_in() -> list[str]:
     return [key.split(".")[1] for key in keys if key.startswith("phrase.") and key.count(".") == 1]
 
 
+def is_explanation(name: str) -> bool:
+    """Whether the entry says what a term means or how to use the service."""
+    return name in built_in() and (name.endswith("_means") or name.startswith("how_to_"))
+
+
 def phrase(name: str, voice: Voice, need: Need = Need.WANTED, **values: object) -> Statement:
     """A built-in entry."""
     forms = voice.forms(f"phrase.{name}", **values)
@@ -101,7 +106,7 @@ def _read(path: Path) -> dict[str, OwnPhrase]:
     except ValidationError as error:
         raise Misconfigured(f"{where}: {explain(error)}") from None
     for name, entry in phrases.items():
-        if not _NAME.fullmatch(name) or re.fullmatch(r"s\d+|report", name):
+        if not _NAME.fullmatch(name) or re.fullmatch(r"s\d+|report|forward", name):
             raise Misconfigured(f"{where}: name {name!r} in lower case, such as bear_canisters.")
         if locales.ENGLISH not in entry.words:
             raise Misconfigured(f"{where}: {name} needs an English text (en).")

@@ -50,9 +50,12 @@ class Telling:
         elif hazard.miles:
             lies = voice.away(hazard.miles, hazard.direction)
         else:
-            lies = voice.say("where.here")
+            lies = self.here()
         age = hazard.observed_at and voice.say("hazard.age", age=voice.age(hazard.observed_at))
         return f"{lies} ({age})" if age else lies
+
+    def here(self) -> str:
+        return self.voice.say("where.here" if self.place.kind == "point" else "where.in_the_area")
 
     def covered(self) -> str:
         runs = filter(None, [self.hazard.crosses_miles, *self.hazard.also_crosses[:2]])

@@ -4,6 +4,8 @@ import pytest
 
 from tests.api.replies.made_up import (
     ALDER,
+    BIRCH,
+    CLOSURE_AHEAD,
     EATON,
     FIRE_AHEAD,
     ORDER_NEXT_DOOR,
@@ -11,6 +13,7 @@ from tests.api.replies.made_up import (
     PASADENA,
     SETTINGS,
     SUNSET,
+    asked,
     assembled,
     bare,
     described,
@@ -36,7 +39,7 @@ def test_a_term_is_explained_whatever_figure_the_question_held():
 
 def test_two_fires_are_compared_by_both_sizes():
     found = bare("which is bigger", [described(EATON, PASADENA), described(PALISADES, PASADENA)])
-    expected = "Palisades Fire (23,000 acres) is bigger than Eaton Fire (14,000 acres)."
+    expected = "(23,000 acres, 17% contained) is bigger than Eaton Fire (14,000 acres, 27%"
     assert expected in reply(found, "{compare}")
 
 
@@ -105,6 +108,50 @@ def test_the_nearest_fire_is_named_when_none_is_in_range():
 def test_a_trail_mile_is_given_or_said_to_be_unknown():
     assert "mile 1530.2" in reply(facts(mile(1530.2, given_as="coordinates")), "{trail_mile}")
     assert "only for coordinates or a place on a trail" in reply(facts(), "{trail_mile}")
+
+
+def test_a_stretch_gives_its_length_and_a_named_place_its_own_mile():
+    assert "PCT mile 1600-1656, 56 mi of trail" in reply(facts(mile(1600, 1656)), "{trail_mile}")
+    seiad = mile(1657.5, given_as="name").model_copy(update={"name": "Seiad Valley, CA"})
+    assert "Seiad Valley, CA is at about PCT mile 1657.5" in reply(facts(seiad), "{trail_mile}")
+
+
+def test_asked_which_side_a_hiker_hears_of_the_fire_ahead_and_the_one_behind():
+    passed = hazard("Birch", 25, "S", trail_mile=2360, off_trail_miles=2, miles_ahead=-40)
+    words = reply(facts(mile(2400, heading="northbound"), [FIRE_AHEAD, passed]), "{side}")
+    assert "31 mi up the trail" in words
+    assert "40 mi behind you" in words
+    assert "send your mile" not in words
+
+
+def test_containment_and_kind_are_answered_even_when_the_feed_is_silent():
+    assert "No containment has been reported for Birch" in reply(
+        facts(None, [BIRCH]), "{containment}"
+    )
+    assert "Alder Fire is 10% contained." in reply(facts(None, [ALDER]), "{containment}")
+    assert "a wildfire, not a planned burn" in reply(facts(None, [BIRCH]), "{burn}")
+    burn = hazard("Fern", 2, "N", "planned_burn")
+    assert "lit on purpose" in reply(facts(None, [burn]), "{burn}")
+
+
+def test_a_reply_to_forward_fits_a_satellite_messenger():
+    found = facts(mile(2400, heading="northbound"), [FIRE_AHEAD, CLOSURE_AHEAD])
+    words = reply(found, "{forward} {report}")
+    assert len(words) <= 160 < len(reply(found))
+    assert "CLOSED mi 2420-2446" in words
+    assert "Alder Fire" in words
+
+
+def test_a_closure_seen_from_a_town_gives_its_miles():
+    closure = hazard("Alder closure", 4.9, "W", "closure", closes=mile(370, 420).stretch)
+    found = facts(None, [ALDER, closure], calls=[asked("retrieve_closure_layer")])
+    assert "PCT CLOSED mile 370-420, 4.9 mi W" in reply(found)
+
+
+def test_someone_on_a_closed_stretch_is_told_so():
+    closure = CLOSURE_AHEAD.model_copy(update={"miles": 0, "miles_ahead": None})
+    assert "including this spot" in reply(facts(mile(2430), [closure]))
+    assert "including this spot" not in reply(facts(mile(2400), [CLOSURE_AHEAD]))
 
 
 def test_the_trace_says_what_was_cited_added_and_dropped():

@@ -185,7 +185,7 @@ def test_large_fires_are_told_before_a_half_acre_one_that_is_a_little_nearer():
 def test_a_fire_that_is_asked_about_by_name_comes_with_its_order():
     words = reply(bare("palisades fire update", [described(PALISADES, PASADENA, [ORDER])]))
     assert "23,000 acres, 17% contained" in words
-    assert "Evacuation order listed at Palisades Fire" in words
+    assert "Evacuation order listed at the fire" in words
 
 
 def test_old_fires_are_told_as_old_and_last():

@@ -130,7 +130,7 @@ def test_the_operators_closure_is_reported_until_it_ends_and_never_implies_none(
     layer, rows = desk.retrieve(CLOSURES, location=IDYLLWILD)
     assert (list(rows["name"]), layer.missing[0].title["en"]) == (
         ["Washout"],
-        "official closures in CA",
+        "every closure in CA",
     )
 
 
@@ -138,7 +138,7 @@ def test_the_operators_closure_is_reported_while_the_forest_service_is_down(desk
     mirror.fail(h.USFS_URL, 503)
     enter(desk, shape={"type": "Point", "coordinates": [-121.4, 47.5]})
     layer, _ = desk.retrieve(CLOSURES, location=SNOQUALMIE)
-    assert (layer.feature_count, layer.missing[0].title["en"]) == (1, "official closures")
+    assert (layer.feature_count, layer.missing[0].title["en"]) == (1, "every closure")
 
 
 def test_a_closure_by_miles_is_measured_back_to_those_miles(desk, mirror):

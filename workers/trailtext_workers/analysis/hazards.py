@@ -7,6 +7,7 @@ import shapely
 
 from trailtext.hazards import CLOSURE
 from trailtext.queries.hazard import CROSSING_MILES, Crossing, Hazard, shorten
+from trailtext.records.place import Stretch
 from trailtext.types import Heading
 from trailtext_workers.analysis.course import ALONGSIDE_MILES, Approach, Run, course_of, merge
 from trailtext_workers.analysis.reported import number, reported
@@ -46,12 +47,15 @@ def nearest_first(hazards: Iterable[Hazard]) -> list[Hazard]:
 def hazard_of(sighting: Sighting, located: Located, walker: Walker | None = None) -> Hazard:
     hazard = reported(sighting)
     hazard.direction = compass(sighting.start, sighting.end) if sighting.miles else None
+    hazard.closes = closes = _entered_stretch(sighting)
     trail, stretch = located.trail, located.place.stretch
     if trail is None or stretch is None:
         return hazard
     course = course_of(trail)
     approach = course.approach(sighting.shapes)
-    if entered := _entered_miles(sighting, stretch.trail_id):
+    entered = None
+    if closes and closes.trail_id == stretch.trail_id:
+        entered = closes.from_mile, closes.to_mile
         approach = approach._replace(runs=sorted([entered, *_outside(approach.runs, entered)]))
     low, high = sorted((stretch.from_mile, stretch.to_mile))
     if met := [max(first, low) for first, last in approach.runs if first <= high and last >= low]:
@@ -81,12 +85,13 @@ def hazard_of(sighting: Sighting, located: Located, walker: Walker | None = None
     return hazard
 
 
-def _entered_miles(sighting: Sighting, trail_id: str) -> Run | None:
-    """The miles that the operator gave for a closure of this trail."""
+def _entered_stretch(sighting: Sighting) -> Stretch | None:
+    """The miles that the operator gave for a closure."""
     low, high = number(sighting, "_from_mile"), number(sighting, "_to_mile")
-    if low is None or high is None or sighting.value("_trail_id") != trail_id:
+    if low is None or high is None:
         return None
-    return low, high
+    trail_id, name = sighting.value("_trail_id"), sighting.value("_trail_name")
+    return Stretch(trail_id=trail_id, trail_name=name or "", from_mile=low, to_mile=high)
 
 
 def _outside(runs: list[Run], entered: Run) -> list[Run]:

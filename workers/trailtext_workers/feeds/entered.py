@@ -42,6 +42,7 @@ def closure_rows(closures: list[Closure]) -> gpd.GeoDataFrame | None:
             "ends_at": closure.ends_at,
             "_entered": "operator",
             "_trail_id": closure.stretch and closure.stretch.trail_id,
+            "_trail_name": closure.stretch and closure.stretch.trail_name,
             "_from_mile": closure.stretch and closure.stretch.from_mile,
             "_to_mile": closure.stretch and closure.stretch.to_mile,
             "geometry": shape,
