@@ -20,6 +20,7 @@ from trailtext_api.tools.results import receipt
 
 NOW = datetime(2025, 8, 14, 21, 12, tzinfo=UTC)
 """2:12pm PDT."""
+CHECKED = {"orders": "order", "closures": "closure", "heat": "heat", "messages": "message"}
 
 
 def pdt(hour, minute=0):
@@ -86,11 +87,11 @@ def facts(
     ]
     if status == "queued":
         given = {"fire_count": len(fires), "within_miles": 30, "range_miles": 30} | (measured or {})
-        nearest = [h for h in hazards if h.kind not in ("order", "closure", "heat")]
+        nearest = [h for h in hazards if h.kind not in CHECKED.values()]
         found = Proximity(place=place, nearest=nearest, checked_at=checked_at, **given)
         made.append(answered("measure_proximity", found))
     parts = {}
-    for part, kind in (("orders", "order"), ("closures", "closure"), ("heat", "heat")):
+    for part, kind in CHECKED.items():
         seen = [h for h in hazards if h.kind == kind]
         outcome = (checks or {}).get(part, "found" if seen else "none")
         is_read = outcome in ("found", "none")
