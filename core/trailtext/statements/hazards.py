@@ -199,7 +199,8 @@ def _closure(told: Telling) -> Wordings:
         sentence(head + aside(*each, told.unlisted()) + end)
         for each in ((issuer, dates), (issuer,))
     ]
-    return forms, [voice.say(f"{key}.squeezed", miles=voice.mile(*closure.crosses_miles))]
+    squeezed = voice.say(f"{key}.squeezed", miles=voice.mile(*closure.crosses_miles))
+    return forms, list(dict.fromkeys([sentence(squeezed.removesuffix(".") + end), squeezed]))
 
 
 def _closure_from_afar(told: Telling, issuer: str | None, dates: str | None) -> Wordings:
@@ -246,7 +247,8 @@ def _other(told: Telling) -> Wordings:
     if kind.advice:
         advice = sentence(voice.pick(kind.advice).removesuffix("."))
         forms = [*(f"{form} {advice}" for form in forms[:2]), *forms[1:]]
-    return forms, [sentence(f"{noun}{aside(own)} {told.briefly()}")]
+    labels = dict.fromkeys([name if name and hazard.named and not own else noun, noun])
+    return forms, [sentence(f"{label}{aside(own)} {told.briefly()}") for label in labels]
 
 
 _WORDINGS: dict[str, Callable[[Telling], Wordings]] = {
