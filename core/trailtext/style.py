@@ -49,6 +49,8 @@ class StyleLayer(BaseModel):
     - `contained`, `observed`: columns of percent contained and of times, printed there too.
     - `details`: columns printed under a told row that is labelled by its legend; `name` by default.
     - `threat`: a map shows the neighbourhood when one of these rows is near the place.
+    - `miles`: two columns of trail miles. These rows lie along a trail, and are drawn over it.
+    - `destination`: the nearest row is always named, at an arrow if it is out of view.
     - `featured`: these rows alone set the frame.
     - `step`: a title. An animation has a frame for each, which adds that step's style layers.
     - `ended`: these rows are no hazard, so a trail through them is not marked.

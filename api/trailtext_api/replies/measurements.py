@@ -183,5 +183,7 @@ def _reach(site: Site, voice: Voice) -> Iterator[Statement]:
         if pace := found.assumed_pace:
             values |= {"slow": voice.distance(pace[0]), "fast": voice.distance(pace[1])}
         forms = voice.forms("answer.reach" if pace else "answer.reach_given", **values)
-        stretch = ToldMiles(from_mile=min(found.reach), to_mile=max(found.reach))
+        stretch = ToldMiles(
+            from_mile=min(found.reach), to_mile=max(found.reach), last_known=found.start_mile
+        )
         yield replace(_measured("reach", forms, need=Need.WANTED), miles=stretch)

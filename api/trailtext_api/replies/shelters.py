@@ -28,6 +28,10 @@ def shelters(facts: Facts) -> Iterator[Statement]:
             return
 
 
+def is_shelter(statement: Statement) -> bool:
+    return statement.kind == "row" and statement.key == _NAME
+
+
 def _of_layer(layer: Layer, facts: Facts) -> Statement:
     voice = facts.voice
     if layer.details.shelter and layer.place:

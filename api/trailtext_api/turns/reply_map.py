@@ -1,16 +1,19 @@
 """The map that goes with a reply. It is drawn after the words, and shows what they tell."""
 
+import asyncio
 from dataclasses import replace
 
 from trailtext.channels.pictures import why_no_picture
 from trailtext.records.layer import Layer
 from trailtext.records.turn import Call
+from trailtext.sources.shelter import Shelters
 from trailtext.sources.trail import Trail
 from trailtext.statements.phrasebook import phrase
 from trailtext.statements.statement import Need, Rank, Statement
 from trailtext.types import Json
 from trailtext_api.replies.facts import Facts
 from trailtext_api.replies.references import Assembled
+from trailtext_api.replies.shelters import is_shelter
 from trailtext_api.session import Session
 from trailtext_api.tools.map_tools import GenerateMap
 
@@ -42,27 +45,30 @@ async def draw(
         (call,) = await session.call("code", (GenerateMap.tool, again))
     else:
         call = asked[0]
-    notes = [
-        Statement("caution", key, [facts.voice.say(f"caution.{key}")], Rank.NOTE, Need.MUST)
-        for key in _notes(call, facts)
+    notes = {key: facts.voice.say(f"caution.{key}") for key in _notes(call, facts)}
+    notes |= await _growth_shown(session, call, facts)
+    return call.map_id, [
+        Statement("caution", key, [text], Rank.NOTE, Need.MUST) for key, text in notes.items()
     ]
-    return call.map_id, notes
 
 
 def _lacking_layers(reply: Assembled, facts: Facts) -> list[tuple[str, Json]]:
-    """A retrieve for each hazard that is told and is in no layer, and for the trail."""
+    """A retrieve for each hazard or shelter that is told and is in no layer, and for the trail."""
     placed = [la for la in facts.layers if la.place and la.role in ("hazard", "context")]
     placed = [layer for layer in placed if "location" in layer.arguments]
     calls: dict[tuple[str, str], Json] = {}
     for statement in reply.sent:
-        if not (hazard := statement.hazard) or not placed:
+        hazard = statement.hazard
+        if not placed or not (hazard or is_shelter(statement)):
             continue
         name = statement.place.name if statement.place else None
         beside = [la for la in placed if la.place and la.place.name == name] or placed[-1:]
-        kind, location = facts.kinds[hazard.kind], beside[-1].arguments["location"]
-        if kind.tool and not any(_holds(la, kind.source, beside[-1]) for la in facts.layers):
-            calls[kind.tool, location] = {"location": location}
-        if hazard.trail_mile is not None and all(la.role != "trail" for la in facts.layers):
+        kind, location = hazard and facts.kinds[hazard.kind], beside[-1].arguments["location"]
+        tool, source = (kind.tool, kind.source) if kind else (Shelters.tool, Shelters.name)
+        if tool and not any(_holds(layer, source, beside[-1]) for layer in facts.layers):
+            calls[tool, location] = {"location": location}
+        is_on_trail = hazard and hazard.trail_mile is not None
+        if is_on_trail and all(la.role != "trail" for la in facts.layers):
             calls[Trail.tool, ""] = {"trailName": location}
     return [(tool, arguments) for (tool, _), arguments in calls.items()]
 
@@ -78,3 +84,16 @@ def _notes(call: Call, facts: Facts) -> list[str]:
     has_base = any(layer.role == "base" for layer in facts.layers)
     notes = ["imagery"] if style == "satellite" or (has_base and style in (None, "terrain")) else []
     return notes + ["one_perimeter"] * ((call.result or {}).get("perimeters", 2) < 2)
+
+
+async def _growth_shown(session: Session, call: Call, facts: Facts) -> dict[str, str]:
+    """The words compare only the last two perimeters, so they must say when the map has more."""
+    if call.map_id is None or (call.result or {}).get("perimeters", 0) <= 2:
+        return {}
+    stored = await asyncio.to_thread(session.runtime.tables.maps.require, call.map_id)
+    growth, place = stored.drawn.growth, stored.request.place
+    if not (growth and growth.since and growth.first_acres):
+        return {}
+    voice = facts.voice.at(place) if place else facts.voice
+    size, date = voice.size(growth.first_acres), voice.date(growth.since)
+    return {"growth_shown": voice.say("caution.growth_shown", size=size, date=date)}

@@ -30,6 +30,8 @@ class Proximity(Finding):
     reach: tuple[float, float] | None = None
     """The trail miles that someone could have reached, lower first. `place` is then the stretch
     from their start to the far end."""
+    start_mile: float | None = None
+    """Where that walk began."""
     assumed_pace: tuple[float, float] | None = None
     """Miles a day behind `reach`, when no pace was given."""
     checked_at: AwareDatetime | None = None

@@ -62,6 +62,7 @@ class GrowthShown(Value):
     """How many are known. With fewer than two there is no growth to draw, and no animation."""
     since: AwareDatetime | None = None
     """When the oldest was mapped."""
+    first_acres: float | None = None
 
 
 class Animation(Value):

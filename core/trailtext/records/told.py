@@ -16,3 +16,5 @@ class ToldMiles(Value):
     from_mile: float
     to_mile: float
     road: str | None = None
+    last_known: float | None = None
+    """The mile that a hiker set out from."""

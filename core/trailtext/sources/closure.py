@@ -1,6 +1,6 @@
 """Closed areas, trails, roads and sites."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from trailtext.locales import words
 from trailtext.sources.base import AreaSource
@@ -9,13 +9,15 @@ from trailtext.style import Style, StyleLayer, Words, legend_from, where
 BLACK = "#111111"
 YELLOW = "#ffd400"
 _AREA = legend_from("legend.closed_area")
+_ROUTE = legend_from("legend.closed_trail_or_road")
+_STRETCH = legend_from("legend.closed_stretch") | {"miles": ["_from_mile", "_to_mile"]}
 
 
-def _tape(extent: str, width: int) -> Style:
-    """Black and yellow, like the tape across a trailhead."""
+def _barred(extent: str, width: int, metadata: dict[str, Any]) -> Style:
+    """Black with white bars, like a barrier. Yellow is kept for a trail in a hazard's area."""
     paints = {
         "casing": {"line-color": BLACK, "line-width": width},
-        "dashes": {"line-color": YELLOW, "line-width": width * 0.7, "line-dasharray": [0.8, 0.4]},
+        "bars": {"line-color": "#ffffff", "line-width": width * 0.6, "line-dasharray": [0.4, 1.3]},
     }
     return [
         StyleLayer(
@@ -23,7 +25,7 @@ def _tape(extent: str, width: int) -> Style:
             type="line",
             filter=where("extent", extent),
             paint=paint,
-            metadata=legend_from("legend.closed_trail_or_road"),
+            metadata=metadata,
         )
         for part, paint in paints.items()
     ]
@@ -62,9 +64,8 @@ class Closures(AreaSource):
             paint={"line-color": BLACK, "line-width": 3},
             metadata=_AREA,
         ),
-        *_tape("route", 7),
-        # Wider than a trail, so that it shows whichever of the two is drawn on top.
-        *_tape("stretch", 21),
+        *_barred("route", 7, _ROUTE),
+        *_barred("stretch", 15, _STRETCH),
         StyleLayer(
             id="closed-site",
             type="symbol",

@@ -11,11 +11,13 @@ VIOLET = "#8a00c2"
 AMBER = "#d98200"
 GREY = "#77787b"
 _ENDED = ["in", ["get", "level"], ["literal", ["lifted", "normal"]]]
+_DIRECTIVE = ["in", ["get", "level"], ["literal", ["order", "shelter"]]]
+_DETAILS: dict[str, Any] = {"details": ["status", "name"]}
 
 
 def _zones(level: str, key: str, color: str, pattern: str, line: dict[str, Any]) -> Style:
     """An open pattern, so that the streets show, in an edge with a white casing."""
-    metadata = legend_from(key) | {"threat": True, "details": ["status", "name"]}
+    metadata = legend_from(key) | _DETAILS | {"threat": True}
     paints: list[tuple[str, Literal["fill", "line"], dict[str, Any]]] = [
         ("area", "fill", {"fill-color": color, "fill-pattern": pattern, "fill-opacity": 0.55}),
         ("casing", "line", {"line-color": "#ffffff", "line-width": line["line-width"] + 3}),
@@ -57,7 +59,7 @@ class Evacuations(AreaSource):
             type="line",
             filter=where("level", "other"),
             paint={"line-color": AMBER, "line-width": 3, "line-dasharray": [1, 2]},
-            metadata=legend_from("legend.other_evacuation_notice"),
+            metadata=legend_from("legend.other_evacuation_notice") | _DETAILS,
         ),
         *_zones(
             "warning",
@@ -75,9 +77,17 @@ class Evacuations(AreaSource):
         ),
         *_zones("order", "legend.evacuation_order", VIOLET, "crosshatch", {"line-width": 4.5}),
         StyleLayer(
+            id="small-notice",
+            type="symbol",
+            filter=["all", ["!", _ENDED], ["!", _DIRECTIVE]],
+            layout={"icon-image": "square"},
+            paint={"icon-color": AMBER},
+            metadata=legend_from("legend.evacuation_notice_point"),
+        ),
+        StyleLayer(
             id="small-zone",
             type="symbol",
-            filter=["!", _ENDED],
+            filter=_DIRECTIVE,
             layout={"icon-image": "square"},
             paint={"icon-color": VIOLET},
             metadata=legend_from("legend.evacuation_zone_point"),

@@ -7,7 +7,8 @@ from trailtext.locales import words
 from trailtext.sources.base import AreaSource
 from trailtext.style import Style, StyleLayer, Words, legend_from
 
-BLUE = "#1f3fb5"
+MAGENTA = "#b0007c"
+"""Near an order's violet, since many of these messages are orders."""
 _COUNTY = ["has", "part_of"]
 _AREA = legend_from("legend.message") | {"threat": True}
 
@@ -27,21 +28,28 @@ class Messages(AreaSource):
             id="county-edge",
             type="line",
             filter=_COUNTY,
-            paint={"line-color": BLUE, "line-width": 3, "line-dasharray": [3, 2]},
+            paint={"line-color": MAGENTA, "line-width": 3, "line-dasharray": [3, 2]},
             metadata=legend_from("legend.message_county") | {"minor": True},
         ),
         StyleLayer(
             id="message-area",
             type="fill",
             filter=["!", _COUNTY],
-            paint={"fill-color": BLUE, "fill-pattern": "hatch", "fill-opacity": 0.55},
+            paint={"fill-color": MAGENTA, "fill-pattern": "crosshatch", "fill-opacity": 0.55},
             metadata=_AREA,
         ),
         StyleLayer(
             id="message-edge",
             type="line",
             filter=["!", _COUNTY],
-            paint={"line-color": BLUE, "line-width": 4.5},
+            paint={"line-color": MAGENTA, "line-width": 4.5},
             metadata=_AREA,
+        ),
+        StyleLayer(
+            id="message-names",
+            type="symbol",
+            layout={"text-field": ["get", "name"], "text-size": 32},
+            paint={"text-color": MAGENTA},
+            metadata={"labels": 1},
         ),
     ]

@@ -33,7 +33,7 @@ class Shelters(AreaSource):
                 "symbol-sort-key": ["get", "distance_miles"],
             },
             paint={"icon-color": GREEN, "text-color": GREEN},
-            metadata=legend_from("legend.shelter") | {"labels": 3},
+            metadata=legend_from("legend.shelter") | {"labels": 3, "destination": True},
         )
     ]
 

@@ -121,6 +121,11 @@ def test_a_zoom_out_of_range_is_brought_in(cartographer, zoom, used):
             "Fires: could not check Canada.",
             "caution",
         ),
+        (
+            changed(fires(), missing=[Gap(title={"en": "Mexico"}, reason="not_covered")]),
+            "Can't see Mexico.",
+            "caution",
+        ),
     ],
 )
 def test_none_reported_is_never_confused_with_could_not_check(cartographer, hazard, note, tone):

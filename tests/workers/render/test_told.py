@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import numpy as np
 import pytest
-from shapely import LineString, Point
+from shapely import LineString, Point, transform
 
 from tests.workers.render.scenes import (
     CHECKED,
@@ -27,12 +27,16 @@ from tests.workers.render.scenes import (
     trail,
 )
 from trailtext.locales.clock import day
+from trailtext.records.place import Stretch
 from trailtext.records.told import Told, ToldMiles
 from trailtext.sources.added.styles import default_style
 from trailtext.sources.alert import Alerts
 from trailtext.sources.closure import Closures
 from trailtext.sources.evacuation import Evacuations
+from trailtext.sources.message import Messages
+from trailtext.sources.shelter import Shelters
 from trailtext.sources.smoke import Smoke
+from trailtext_workers.frames import decode
 from trailtext_workers.render.scene.model import Town
 
 PX_PER_MILE = 7.8
@@ -58,9 +62,9 @@ def zones(*shapes, level="order", **columns):
 
 
 def random_scene(seed):
-    """Twenty fires of different days, an order and a closure. Some of each are told."""
+    """Twenty fires of different days, an order, a closure and a message. Some of each are told."""
     random = np.random.default_rng(seed)
-    spots = random.uniform(-230, 230, (22, 2)) * random.choice([0.1, 0.5, 1], (22, 1))
+    spots = random.uniform(-230, 230, (23, 2)) * random.choice([0.1, 0.5, 1], (23, 1))
     shapes = [
         square(x, y, half) if (half := random.choice([0, 0.2, 4, 15])) else Point(at(x, y))
         for x, y in spots[:20]
@@ -78,10 +82,11 @@ def random_scene(seed):
         fires(*shapes, **rows),
         zones(square(*spots[20], 6)),
         layer(Closures, frame([path], id="closure", extent="stretch")),
+        layer(Messages, frame([square(*spots[22], 6)], id="message", name="Leave Now")),
     ]
     chosen = random.choice(20, random.integers(1, 4), replace=False).tolist()
     named = {f"fire-{n}": f"Fire {n}" for n in chosen}
-    named |= {"zone-0": "Evacuation order", "closure": "Closed trail or road"}
+    named |= {"zone-0": "Evacuation order", "closure": "Trail closed", "message": "Leave Now"}
     ids = random.permutation(list(named)).tolist()
     return scene(*layers, place=place(), told=told(*ids), style="contrast"), named, rows
 
@@ -92,19 +97,24 @@ def test_each_told_hazard_is_seen_and_no_label_has_another_fires_figures(inspect
     picture, plan, placed = inspect(drawn)
     assert len(plan.told) == len(named)
     labels = {item.label.name: item for item in placed}
-    for name in named.values():
-        item = labels[name]
+    image = pixels(picture)
+    for hazard, subject in zip(drawn.request.told, plan.told, strict=True):
+        item = labels[named[hazard.id]]
         x, y = item.anchor
         assert plan.margins.window.holds(item.anchor[None])[0]
-        # There is ink of the hazard, or of its arrow, where the label points.
-        assert pixels(picture)[int(y) - 4 : int(y) + 5, int(x) - 4 : int(x) + 5].min() < 200
+        # There is ink where the label points, and unless that is an arrow, it is of this hazard.
+        assert image[int(y) - 4 : int(y) + 5, int(x) - 4 : int(x) + 5].min() < 200
+        if item.label.heading is None:
+            shape = decode(drawn.layers[subject.layer].data).set_index("id").geometry[hazard.id]
+            in_pixels = transform(shape, lambda xy: np.array([pixel(picture, *p) for p in xy]))
+            assert in_pixels.distance(Point(x, y)) < 3
         assert item.label.heading is None or miles_across(picture) < 25
     for n, name in enumerate(rows["name"]):
         if name in labels:
             text = " ".join(lines(placed, name)[1:])
             assert f"{1000 + n:,} acres" in text
             assert f"{rows['contained'][n]}% contained" in text
-            assert f"ed {day(rows['observed_at'][n], 'America/Los_Angeles')} " in f"{text} "
+            assert f"ed {day(rows['observed_at'][n], 'America/Los_Angeles')}, {3 + n} days" in text
 
 
 def test_the_footer_lends_no_fire_the_time_of_another(inspect):
@@ -151,19 +161,66 @@ def test_an_origin_is_drawn_only_if_it_is_nearer_than_its_perimeter(inspect, ori
     assert picture.notes == []
 
 
-def test_a_told_road_and_reach_are_marked_at_their_miles(inspect):
+def marked_trail():
+    """It runs north from mile 90 to 120, at ten pixels a mile, with mile 100 in the middle."""
     markers = [Point(at(0, -10 * mile)) for mile in range(-10, 21)]
     kinds = {"kind": ["trail"] + ["marker"] * 31, "mile": [None, *range(90, 121)]}
-    path = trail(LineString(markers), *markers, **kinds)
+    return trail(LineString(markers), *markers, **kinds)
+
+
+def test_a_told_road_and_reach_are_marked_at_their_miles(inspect):
     miles = [
         ToldMiles(from_mile=95, to_mile=95, road="Hwy 3"),
-        ToldMiles(from_mile=110, to_mile=120),
+        ToldMiles(from_mile=110, to_mile=120, last_known=103),
     ]
-    picture, _, placed = inspect(fixed(path, told_miles=miles))
+    picture, _, placed = inspect(fixed(marked_trail(), told_miles=miles))
     anchors = {item.label.name: item.anchor for item in placed}
     assert anchors["Hwy 3"] == pytest.approx(pixel(picture, *at(0, 50)), abs=1)
     assert lines(placed, "Could be here")[1] == "mi 110-120"
-    assert redness(colour(picture, *at(-9, -125))) < -40 < redness(colour(picture, *at(-9, -25)))
+    assert anchors["Last known"] == pytest.approx(pixel(picture, *at(0, -30)), abs=1)
+    assert redness(colour(picture, *at(-18, -125))) < -40 < redness(colour(picture, *at(-18, 80)))
+
+
+def test_a_closed_stretch_shows_over_its_trail_with_its_miles(inspect):
+    strip = LineString([at(0, -30), at(0, -170)]).buffer(0.0005)
+    rows = frame([strip], id="c", extent="stretch", _from_mile=103.0, _to_mile=117.0)
+    picture, plan, placed = inspect(
+        fixed(layer(Closures, rows), marked_trail(), place=place(), told=told("c"))
+    )
+    assert lines(placed, "Trail closed") == ["Trail closed", "mi 103-117"]
+    assert {"mi 103", "mi 117"} <= {item.label.name for item in placed}
+    assert not plan.covered, "yellow would say that a hazard's area lies over it"
+    along = np.array([colour(picture, *at(0, y)) for y in range(-150, -50)])
+    assert along.max(axis=1).min() < 50 and along.min(axis=1).max() > 200, "black and white bars"
+
+
+@pytest.mark.parametrize(("heading", "south_px"), [("northbound", -40), ("southbound", 40)])
+def test_a_hiker_has_the_replys_landmark_and_an_arrow_the_way_they_walk(inspect, heading, south_px):
+    stretch = Stretch(trail_id="t", trail_name="T", from_mile=100, to_mile=100, heading=heading)
+    hiker = place().model_copy(update={"stretch": stretch, "near": "Cady Pass"})
+    picture, _, placed = inspect(fixed(marked_trail(), place=hiker))
+    assert lines(placed, "Here")[1] == "near Cady Pass"
+    beside = [colour(picture, *at(-8, y * 1.15)).max() for y in (south_px, -south_px)]
+    assert beside[0] < 90 < beside[1]
+
+
+@pytest.mark.parametrize(("east_px", "has_arrow"), [(20, False), (190, True)])
+def test_the_nearest_shelter_is_in_a_close_view_or_pointed_to(inspect, east_px, has_arrow):
+    spots = [Point(at(east_px, 0)), Point(at(-300, 0))]
+    rows = frame(spots, name=["School", "Hall"], distance_miles=[east_px / PX_PER_MILE, 38])
+    order = zones(square(0, 0, 6), distance_miles=0)
+    picture, _, placed = inspect(
+        scene(order, layer(Shelters, rows), place=place(), told=told("zone-0"))
+    )
+    (label,) = [item.label for item in placed if item.label.name == "School"]
+    assert (label.heading is not None) == has_arrow and miles_across(picture) < 10
+
+
+def test_an_estimated_outline_is_not_called_mapped_and_gives_its_status(inspect):
+    rows = {"outline": "estimated", "status": "Out of Control", "observed_at": OBSERVED}
+    _, _, placed = inspect(fixed(fires(square(0, 0, 40), name="K1", **rows), language="es"))
+    assert lines(placed, "K1")[1] == "fuera de control"
+    assert lines(placed, "K1")[2].startswith("estimado")
 
 
 def test_smoke_overhead_is_named_by_its_heaviest_plume(inspect):
@@ -243,6 +300,15 @@ def test_a_city_is_named_however_crowded_and_a_trail_stop_on_a_trail_map(inspect
     for layers, wanted in [([crowd], "Mill"), ([crowd, path], "Stop")]:
         _, _, placed = inspect(fixed(*layers, towns=towns))
         assert [item.label.name for item in placed if item.label.pin] == ["City", wanted]
+
+
+@pytest.mark.parametrize("fire_px", [0, 40])
+def test_a_city_is_named_under_a_fires_icon_and_beside_its_label(inspect, fire_px):
+    city = [Town("City", *at(0, 0)[::-1], 700_000)]
+    ring = [square(fire_px + x, y, 12) for x, y in [(45, 0), (0, -60), (0, 60)]]
+    crowd = fires(Point(at(fire_px, 0)), *ring, id=list("abcd"), name=list("ABCD"), acres=9000.0)
+    _, _, placed = inspect(fixed(crowd, towns=city, told=told("a")))
+    assert {"City", "A"} <= {item.label.name for item in placed}
 
 
 def test_unstyled_sources_differ_in_both_shape_and_colour(cartographer):

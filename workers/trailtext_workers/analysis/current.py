@@ -143,7 +143,8 @@ def closures(context: Context, located: Located, radius_miles: float) -> Cut:
         )
         return Cut(located, radius_miles, near, credit, now(), False, missing, gap)
     both = stack([near, official.frame]).sort_values("distance_miles", ignore_index=True)
-    return replace(official, frame=both, credit=f"{official.credit}, {credit}")
+    names = f"{official.credit}, {credit}".split(", ")
+    return replace(official, frame=both, credit=", ".join(dict.fromkeys(names)))
 
 
 def fire_alerts(context: Context, located: Located, radius_miles: float) -> Cut:

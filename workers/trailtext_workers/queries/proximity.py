@@ -73,7 +73,7 @@ def answer(query: MeasureProximity, context: Context) -> Proximity:
     searches, failed = _searches(context)
     located = resolve(context, query.location) if query.location else _most_specific(searches)
     walker = walker_at(located, query.heading)
-    reach = None
+    reach, start = None, located.place.stretch
     if query.miles_per_day or query.days:
         located, reach = reachable(located, walker, query.miles_per_day, query.days)
 
@@ -99,6 +99,7 @@ def answer(query: MeasureProximity, context: Context) -> Proximity:
         within_miles=within_miles and min(within_miles, range_miles),
         range_miles=range_miles,
         reach=reach,
+        start_mile=start.from_mile if reach and start else None,
         assumed_pace=ASSUMED_PACE if reach and not query.miles_per_day else None,
         checked_at=min((layer.checked_at for layer in layers if layer.checked_at), default=None),
         stale=any(layer.stale for layer in layers),

@@ -61,14 +61,14 @@ def plan_map(
     window = margins_for(scene, caption(records, tallies, scene), key, kind, credit).window
     camera = frame(request, sources, told, window)
     if request.place and request.place.kind == "point":
-        told += subjects.overhead(sources, asked_about(request, sources))
+        asked = asked_about(request, sources)
+        told += subjects.overhead(sources, asked) + subjects.destinations(sources, asked)
     view = replace(camera, zoom=camera.zoom - TILT_ZOOM) if tilted else camera
 
     plots = [plot(record, features, view) for record, features in sources]
     stretches = covered(plots)
     keyed = [mark for plotted in plots for mark in emphasised(plotted, kind, camera.zoom)]
-    # Icons go on top, as labels do: a small fire beside the trail must not be under it.
-    marks = sorted(keyed, key=lambda mark: mark.style.type == "symbol") + stretches
+    marks = sorted(keyed, key=_height) + stretches
     # A longer legend or one more banner narrows the window, which may hide more.
     while True:
         visible = TILTED_GROUND if tilted else window
@@ -83,6 +83,11 @@ def plan_map(
         window = window._replace(
             top=max(window.top, actual.top), bottom=min(window.bottom, actual.bottom)
         )
+
+
+def _height(mark: Mark) -> int:
+    """Whatever the call order, a trail hides neither its own closure nor a small fire's icon."""
+    return 2 if mark.style.type == "symbol" else int("miles" in mark.style.metadata)
 
 
 def _tally(plotted: Plot, visible: Box) -> Tally:

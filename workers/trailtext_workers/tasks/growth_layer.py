@@ -19,9 +19,9 @@ from trailtext_workers.render.drawing.view import SIZE
 from trailtext_workers.render.lettering.formats import area
 from trailtext_workers.render.scene.model import SceneLayer
 
-_OLDER = ["#fff3c4", "#ffdc85", "#fdb65a", "#f78a45"]
+_OLDER = ["#fffbe0", "#ffdd66", "#fca338", "#e2661f"]
 """From the oldest to the second newest. Each is darker, so the order shows without colour."""
-_NEWEST, _EDGE = "#b3001b", "#7a3b12"
+_NEWEST, _EDGE = "#9e0018", "#7a3b12"
 _MOST_STEPS = 12
 _LEAST_GROWTH = 0.015
 """A perimeter that adds less than this share of the fire is not a step of its own."""

@@ -36,8 +36,14 @@ def with_growth(context: Context, scene: Scene) -> tuple[Scene, GrowthShown | No
             key = "map.growth.one_perimeter" if len(perimeters) else "map.growth.no_perimeter"
             return replace(scene, remark=say(key, request.language, name=name)), shown
         layers.insert(index + 1, layer)
-        since = perimeters["observed_at"].min().to_pydatetime(warn=False)
-        shown = GrowthShown(fire_id=fire_id, name=name, perimeters=len(perimeters), since=since)
+        first = perimeters.dropna(subset="observed_at").iloc[0]
+        shown = GrowthShown(
+            fire_id=fire_id,
+            name=name,
+            perimeters=len(perimeters),
+            since=first["observed_at"].to_pydatetime(warn=False),
+            first_acres=first["acres"] if first["acres"] > 0 else None,
+        )
         title = say("map.growth.title", request.language, name=name)
         others = [hazard for hazard in request.told if hazard.id != fire_id]
         told = [Told(kind=WILDFIRE.name, id=fire_id), *others]

@@ -15,6 +15,7 @@ from trailtext_workers.render.scene.model import Scene
 
 Tone = Literal["failed", "caution", "plain"]
 _URGENCY: list[Tone] = ["failed", "caution", "plain"]
+_GAPS = {"unavailable": "map.banner.missing", "not_covered": "map.banner.uncovered"}
 
 
 @dataclass(frozen=True)
@@ -112,11 +113,9 @@ def _banners(record: Layer, tally: Tally | None, request: MapRequest) -> list[Ba
     banners = []
     if record.stale:
         banners.append(warning("caution", say("map.banner.stale", language, what=name)))
-    if record.missing:
-        parts = ", ".join(plain(pick(part.title, language)) for part in record.missing)
-        banners.append(
-            warning("caution", say("map.banner.missing", language, what=name, parts=parts))
-        )
+    for reason, key in _GAPS.items():
+        if gaps := [plain(pick(g.title, language)) for g in record.missing if g.reason == reason]:
+            banners.append(warning("caution", say(key, language, what=name, parts=", ".join(gaps))))
     # Emptiness is news only when all of the source was checked, and lately.
     if not tally.rows and not banners:
         banners.append(

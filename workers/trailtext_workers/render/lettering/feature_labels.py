@@ -21,7 +21,8 @@ from trailtext_workers.render.lettering.formats import distance
 from trailtext_workers.render.lettering.labels import Group, Label, name_lines
 from trailtext_workers.render.lettering.layout import UNITS
 from trailtext_workers.render.lettering.legend import meaning
-from trailtext_workers.render.scene.emphasis import is_dark
+from trailtext_workers.render.lettering.trail_labels import miles_text, row_miles
+from trailtext_workers.render.scene.emphasis import legible
 from trailtext_workers.render.scene.expressions import evaluate, matches
 from trailtext_workers.render.scene.plot import TINY_PX, Plot
 from trailtext_workers.render.scene.subjects import Subject
@@ -122,16 +123,21 @@ class FeatureLabels:
         title = meaning(style, language) if style else plain(pick(plot.record.title, language))
         painted = style.paint if style else {}
         color = next((value for key, value in painted.items() if key.endswith("-color")), INK)
-        face = Face(30, color if is_dark(color) else INK, "Bold", 4)
+        face = Face(30, legible(color), "Bold", 4)
         lines = name_lines(title, face, _WIDEST_DETAIL_PX)
         # A style with figures of its own, such as a fire's that lacks a name, gives them here.
         dated = next((s for s in styles if "observed" in s.metadata), None)
         if dated:
             return title, lines + figures(plot, dated, row, face, self._request)
         detail = detail_face(face)
-        for column in (style.metadata if style else {}).get("details", ["name"]):
+        metadata = style.metadata if style else {}
+        if ends := row_miles(plot, row):
+            lines.append((miles_text(ends[0], ends[1], language), face.sized(26)))
+        # The issuer's own words are left out where they only repeat the legend, in any language.
+        said = " ".join([title, *metadata.get("legend", {}).values()]).casefold()
+        for column in metadata.get("details", ["name"]):
             text = _text(features.column(column)[row])
-            if text.casefold() not in title.casefold():
+            if text.casefold() not in said:
                 lines.append((shortened(text, detail, _WIDEST_DETAIL_PX), detail))
         return title, lines
 

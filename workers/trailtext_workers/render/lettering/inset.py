@@ -44,7 +44,8 @@ def draw_inset(
     inset = Canvas(WIDE_PX, HIGH_PX)
     paint_plain(inset, view)
     for each in plots:
-        if each.record.role in ("hazard", "trail"):
+        is_goal = any(style.metadata.get("destination") for style in each.record.style)
+        if is_goal or each.record.role in ("hazard", "trail"):
             for mark in plot(each.record, each.features, view).marks:
                 paint(inset, _thinner(mark), mark.shapes)
     outline = _pixels(view, shown)

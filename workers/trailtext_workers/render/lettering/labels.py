@@ -1,17 +1,19 @@
 """Labels, and those for the sender, the place and towns."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from trailtext.locales import say
 from trailtext.records.map import MapRequest
+from trailtext.records.place import Place
+from trailtext.types import Language
 from trailtext_workers.render.drawing.canvas import INK
 from trailtext_workers.render.drawing.text import Face, plain, width, wrapped
 from trailtext_workers.render.drawing.view import Box, Floats, View
-from trailtext_workers.render.lettering.formats import place_name
+from trailtext_workers.render.lettering.formats import number, place_name
 from trailtext_workers.render.scene.model import Town
 
 Pin = Literal["you", "place", "road", "city", "town", "mile"]
@@ -45,6 +47,7 @@ class Label:
     """It must show, so it may stand far off on a long leader."""
     is_inside: bool = False
     """It is centred on any one of its anchors, which all lie well within its feature."""
+    is_dotless: bool = False
     heading: Floats | None = None
     """For a hazard beyond the window: the unit vector along which an arrow points to it."""
 
@@ -68,17 +71,27 @@ def own_labels(request: MapRequest, view: View) -> list[Label]:
     labels = []
     if position := request.position:
         you = say("map.you" if request.position_is_own else "map.given_position", request.language)
-        labels.append(
-            Label([(you, _YOU)], view.locate([[position.lon, position.lat]]), 19, "you", you)
-        )
+        at = view.locate([[position.lon, position.lat]])
+        labels.append(Label([(you, _YOU)], at, 19, "you", you))
     if (place := request.place) and place.kind == "point":
         at, name = view.locate([[place.lon, place.lat]]), place_name(place, request.language)
-        if not labels or np.hypot(*(at - labels[0].anchors)[0]) > 12:
-            lines = name_lines(name, _PLACE)
-            if heading := place.stretch and place.stretch.heading:
-                lines.append((say(f"map.heading.{heading}", request.language), _PLACE.sized(24)))
-            labels.append(Label(lines, at, 17, "place", name))
+        details = [(text, _PLACE.sized(24)) for text in _whereabouts(place, request.language)]
+        if labels and np.hypot(*(at - labels[0].anchors)[0]) <= 12:
+            labels[0] = replace(labels[0], lines=labels[0].lines + details)
+        else:
+            labels.append(Label(name_lines(name, _PLACE) + details, at, 17, "place", name))
     return labels
+
+
+def _whereabouts(place: Place, language: Language) -> Iterator[str]:
+    """What a reply says of a position besides its name: its mile, a landmark and the heading."""
+    stretch = place.stretch
+    if stretch and place.given_as == "coordinates":
+        yield say("map.mile", language, mile=number(stretch.from_mile, language, "0"))
+    if place.near:
+        yield say("map.label.near", language, landmark=plain(place.near))
+    if stretch and stretch.heading:
+        yield say(f"map.heading.{stretch.heading}", language)
 
 
 def town_labels(

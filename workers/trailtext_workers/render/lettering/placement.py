@@ -9,7 +9,7 @@ from matplotlib.path import Path
 
 from trailtext.style import StyleLayer
 from trailtext_workers.render.drawing.canvas import WHITE, Canvas, polygon
-from trailtext_workers.render.drawing.density import Density, cells_under
+from trailtext_workers.render.drawing.density import CELL_PX, Density, cells_under
 from trailtext_workers.render.drawing.painter import paint, reach
 from trailtext_workers.render.drawing.shapes import Shapes
 from trailtext_workers.render.drawing.text import width, write
@@ -35,6 +35,7 @@ _BESIDE_PX = np.array([-1, -1, 1, 1]) * 24
 _CENTRED = 6
 """The direction whose lines of text are centred."""
 _ARROW_PX = 20
+_ICON_ROOM_PX = 6
 _MOST_HIDDEN = 30
 _CROWD = 120
 _TRIES_EACH = 3
@@ -53,7 +54,7 @@ _PINS: dict[Pin, list[StyleLayer]] = {
         _disc(WHITE, 8, "#111111", 4),
         _disc("#111111", 4, WHITE, 0),
     ],
-    "road": [_disc(WHITE, 12, WHITE, 0), _disc("#111111", 10, WHITE, 0), _disc(WHITE, 4, WHITE, 0)],
+    "road": [StyleLayer(id="pin", type="symbol", layout={"icon-image": "square"})],
     "city": [_disc("#333333", 5.5, WHITE, 2)],
     "town": [_disc("#333333", 4, WHITE, 2)],
     "mile": [_disc(WHITE, 4, "#0b2f6b", 3)],
@@ -101,7 +102,7 @@ class Placer:
         for label in shown:
             self.layout.reserve(_footprint(label))
         for x, y in self._icons[self.layout.window.holds(self._icons)].tolist():
-            self.layout.reserve(Box(x, y, x, y).grown(6))
+            self.layout.reserve(Box(x, y, x, y).grown(_ICON_ROOM_PX))
         return shown
 
     def place_group(self, group: Group) -> None:
@@ -123,6 +124,9 @@ class Placer:
             label = replace(label, anchors=self._tilt(label.anchors))
         footprint = _footprint(label)
         hidden = label.pin and not self.layout.is_free(footprint)
+        if hidden and label.pin == "city" and self._is_on_icon(footprint):
+            # A fire's icon stands where the dot would, and the city is still the best landmark.
+            label, hidden = replace(label, gap=label.gap + 8, is_dotless=True), False
         if hidden or not self.layout.window.overlaps(footprint) or not self.place(label, may_cross):
             return False
         self.layout.reserve(footprint)
@@ -166,6 +170,9 @@ class Placer:
             self.placed.append(Placed(label, box, label.anchors[choice], _CENTRED, 0))
         return choice is not None
 
+    def _is_on_icon(self, footprint: Box) -> bool:
+        return bool(footprint.grown(_ICON_ROOM_PX + CELL_PX).holds(self._icons).any())
+
     def _confusion(self, feature: Floats, boxes: Floats, ways: Floats) -> Floats:
         """The cost of standing beside another feature, or pointing across one, and so naming it."""
         reaches = np.concatenate([boxes + _BESIDE_PX, ways])
@@ -184,7 +191,7 @@ def _footprint(label: Label) -> Box:
     return Box(xs[0], ys[0], xs[0], ys[0]) if max(box.width, box.height) > 90 else box
 
 
-def _arrow(canvas: Canvas, at: Floats, heading: Floats, color: str) -> None:
+def draw_arrow(canvas: Canvas, at: Floats, heading: Floats, color: str) -> None:
     across = np.array([-heading[1], heading[0]])
     half = [(1.2, 0), (0.1, 0.85), (0.1, 0.3), (-1, 0.3)]
     corners = half + [(along, -out) for along, out in reversed(half[1:])]
@@ -205,10 +212,10 @@ def draw(canvas: Canvas, own: Sequence[Label], placed: Sequence[Placed]) -> None
             canvas.stroke(leader, WHITE, 5.5, 0.9)
             canvas.stroke(leader, item.label.lines[0][1].color, 2)
         if item.label.heading is not None:
-            _arrow(canvas, item.anchor, item.label.heading, item.label.lines[0][1].color)
+            draw_arrow(canvas, item.anchor, item.label.heading, item.label.lines[0][1].color)
     # The sender's own pins go on top, and are drawn even if their names found no room.
-    pinned = [item.label for item in placed if item.label.pin in ("road", *LESSER_PINS)]
-    pinned += own
+    pinned = [item.label for item in placed if item.label.pin in LESSER_PINS]
+    pinned = [label for label in pinned if not label.is_dotless] + list(own)
     for pin, styles in reversed(_PINS.items()):
         if anchors := [label.anchors for label in pinned if label.pin == pin]:
             for style in styles:

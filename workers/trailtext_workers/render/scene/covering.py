@@ -29,11 +29,7 @@ STYLES = [
 def covered(plots: Sequence[Plot]) -> list[Mark]:
     """Marks for the covered stretches, or none."""
     trails = [p.exact.where(p.exact.kinds == LINE) for p in plots if p.record.role == "trail"]
-    hazards = [
-        p.exact.where(~flagged(p.record, "ended", p.features, p.exact))
-        for p in plots
-        if p.record.role == "hazard"
-    ]
+    hazards = [_in_force(p) for p in plots if p.record.role == "hazard"]
     if not trails or not hazards:
         return []
     trail = Shapes.chained(trails).densified(_STEP_PX)
@@ -52,6 +48,12 @@ def covered(plots: Sequence[Plot]) -> list[Mark]:
         return []
     stretches = _joined(a[hit], b[hit])
     return [Mark(style, stretches) for style in STYLES]
+
+
+def _in_force(plot: Plot) -> Shapes:
+    """Without the rows that have ended, and those that mark their own stretch of trail."""
+    ended, own = (flagged(plot.record, f, plot.features, plot.exact) for f in ("ended", "miles"))
+    return plot.exact.where(~(ended | own))
 
 
 def _areas(shapes: Shapes, trail: Density) -> NDArray[Any]:

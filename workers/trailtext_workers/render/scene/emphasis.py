@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from matplotlib.colors import to_hex
+
 from trailtext.style import StyleLayer
 from trailtext_workers.render.drawing.canvas import WHITE, rgba
 from trailtext_workers.render.scene.model import BasemapKind
@@ -11,7 +13,7 @@ CLOSE_ZOOM = 11.5
 """From here on a map shows streets, and too little ground to be recognised alone."""
 
 _CLEARER = 0.6
-_DARK = 0.45
+_DARK, _SHADE = 0.45, 0.6
 _BOLDER = 1.4
 
 
@@ -34,6 +36,12 @@ def emphasised(plot: Plot, kind: BasemapKind, zoom: float) -> list[Mark]:
 def is_dark(color: str) -> bool:
     red, green, blue, _ = rgba(color)
     return 0.3 * red + 0.59 * green + 0.11 * blue < _DARK
+
+
+def legible(color: str) -> str:
+    """The colour, darkened if words in it would be too pale to read."""
+    red, green, blue, _ = rgba(color)
+    return color if is_dark(color) else to_hex((_SHADE * red, _SHADE * green, _SHADE * blue))
 
 
 def _casing(line: StyleLayer) -> StyleLayer:

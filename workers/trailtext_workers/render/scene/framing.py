@@ -18,11 +18,12 @@ from trailtext_workers.render.drawing.view import (
     to_world,
 )
 from trailtext_workers.render.scene.expressions import flagged
-from trailtext_workers.render.scene.subjects import Layers, Subject, nearest
+from trailtext_workers.render.scene.subjects import Layers, Subject, destinations, nearest
 
 _NORTH_AMERICA: BBox = (-128, 24, -65, 52)
 _SHALLOWEST, _DEEPEST = 0, 18
 _PADDING_PX = 56
+_AROUND_PLACE = 0.06
 _SMALLEST_MILES = 16
 _SMALLEST_OWN_MILES = 1
 """For a map of the layers alone, which may be one short walk."""
@@ -49,6 +50,10 @@ def frame(request: MapRequest, layers: Layers, told: Sequence[Subject], window: 
         return _centred(center, request.zoom)
     room = window.grown(-min(_PADDING_PX, window.height / 8))
     subject = _subject(request, layers, told, room.width / room.height)
+    if request.place and request.place.kind == "point":
+        # The reader looks for their own place first, so it is never at the very edge.
+        around = _AROUND_PLACE * max(subject.width, subject.height)
+        subject = subject.union(_point(request.place, subject).grown(around))
     if center:
         return _centred(center, _fitting(subject, room))
     zoom = _allowed(_fitting(subject, room) if request.zoom is None else request.zoom)
@@ -98,6 +103,7 @@ def _subject(request: MapRequest, layers: Layers, told: Sequence[Subject], aspec
     threats = [each for each in leading if each.is_threat]
     position = [_point(request.position, asked)] if request.position else []
     position += _told_miles(request, layers, asked)
+    position += _edges(destinations(layers, asked))
     box = _with_data(asked, layers)
     mile = _world_miles(1, asked)
 

@@ -77,6 +77,16 @@ def overhead(layers: Layers, place: Box) -> list[Subject]:
     return found
 
 
+def destinations(layers: Layers, place: Box) -> list[Subject]:
+    """The nearest row of each layer of places to go to, such as shelters."""
+    return [
+        subject
+        for index, (record, _) in enumerate(layers)
+        if any(style.metadata.get("destination") for style in record.style)
+        for subject in nearest(layers, index, place, 1)
+    ]
+
+
 def told(scene: Scene, layers: Layers, place: Box) -> list[Subject]:
     """In the order told. One that no layer holds is left out."""
     found = []
