@@ -63,7 +63,7 @@ def test_a_washout_is_told_whoever_writes_the_reply(stack, anthropic, new_sender
     assert told in body and "No washouts" not in body
 
 
-def test_a_plugin_is_in_answers_maps_mcp_and_watches(stack, mirror, twilio, new_sender):
+def test_a_plugin_is_in_answers_maps_mcp_and_watches(stack, mirror, twilio, new_sender, runtime):
     def rate(level):
         serve_zones(mirror, zone(*PASS, level))
         assert stack.admin.post(f"/admin/feeds/{FEED}/refresh").ok
@@ -93,4 +93,7 @@ def test_a_plugin_is_in_answers_maps_mcp_and_watches(stack, mirror, twilio, new_
     confirmed = len(twilio.wait_for(sender))
     rate(4)
     assert "high danger" in twilio.wait_for(sender, confirmed + 1)[confirmed].body
+    assert twilio.wait_for(sender, confirmed + 2)[-1].media
+    drawn = runtime.tables.layers.scan(scope=runtime.senders.scope(sender))
+    assert "avalanche" in {layer.source for layer in drawn}
     assert "high danger" in answer(stack, new_sender(), f"fires near {AT_PASS}")

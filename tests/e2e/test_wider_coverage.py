@@ -13,7 +13,7 @@ def said(stack, sender, text):
 
 
 def test_a_countys_message_leads_the_answer_and_alerts_a_watch_once(
-    stack, twilio, sender, new_sender
+    stack, twilio, sender, new_sender, runtime
 ):
     twilio.text(sender, "watch Winthrop, WA")
     assert "Watching Winthrop" in twilio.wait_for(sender)[0].body
@@ -22,6 +22,9 @@ def test_a_countys_message_leads_the_answer_and_alerts_a_watch_once(
     stack.refresh("nws-messages", h.ALERT_FEED)
     try:
         assert f'"{GO}"' in twilio.wait_for(sender, 2)[1].body
+        assert twilio.wait_for(sender, 3)[2].media
+        drawn = runtime.tables.layers.scan(scope=runtime.senders.scope(sender))
+        assert {layer.source for layer in drawn} == {"message", "wildfires"}
         # The feed shows a message only for a while.
         h.serve_alerts(stack.mirror)
         stack.refresh("nws-messages")

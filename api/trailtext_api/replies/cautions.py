@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from trailtext.geography.jurisdictions import coverage, who_to_ask
 from trailtext.hazards import CLOSURE, ORDER, WILDFIRE, HazardKind
+from trailtext.locales import words
 from trailtext.queries.place_check import Check
 from trailtext.queries.places import FoundPlaces
 from trailtext.records.gap import Gap
@@ -117,10 +118,9 @@ def _gaps(facts: Facts) -> Iterator[Statement]:
         # A join or a summary is a step, not a source: what it failed for is named by its input.
         if layer.source in (*told_apart, Join.name, Summary.name):
             continue
-        title = {language: words.lower() for language, words in layer.title.items()}
+        title = {language: name.lower() for language, name in layer.title.items()}
         if layer.status != "queued":
-            reason = "not_covered" if layer.status == "not_covered" else "unavailable"
-            gaps.append(Gap(title=title, reason=reason))
+            gaps.append(_outside(title) if layer.status == "not_covered" else Gap(title=title))
         elif layer.stale and layer.checked_at and layer.role != "trail":
             old.append((layer.checked_at, title))
     for site in facts.sites:
@@ -130,7 +130,7 @@ def _gaps(facts: Facts) -> Iterator[Statement]:
             if check.outcome == "unavailable":
                 gaps.append(Gap(title=kind.many, reason="unavailable"))
             elif check.outcome == "not_covered" and kind not in (ORDER, CLOSURE):
-                gaps += [Gap(title=kind.many, reason="not_covered")] * facts.asks_about(kind)
+                gaps += [_outside(kind.many)] * facts.asks_about(kind)
             elif check.stale and check.checked_at:
                 old.append((check.checked_at, kind.many))
     gaps += [gap for found in facts.described.values() for gap in found.missing]
@@ -146,6 +146,11 @@ def _gaps(facts: Facts) -> Iterator[Statement]:
         age = voice.age(min(at for at, _ in old))
         things = voice.listed([voice.pick(title) for _, title in old])
         yield _gap("old", voice.forms("gap.old", things=things, age=age), voice)
+
+
+def _outside(things: Words) -> Gap:
+    """Alone, "I can't see washouts" could be read as there being none."""
+    return Gap(title=words("gap.uncovered", what=things), reason="not_covered")
 
 
 def _not_covered(things: str, facts: Facts) -> Statement:

@@ -16,7 +16,7 @@ from trailtext.statements import hazards, weather
 from trailtext.statements.names import harmless
 from trailtext.statements.statement import Need, Rank, Statement
 from trailtext.statements.voice import Voice, aside, capitalised
-from trailtext_api.replies import cautions
+from trailtext_api.replies import cautions, messages
 from trailtext_api.replies.facts import Facts
 from trailtext_api.replies.situation import NEAR_MILES
 from trailtext_api.tools.map_tools import ViewMap
@@ -122,6 +122,7 @@ def _fire(found: FireDetails, facts: Facts) -> Iterator[Statement]:
         is_compared = "compare" in facts.cited and len(facts.described) == 2
         yield replace(told, forms=told.forms[-1:]) if is_compared else told
     yield from _orders_at(found, facts)
+    yield from messages.at_fire(found, facts)
     if found.discovered_at and not fire.is_old_report(facts.now):
         words = voice.say("fire.discovered", fire=name, time=voice.date(found.discovered_at))
         need = Need.SPARE if len(facts.described) == 1 and not facts.own_sites else Need.EXTRA

@@ -68,6 +68,8 @@ def situation(site: Site, facts: Facts) -> list[Statement]:
             hazard.kind in s.answers for s in statements
         )
         statement = tell(telling, rank, need)
+        if hazard.kind == MESSAGE.name:
+            statement = messages.in_full(statement, facts)
         answers = {hazard.kind} if is_asked and need != Need.EXTRA else set()
         answers |= {"side"} if hazard is behind else set()
         statements.append(replace(statement, answers=statement.answers | answers))
@@ -239,7 +241,8 @@ def _added_kinds(site: Site, facts: Facts) -> Iterator[Choice]:
             site.of_kind(kind), key=lambda h: (not is_in_the_way(h), h.miles, -(h.severity or 0))
         )
         first = hazards[0]
-        if first.miles <= CLOSE_MILES or is_in_the_way(first) or facts.asks_about(kind):
+        is_close = first.miles <= CLOSE_MILES or is_in_the_way(first)
+        if (is_close and not is_wide(site.place)) or facts.asks_about(kind):
             yield first, Rank.HEAT if kind.rank < WILDFIRE.rank else Rank.CLOSURE, Need.MUST
         else:
             yield first, Rank.NEARBY, Need.WANTED

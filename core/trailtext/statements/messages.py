@@ -23,14 +23,19 @@ _LINK = re.compile(
 _SENTENCE_END = re.compile(r"(?<=[.!?;])(?<!\b[A-Z]\.)(?<!\b(?:St|Rd|Dr|Mt|Co)\.) (?=[^a-z])")
 
 
-def wordings(told: Telling) -> tuple[list[str], list[str]]:
-    """Who sent it and when, and the longest of its wordings that there is room for."""
+def wordings(told: Telling, fire: str | None = None) -> tuple[list[str], list[str]]:
+    """Who sent it and when, and the longest of its wordings that there is room for.
+
+    With `fire`, it is told as lying near the fire of that name, and not from the place.
+    """
     message, voice = told.hazard, told.voice
     quote = message.quote or Quote(full={ENGLISH: message.name})
     if county := harmless(message.part_of, 40):
         head = voice.say("message.for", place=voice.say("order.part_of", place=county))
         place = voice.place(told.place) if told.names_place and told.can_name_place else None
         head = voice.say("place.before", place=place, words=head) if place else head
+    elif fire:
+        head = voice.say("message.near_fire", fire=fire)
     elif message.miles or told.place.kind != "point":
         head = voice.say("message.lies", where=told.where())
     elif told.names_place:
@@ -46,7 +51,7 @@ def wordings(told: Telling) -> tuple[list[str], list[str]]:
     ]
     lies = voice.say("message.in_county") if message.part_of else ""
     lies = lies or (voice.away(message.miles, message.direction) if message.miles else "")
-    label = f"{voice.say('message.squeezed')} {lies}".strip()
+    label = head if fire else f"{voice.say('message.squeezed')} {lies}".strip()
     shortest = excerpts(quote, voice.language, _SQUEEZED_LENGTHS)
     squeezed = [f'{label}{aside(issuer, told.when())}: "{shortest[0]}"']
     squeezed += [f'{label}{aside(told.when())}: "{words}"' for words in shortest]
@@ -74,7 +79,7 @@ def defused(words: str) -> str:
     sent = gsm.plain(" ".join(words.split())).replace('"', "'")
     sent = re.sub(r"[][{}<>|\\^`*_~]", " ", sent)
     sent = re.sub(r"(?<=\w)\.(?=[^\W\d]{2})", ". ", _LINK.sub(_GAP, sent))
-    return " ".join(sent.split())
+    return re.sub(r"\.{4,}", _GAP, " ".join(sent.split()))
 
 
 def _cut(words: str, most: int) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
+from trailtext.geography.jurisdictions import who_to_ask
 from trailtext.hazards import ORDER, HazardKind
 from trailtext.hazards.registry import Kinds
 from trailtext.locales.clock import clock
@@ -54,7 +55,8 @@ def started(found: Started, voice: Voice) -> list[Statement]:
         said.append(_says(f"fires_now:{watch.id}", count, Rank.PREFACE, Need.WANTED))
         said.append(tell(telling, Rank.ANSWER, Need.WANTED))
     if not found.sees_orders:
-        said.append(_says("no_orders", voice.forms("watch.no_orders"), Rank.NOTE, Need.WANTED))
+        forms = voice.forms("watch.no_orders", who=voice.pick(who_to_ask(watch.place.state)))
+        said.append(_says("no_orders", forms, Rank.NOTE, Need.WANTED))
     return said
 
 

@@ -6,11 +6,14 @@ import pytest
 
 from tests.api.replies import made_up as m
 from trailtext.hazards import MESSAGE
+from trailtext.hazards.registry import Kinds
 from trailtext.queries.air_quality import AirQuality
+from trailtext.queries.fire import FireDetails
 from trailtext.queries.hazard import Quote
 from trailtext.queries.place_check import Check, PlaceCheck
 from trailtext.records.layer import Details
 from trailtext.records.shelter import Shelter
+from trailtext_api.replies.facts import Facts
 
 GO = "Level 3 evacuation for Etna due to wildfire. Leave now."
 GYM = Shelter(name="Yreka Gym", address="100 Main St", city="Yreka", miles=22, direction="NE")
@@ -51,6 +54,23 @@ def test_a_long_one_gives_way_to_the_issuers_short_one_or_keeps_what_is_about_le
     for device in ("phone", "satellite"):
         assert '"Fire. Go now."' in reply(message(long, short="Fire. Go now."), device=device)
         assert re.search(r'\.\.\. Leave now\.[^"]*"', reply(message(long), device=device))
+
+
+def test_someone_who_asks_whether_to_leave_gets_the_whole_message_before_a_shelter():
+    long = f"{GO} Go south on Hwy 3, since the road to the north is closed. Deputies are coming."
+    given = {"hazards": [m.ALDER], "shelter": GYM}
+    told = message(long, short="Leave now.")
+    assert "Hwy 3" not in reply(told, **given)
+    body = reply(told, calls=[m.asked("retrieve_evacuation_layer")], **given)
+    assert f'"{long}"' in body and "Alder" in body
+
+
+def test_a_question_about_a_fire_by_name_tells_the_message_at_it():
+    check = Check(outcome="found", hazards=[message(miles=2)])
+    found = FireDetails(fire=m.ALDER, place=m.town(), checked_at=m.pdt(14, 10), messages=check)
+    facts = Facts(m.facts(None, []).reader, m.NOW, Kinds.built_in())
+    facts.calls.append(m.answered("describe_fire", found))
+    assert f'near Alder Fire (Siskiyou County, 1:05pm PDT): "{GO}"' in m.reply(facts, "{report}")
 
 
 @pytest.mark.parametrize(
@@ -103,6 +123,7 @@ def test_an_order_is_told_with_the_nearest_shelter():
         ({"details": Details(shelter=GYM)}, "100 Main St"),
         ({}, "no (open )?emergency shelter"),
         ({"status": "unavailable"}, "Could not check shelter"),
+        ({"status": "not_covered"}, r"can't see shelter here \(not covered\)"),
         ({"stale": True}, "For shelters"),
     ],
 )
@@ -119,6 +140,4 @@ def test_a_reading_names_its_monitor_distance_and_hour():
         place=m.town(), aqi=120, category="Unhealthy", smoke_aqi=80, observed_at=m.pdt(12), **site
     )
     body = reply(calls=[m.answered("get_air_quality", air)])
-    assert "smoke (PM2.5) alone 80" in body and re.search(
-        r"Yreka monitor 22 mi NE, 12(:00)?pm", body
-    )
+    assert "PM2.5 smoke alone 80" in body and re.search(r"Yreka monitor 22 mi NE, 12(:00)?pm", body)

@@ -8,6 +8,7 @@ import pytest
 
 from tests.shared import shared
 from tests.standins import hazards as h
+from tests.standins.arcgis import perimeter, serve_fires
 from tests.standins.messages import SENDER, cap_alert, relayed, serve_ipaws
 from trailtext.errors import Unavailable
 from trailtext.hazards.message import concern
@@ -72,6 +73,7 @@ def archived():
 def test_real_messages_are_chosen_by_code_and_quoted_with_no_level(told, desk):
     (kern,) = told(*archived(), at="35.715, -118.41")
     assert (kern.id, kern.issuer, kern.level) == ("2781353712186803", "Kern County OES", None)
+    assert kern.name == kern.issuer, "the name of its code would be read as a level"
     assert kern.quote.short["en"].endswith("Evacuation Order. Leave NOW.")
     assert kern.expires_at < now() and kern.part_of is None
 
@@ -129,6 +131,12 @@ def test_a_message_outlasts_the_feeds_half_hour_and_its_own_expiry(told, desk, m
     assert desk.tables.feeds.require("ipaws").doubt is None
     monkeypatch.setattr(snapshots, "now", lambda: now() + timedelta(days=3.1))
     assert told() == []
+
+
+def test_a_fire_that_is_looked_up_by_name_comes_with_the_message_beside_it(told, desk, mirror):
+    serve_fires(mirror, [perimeter("Cub", LON, LAT + 0.08)])
+    told(cap_alert("near", GO, rings=TOWN), cap_alert("far", GO, rings=h.box(LON, LAT - 0.3)))
+    assert ids(desk.ask("describe_fire", name="Cub").messages.hazards) == ["near"]
 
 
 def test_the_newest_of_many_is_never_left_out(told):

@@ -5,6 +5,7 @@ import pytest
 
 from tests.shared import shared
 from tests.standins import hazards as h
+from tests.standins.messages import relayed
 from trailtext_cli.sample.arcgis import feature
 from trailtext_cli.sample.officials import shelter
 from trailtext_workers.feeds.shelters import SHELTERS
@@ -55,10 +56,13 @@ def test_a_shelter_with_no_position_is_measured_to_its_town(nearest):
 
 def test_nobody_is_sent_to_one_that_is_shut_or_for_the_day_or_under_an_order(nearest, mirror):
     h.serve_evacuations(mirror, oregon=[h.or_zone(LON, LAT + 0.1)])
+    outlined = relayed("1", "Leave now.", rings=h.box(LON, LAT - 0.1))
+    h.serve_alerts(mirror, [outlined, relayed("2", "Leave now.", county="041017")])
     others = [
         shelter("Shut", LON, LAT, shelter_status="CLOSED"),
         shelter("Cooling", LON, LAT, subfacility_code="CC"),
         shelter("Ordered out", LON, LAT + 0.1),
+        shelter("Messaged", LON, LAT - 0.1),
     ]
     assert nearest(*others, shelter("Gym", LON, LAT + 0.3)).name == "Gym"
     assert nearest(*others) is None

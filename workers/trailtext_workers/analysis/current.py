@@ -167,5 +167,6 @@ CUTTERS: dict[str, Callable[[Context, Located, float], Cut]] = {
     hazards.MESSAGE.name: messages,
     hazards.CLOSURE.name: closures,
     hazards.HEAT.name: heat,
+    hazards.ALERT.name: fire_alerts,
 }
 """By the name of the kind. They spare a check the work that only a layer needs."""

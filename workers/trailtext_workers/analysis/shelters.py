@@ -1,6 +1,7 @@
 """The open shelters that someone at a place could go to."""
 
 import contextlib
+from collections.abc import Iterator
 from dataclasses import replace
 
 import geopandas as gpd
@@ -30,7 +31,7 @@ _TOPIC = Topic(
 
 
 def near(context: Context, located: Located, radius_miles: float) -> Cut:
-    """Nearest first, without any that now lies under an evacuation order."""
+    """Nearest first, without any that people may have been told to leave."""
     found = cut(context, _TOPIC, located, radius_miles)
     rows, missing = found.frame.assign(approximate=False), found.missing
     listed = read(context, SHELTERS).frame
@@ -41,9 +42,8 @@ def near(context: Context, located: Located, radius_miles: float) -> Cut:
         by_town = unplaced.set_geometry(gpd.GeoSeries(towns, unplaced.index, rows.crs))
         rows = stack([rows, within(by_town, located, radius_miles).assign(approximate=True)])
         missing = [*missing, Gap(title=words("gap.some_shelters"))] if None in towns else missing
-    if len(rows):
-        ordered = _ordered_out(context, located, radius_miles)
-        rows = rows[rows["approximate"] | ~rows.intersects(ordered)]
+    for area in _evacuated(context, located, radius_miles) if len(rows) else ():
+        rows = rows[rows["approximate"] | ~rows.intersects(area)]
     rows = rows.sort_values("distance_miles", ignore_index=True)
     return replace(found, frame=rows, missing=missing)
 
@@ -69,8 +69,13 @@ def _town(context: Context, city: object, state: str) -> shapely.Point | None:
     return None
 
 
-def _ordered_out(context: Context, located: Located, radius_miles: float) -> shapely.Geometry:
+def _evacuated(
+    context: Context, located: Located, radius_miles: float
+) -> Iterator[shapely.Geometry]:
+    """Orders, and messages that have an outline: those have no level, so any may be an order."""
     with contextlib.suppress(TrailtextError):
         zones = current.orders(context, located, radius_miles).frame
-        return shapely.GeometryCollection(list(zones.geometry[zones["level"] == "order"]))
-    return shapely.GeometryCollection()
+        yield shapely.GeometryCollection(list(zones.geometry[zones["level"] == "order"]))
+    with contextlib.suppress(TrailtextError):
+        messages = current.messages(context, located, radius_miles).frame
+        yield shapely.GeometryCollection(list(messages.geometry[messages["part_of"].isna()]))

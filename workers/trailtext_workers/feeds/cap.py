@@ -71,11 +71,13 @@ def rows(messages: Sequence[Message]) -> gpd.GeoDataFrame:
         for earlier in m.replaces
     ]
     each = [message for message, _, _ in told]
+    issuers = _text(_issuer(m.sender_name) for m in each)
     columns = {
         "id": _text(_id(m.id) for m in each),
-        "name": _text(EVENTS[m.code or ""] for m in each),
+        # The name of its code would suggest a level: "be ready" is sent as Evacuation Immediate.
+        "name": issuers,
         "kind": _text(MESSAGE.name for _ in each),
-        "issuer": _text(_issuer(m.sender_name) for m in each),
+        "issuer": issuers,
         "part_of": _text(county for _, county, _ in told),
         "observed_at": iso_times(_text(m.sent for m in each)),
         "expires_at": iso_times(_text(m.expires for m in each)),

@@ -2,7 +2,7 @@
 
 import math
 
-from trailtext.hazards import ORDER
+from trailtext.hazards import MESSAGE, ORDER, HazardKind
 from trailtext.queries.fire import DescribeFire, FireDetails
 from trailtext.queries.place_check import Check
 from trailtext.records.gap import Gap
@@ -20,9 +20,10 @@ from trailtext_workers.places.coverage import jurisdictions_of
 from trailtext_workers.places.locate import at_point
 from trailtext_workers.places.located import Located
 from trailtext_workers.queries.fire_names import Fire, current_fire
+from trailtext_workers.sources.by_kind import cut_of
 
 ORDER_MILES = 5
-"""An evacuation zone this near a fire's edge is told with the fire."""
+"""An evacuation zone or an official message this near a fire's edge is told with the fire."""
 
 
 def answer(query: DescribeFire, context: Context) -> FireDetails:
@@ -47,7 +48,8 @@ def answer(query: DescribeFire, context: Context) -> FireDetails:
         checked_at=gathered.checked_at,
         stale=gathered.stale,
         missing=[Gap(title=title) for title in gathered.missing],
-        orders=_orders_at(context, fire, town),
+        orders=_at_fire(context, ORDER, fire, town),
+        messages=_at_fire(context, MESSAGE, fire, town),
     )
 
 
@@ -59,11 +61,11 @@ def _growth_acres(sighting: Sighting) -> float | None:
     return round(after - before, 0 if abs(after - before) >= 10 else 1)
 
 
-def _orders_at(context: Context, fire: Fire, town: Located) -> Check:
+def _at_fire(context: Context, kind: HazardKind, fire: Fire, town: Located) -> Check:
     """The town may be over a state line, so the fire's own ground says which feeds cover it."""
     ground = {"kind": "region", "state": None, "bbox": fire.shape.bounds}
     at_fire = Located(town.place.model_copy(update=ground), fire.shape)
-    return check(ORDER, at_fire, ORDER_MILES, lambda: current.orders(context, at_fire, ORDER_MILES))
+    return check(kind, at_fire, ORDER_MILES, lambda: cut_of(context, kind, at_fire, ORDER_MILES))
 
 
 def _nearest_town(context: Context, fire: Fire) -> Located:

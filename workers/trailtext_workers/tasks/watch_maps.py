@@ -1,34 +1,37 @@
 """The map that follows an alert to a phone. The words never wait for it."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from trailtext.channels import outbox
 from trailtext.errors import Pending, TrailtextError
+from trailtext.hazards import CLOSURE, HEAT, ORDER, WILDFIRE, HazardKind
+from trailtext.hazards.registry import kinds
 from trailtext.jobs import job_id_for
 from trailtext.records.base import now
 from trailtext.records.job import AlertMapJob, Job, RenderJob
 from trailtext.records.layer import Layer
 from trailtext.records.map import MapRequest
 from trailtext.records.message import Message
+from trailtext.records.told import Told
 from trailtext.records.watch import Watch
 from trailtext.sources.base import Source
-from trailtext.sources.closure import Closures
-from trailtext.sources.evacuation import Evacuations
-from trailtext.sources.hotspot import Hotspots
+from trailtext.sources.registry import sources
 from trailtext.sources.trail import Trail
 from trailtext.sources.wildfire import Wildfires
 from trailtext.stores import spend
 from trailtext_workers import layers
-from trailtext_workers.analysis import current
 from trailtext_workers.context import Context
 from trailtext_workers.places.resolve import rebuild
 from trailtext_workers.retrieved import Retrieved
+from trailtext_workers.sources.by_kind import cut_of
 from trailtext_workers.sources.registry import retriever
 
 _BUSY_JOBS = 20
 """With more than this waiting, the workers are left to people who are asking."""
 _PATIENCE_S = 30
+_USUAL = (CLOSURE, ORDER, WILDFIRE, HEAT)
+_USUAL_TOOLS = {kind.tool for kind in _USUAL}
 
 
 def illustrate(context: Context, job: Job) -> None:
@@ -65,7 +68,7 @@ def _request(context: Context, job: Job, task: AlertMapJob) -> MapRequest:
     tables = context.runtime.tables
     watch, reader = tables.watches.require(task.watch_id), tables.conversations.require(job.scope)
     layer_ids = []
-    for source, fetch in _fetchers(context, watch).items():
+    for source, fetch in _fetchers(context, watch, task.told).items():
         try:
             found = fetch()
         except TrailtextError:
@@ -84,14 +87,21 @@ def _request(context: Context, job: Job, task: AlertMapJob) -> MapRequest:
     )
 
 
-def _fetchers(context: Context, watch: Watch) -> dict[type[Source], Callable[[], Retrieved]]:
-    """Bottom first."""
+def _fetchers(
+    context: Context, watch: Watch, told: Sequence[Told]
+) -> dict[type[Source], Callable[[], Retrieved]]:
+    """Bottom first. Whatever kind the alert tells of is drawn, under the usual ones."""
+    known, by_tool = kinds(context.settings), sources(context.settings)
+    others = [known[each.kind] for each in told if known[each.kind].tool not in _USUAL_TOOLS]
     located, miles = rebuild(context, watch.place), watch.radius_miles
+
+    def fetch(kind: HazardKind) -> Retrieved:
+        return cut_of(context, kind, located, miles).retrieved()
+
     fetchers: dict[type[Source], Callable[[], Retrieved]] = {
-        Closures: lambda: current.closures(context, located, miles).retrieved(),
-        Evacuations: lambda: current.orders(context, located, miles).retrieved(),
-        Wildfires: lambda: current.fires(context, located, miles).retrieved(),
-        Hotspots: lambda: current.heat(context, located, miles).retrieved(),
+        by_tool[kind.tool]: functools.partial(fetch, kind)
+        for kind in (*others, *_USUAL)
+        if kind.tool
     }
     if located.trail:
         trail = Trail(trail_name=watch.place.name)
