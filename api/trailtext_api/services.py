@@ -9,6 +9,7 @@ from fastapi import Depends, Request
 from trailtext.channels.admin import AdminApi
 from trailtext.channels.provider import Provider, SmsProvider
 from trailtext.channels.providers import open_sms_provider
+from trailtext.outbound import Breakers
 from trailtext.records.job import Job
 from trailtext.records.turn import Turn
 from trailtext.runtime import Runtime
@@ -35,6 +36,7 @@ class Services:
     provider: SmsProvider
     admin_provider: AdminApi
     anthropic: AsyncAnthropic | None
+    breakers: Breakers
 
     @classmethod
     def open(cls, settings: Settings) -> Self:
@@ -67,6 +69,7 @@ class Services:
             )
             if key
             else None,
+            breakers=Breakers(rest_s=settings.model_deadline_s),
         )
 
     @property

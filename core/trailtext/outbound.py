@@ -19,7 +19,12 @@ from requests.adapters import HTTPAdapter
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
 FAILURES_TO_OPEN = 3
-_NO_ANSWER = (requests.Timeout, requests.ConnectionError, urllib3.exceptions.TimeoutError)
+_NO_ANSWER = (
+    TimeoutError,
+    requests.Timeout,
+    requests.ConnectionError,
+    urllib3.exceptions.TimeoutError,
+)
 
 
 class DeadlinePassed(requests.Timeout):

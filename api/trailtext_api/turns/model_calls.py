@@ -7,6 +7,7 @@ from typing import Any
 import anthropic
 from anthropic.types import Message
 
+from trailtext.outbound import CircuitOpen
 from trailtext.records.turn import Usage
 from trailtext.settings import Settings
 from trailtext.stores import spend
@@ -35,11 +36,14 @@ async def create(session: Session, request: dict[str, Any], deadline_s: float) -
         request = request | {"output_config": config}
     started = time.monotonic()
     try:
-        # The SDK's own timeout does not cover its waits for Retry-After.
-        async with asyncio.timeout(deadline_s):
-            message = await client.messages.create(**request)
+        with session.services.breakers.calling(str(client.base_url)):
+            # The SDK's own timeout does not cover its waits for Retry-After.
+            async with asyncio.timeout(deadline_s):
+                message = await client.messages.create(**request)
     except TimeoutError:
         raise ModelFailed("The deadline passed.") from None
+    except CircuitOpen:
+        raise ModelFailed("Anthropic has stopped answering, and will be tried again.") from None
     except anthropic.APIStatusError as error:
         status = error.status_code
         raise ModelFailed(f"Anthropic answered HTTP {status}.", status) from None

@@ -7,7 +7,7 @@ import pytest
 from tests.standins.anthropic import call, error, say, use, verdict
 from trailtext.reading.inbound import read_text
 from trailtext.records.conversation import Conversation
-from trailtext.records.turn import Transcript, Turn
+from trailtext.records.turn import Transcript, Turn, Usage
 from trailtext_api.services import Services
 from trailtext_api.session import Session
 from trailtext_api.turns.loop import run_model
@@ -80,3 +80,17 @@ def test_cache_reads_are_priced_by_their_setting(settings, anthropic):
         return session.turn.usage.usd
 
     assert in_a_session(settings.model_copy(update={"model_cache_read_usd": 0.25}), cost) == 0.5
+
+
+def test_a_model_that_has_hung_three_times_is_not_waited_for_again(settings, anthropic):
+    anthropic.respond = lambda request: say("Late", delay_s=600)
+
+    async def failures(session):
+        found = []
+        for _ in range(4):
+            session.turn.transcript, session.turn.usage = None, Usage()
+            found.append((await run_model(session, "A prompt.", OPENING)).failure)
+        return found
+
+    *waited, last = in_a_session(settings, failures)
+    assert waited == ["The deadline passed."] * 3 and "stopped answering" in last
