@@ -80,7 +80,7 @@ services:
       - --max_tasks=2000
       - --tasks_columns=name,state,args,result,exception,received,runtime
       - --persistent=true
-      - --state_save_interval=10000
+      - --state_save_interval=60000
       - --purge_offline_workers=60
     volumes:
       - flower:/data
@@ -121,6 +121,7 @@ services:
       MINIO_ROOT_PASSWORD: ${TRAILTEXT_S3_SECRET_KEY:?set it in .env}
       MINIO_BROWSER: "off"
       MINIO_UPDATE: "off"
+      GOMEMLIMIT: 96MiB
     volumes:
       - minio:/data
     healthcheck:

@@ -8,11 +8,14 @@ import typer
 from typer.core import TyperGroup
 
 from trailtext.errors import TrailtextError
-from trailtext_cli.commands import ask, backup, demo, locate, service, up
+from trailtext_cli.commands import ask, demo, service, up
 
-# These load the geometry libraries or the model's SDK, which takes seconds and about 200 MB.
+# These load the geometry libraries, the stores' clients or the model's SDK: up to 200 MB.
 # Each is imported only when it is run, so that `up` stays small and `ask` starts at once.
 _HEAVY = {
+    "locate": "Print the position in a text as JSON. Works offline.",
+    "backup": "Copy the stack, running or stopped, into one archive. It holds numbers and texts.",
+    "restore": "Bring a backup into a new data directory, or a stack that holds no conversations.",
     "render": "Draw GeoParquet, GeoJSON, GPX or KML files as a map.",
     "trails": "Manage your own trails.",
     "doctor": "Check the settings and try each outside service.",
@@ -64,9 +67,6 @@ def _options(
 app.command()(demo.demo)
 app.command()(up.up)
 app.command(context_settings=ask.CONTEXT_SETTINGS)(ask.ask)
-app.command(context_settings=locate.CONTEXT_SETTINGS)(locate.locate)
-app.command()(backup.backup)
-app.command()(backup.restore)
 app.add_typer(service.app, name="service")
 for name, summary in _HEAVY.items():
     app.command(name, help=summary)(lambda: None)  # only its line in --help

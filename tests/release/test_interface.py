@@ -86,7 +86,8 @@ def test_every_setting_keeps_its_variable():
 
 def test_every_command_keeps_its_flags():
     found = set(interface.commands(app, "trailtext"))
-    for name in ("render", "trails", "doctor", "eval"):  # each is imported only when it is run
+    # Each of these is imported only when it is run.
+    for name in ("backup", "restore", "locate", "render", "trails", "doctor", "eval"):
         module = importlib.import_module(f"trailtext_cli.commands.{name}")
         found |= set(interface.commands(module.app, f"trailtext {name}"))
     assert lost("commands", found) == []

@@ -1,4 +1,4 @@
-"""`trailtext backup` and `trailtext restore`."""
+"""`trailtext backup`."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -11,14 +11,13 @@ from redis import RedisError
 from trailtext.errors import BadInput, Misconfigured, Unavailable
 from trailtext.runtime import Runtime
 from trailtext.settings import Settings, load_settings
-from trailtext_cli.backup import restoring, taking
+from trailtext_cli.backup import taking
 from trailtext_cli.backup.archive import Manifest
 from trailtext_cli.client import running_settings
 from trailtext_cli.commands.up import DataDir
 from trailtext_cli.stack.launcher import Stack
 from trailtext_cli.stack.signals import interruptible
 
-File = Annotated[Path, typer.Argument(metavar="FILE", help="The archive.", dir_okay=False)]
 Sample = Annotated[bool, typer.Option("--sample", help="Use the stack of sample mode.")]
 
 _REDIS_TIMEOUT_S = 120
@@ -32,7 +31,10 @@ _NAMED = {
     "closure": "closures",
 }
 
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
+
+@app.command()
 def backup(
     file: Annotated[Path, typer.Argument(help="The archive, or with --keep a folder of them.")],
     data_dir: DataDir = None,
@@ -46,23 +48,16 @@ def backup(
     if file.is_dir() and not keep:
         raise BadInput(f"{file} is a folder. Name a file, or add --keep 7.")
     # A sample stack's backups must never push out the real ones.
-    with _opened(data_dir, sample, f"write {file}", or_sample=not keep) as runtime:
+    with opened(data_dir, sample, f"write {file}", or_sample=not keep) as runtime:
         taken = taking.take_and_rotate(runtime, file, keep) if keep else taking.take(runtime, file)
     if taken.left_out:
         typer.echo(f"Left out {taken.left_out} records whose files the store has lost.", err=True)
     size_mb = taken.path.stat().st_size / 1e6
-    typer.echo(f"Saved {taken.path} ({size_mb:.1f} MB). {_contents(taken.manifest)}")
-
-
-def restore(file: File, data_dir: DataDir = None, sample: Sample = False) -> None:
-    """Bring a backup into a new data directory, or a stack that holds no conversations."""
-    with _opened(data_dir, sample, f"read {file}", may_create=True) as runtime:
-        manifest = restoring.restore(runtime, file)
-    typer.echo(f"Restored the backup of {manifest.taken_at:%F %R} UTC. {_contents(manifest)}")
+    typer.echo(f"Saved {taken.path} ({size_mb:.1f} MB). {contents(taken.manifest)}")
 
 
 @contextmanager
-def _opened(
+def opened(
     data_dir: Path | None,
     sample: bool,
     aim: str,
@@ -116,7 +111,7 @@ def _stores_of_stopped_stack(
         stack.stop()
 
 
-def _contents(manifest: Manifest) -> str:
+def contents(manifest: Manifest) -> str:
     counts = {label: manifest.counts.get(table, 0) for table, label in _NAMED.items()}
     counts["opt-outs"] = len(manifest.standings.get("opted_out", []))
     counts["blocks"] = len(manifest.standings.get("blocked", []))

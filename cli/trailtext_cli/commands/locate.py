@@ -10,7 +10,10 @@ from trailtext.reading.inbound import read_text
 # A text may start with a minus sign.
 CONTEXT_SETTINGS = {"ignore_unknown_options": True}
 
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
+
+@app.command(context_settings=CONTEXT_SETTINGS)
 def locate(
     text: Annotated[str, typer.Argument(help="A message, coordinates or a map link.")],
 ) -> None:

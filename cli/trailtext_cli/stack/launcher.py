@@ -29,7 +29,7 @@ FLOWER_OPTIONS = (
     "--max_tasks=2000",
     "--tasks_columns=name,state,args,result,exception,received,runtime",
     "--persistent=true",
-    "--state_save_interval=10000",
+    "--state_save_interval=60000",
     # Each restart gives the workers new names.
     "--purge_offline_workers=60",
 )

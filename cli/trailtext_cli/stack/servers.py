@@ -104,6 +104,8 @@ class MinioServer:
             "MINIO_ROOT_PASSWORD": self.secret_key,
             "MINIO_UPDATE": "off",
             "MINIO_BROWSER": "off",
+            # Go would otherwise let the heap grow to twice what is in use.
+            "GOMEMLIMIT": "96MiB",
         }
         return Program("minio", command, env)
 

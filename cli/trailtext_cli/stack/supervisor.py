@@ -15,6 +15,7 @@ from trailtext.errors import Unavailable
 from trailtext_cli.stack import reaper
 
 POLL_S = 0.05
+_WATCH_S = 0.2
 STEADY_S = 10
 MAX_PAUSE_S = 10
 MAX_LOG_BYTES = 20_000_000
@@ -94,6 +95,7 @@ class Supervisor:
         """Wait for a condition, giving up early on a process that keeps exiting."""
         deadline = time.monotonic() + timeout_s
         before = {name: process.exits for name, process in self.processes.items()}
+        pause_s = POLL_S
         while not ready():
             for name, process in list(self.processes.items()):
                 if process.exits - before.get(name, 0) >= 3:
@@ -102,7 +104,8 @@ class Supervisor:
                     )
             if time.monotonic() > deadline:
                 raise Unavailable(f"{what} was not ready in {timeout_s:g} s; see {self._log_dir}")
-            time.sleep(POLL_S)
+            time.sleep(pause_s)
+            pause_s = min(2 * pause_s, 0.25)
 
     def stop(self, names: Sequence[str], grace_s: float) -> None:
         """Ask these processes to end, kill what is left after `grace_s`, and forget them."""
@@ -149,7 +152,7 @@ class Supervisor:
                 self._reaper.stdin.write(f"{groups}\n".encode())
 
     def _watch(self) -> None:
-        while not self._closed.wait(POLL_S):
+        while not self._closed.wait(_WATCH_S):
             with self._lock:
                 for process in list(self.processes.values()):
                     try:
