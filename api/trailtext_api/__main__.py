@@ -9,7 +9,6 @@ import uvicorn
 from trailtext.errors import Misconfigured
 from trailtext.logs import configure_logs
 from trailtext.settings import load_settings
-from trailtext_api.app import create_app
 
 
 def main() -> None:
@@ -18,6 +17,10 @@ def main() -> None:
     parser.add_argument("--port", type=int, default=8000)
     options = parser.parse_args()
     configure_logs("api")
+    # Importing makes objects by the hundred thousand, and next to no garbage.
+    gc.disable()
+    from trailtext_api.app import create_app
+
     try:
         app = create_app(load_settings())
     except Misconfigured as error:
@@ -25,6 +28,7 @@ def main() -> None:
     # What is loaded so far lives for ever, and walking it would stall the event loop.
     gc.freeze()
     gc.set_threshold(20_000)
+    gc.enable()
     uvicorn.run(
         app,
         host=options.host,

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Literal
 
 from trailtext.geography import trails
@@ -14,6 +15,8 @@ from trailtext.stores.commands import Command
 from trailtext.style import Words
 from trailtext.types import Json
 from trailtext_api.quotas import Allowance
+from trailtext_api.replies.facts import Facts
+from trailtext_api.replies.references import Assembled, Cite
 from trailtext_api.services import Services
 from trailtext_api.tools.caller import Caller
 
@@ -34,10 +37,11 @@ class Session:
         self.inbound = inbound
         self.caller = Caller(turn.scope, turn.operator, turn.id)
         self.allowance = Allowance()
+        self.last_assembled: tuple[Facts, list[Cite], Assembled] | None = None
         self._saving = asyncio.Lock()
         self._saved = self.runtime.tables.turns.row(turn)
 
-    @property
+    @cached_property
     def example_mile(self) -> Words:
         return trails.example_mile(self.settings.home_trail, self.runtime.tables.trails.scan())
 
@@ -93,14 +97,9 @@ class Session:
 
     async def call(self, by: Literal["planner", "code"], *asked: tuple[str, Json]) -> list[Call]:
         """Run tools by name and arguments. Asking the same twice in a turn runs it once."""
-        return await self.run(
-            [
-                Call(id=self._call_id(by, name, arguments), name=name, arguments=arguments, by=by)
-                for name, arguments in asked
-            ]
-        )
+        return await self.run([self.new_call(by, name, arguments) for name, arguments in asked])
 
-    def _call_id(self, by: str, name: str, arguments: Json) -> str:
+    def new_call(self, by: Literal["planner", "code"], name: str, arguments: Json) -> Call:
         """A turn that starts over has a new time, and so does not find its old jobs."""
         parts = name, json.dumps(arguments, sort_keys=True), str(self.turn.started_at)
-        return f"{by}-{job_id_for(*parts)[:13]}"
+        return Call(id=f"{by}-{job_id_for(*parts)[:13]}", name=name, arguments=arguments, by=by)

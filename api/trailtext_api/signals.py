@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import random
 from collections.abc import Callable, Iterator, Mapping
 from typing import Generic, TypeVar
 
@@ -16,6 +17,7 @@ from trailtext.stores.table import Table
 
 R = TypeVar("R", Job, Turn)
 POLL_S = 1
+_MOST_POLLED = 30
 _RECONNECT_S = 0.5
 
 log = structlog.get_logger()
@@ -69,6 +71,8 @@ class Endings(Generic[R]):
             before = set(self._waiting)
             await asyncio.sleep(POLL_S)
             if overdue := [key for key in self._waiting if key in before]:
+                # Reading a whole backlog each second would slow the work that it waits for.
+                overdue = random.sample(overdue, min(len(overdue), _MOST_POLLED))
                 with _outliving_errors():
                     for record in await asyncio.to_thread(self._look, overdue):
                         self._deliver(record)

@@ -17,7 +17,7 @@ from trailtext.settings import Settings
 from trailtext.stores.log_lines import LogLines
 from trailtext.types import Json
 
-GATHER_S = 0.2
+GATHER_S = 0.5
 """How long a line waits for others to share its write."""
 MOST_WAITING = 10_000
 _BATCH = 500

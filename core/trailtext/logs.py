@@ -54,6 +54,12 @@ def configure_logs(process: str) -> None:
     logging.getLogger("urllib3").setLevel(logging.ERROR)
 
 
+def flush_logs() -> None:
+    """For a forked child, which exits without running `atexit`."""
+    if shipper := _shipper():
+        shipper.flush()
+
+
 @functools.cache
 def _shipper() -> Shipper | None:
     try:

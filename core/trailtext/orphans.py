@@ -5,8 +5,9 @@ from datetime import timedelta
 
 from trailtext.records.base import now
 from trailtext.runtime import Runtime
+from trailtext.stores.blobs import SHARED_PREFIX, in_use_key
 
-_RECORDED = ("scopes/", "snapshots/", "trails/uploaded/")
+_RECORDED = ("scopes/", SHARED_PREFIX, "snapshots/", "trails/uploaded/")
 """Every object under these has a record. Caches have none, and go by age."""
 _SWEPT = "orphans:swept"
 _EVERY = timedelta(hours=6)
@@ -26,7 +27,8 @@ def sweep_if_due(runtime: Runtime) -> int:
         for key, written_at in runtime.blobs.listing(prefix).items()
         if written_at < cutoff
     }
-    orphans = old.difference(_named(runtime))
+    unnamed = old.difference(_named(runtime))
+    orphans = [key for key in unnamed if not runtime.redis.exists(in_use_key(key))]
     runtime.blobs.delete(orphans)
     runtime.redis.set(_SWEPT, 1, px=max(min(_EVERY, retention), timedelta(seconds=1)))
     return len(orphans)

@@ -9,10 +9,12 @@ from trailtext.records.conversation import Conversation
 from trailtext.records.layer import layer_key
 from trailtext.runtime import Runtime
 from trailtext.stores.aof import wanting_rewrite
+from trailtext.stores.blobs import SHARED_PREFIX
 from trailtext.stores.commands import execute
 
-_SYSTEM_JOB_LIFE = timedelta(hours=6)
-"""Timed jobs are many and alike."""
+JOB_LIFE = timedelta(hours=6)
+"""Of timed jobs, which are many and alike, and of those that did a turn's work."""
+_WORK_OF_TURNS = ("retrieve", "query", "render", "send")
 _CACHES = ("uploads/", "trails/osm/relations/", "trails/osm/search/")
 
 
@@ -35,7 +37,7 @@ def sweep(runtime: Runtime) -> None:
         tables.conversations.update(scope, lambda conversation: _trim(conversation, cutoff))
     for table in (tables.turns, tables.messages, tables.jobs, tables.closures, tables.notices):
         table.delete(*table.keys(cutoff))
-    tables.jobs.delete(*tables.jobs.keys(now() - _SYSTEM_JOB_LIFE, scope=SYSTEM_SCOPE))
+    drop_spent_jobs(runtime, now() - JOB_LIFE)
 
     _sweep_files(runtime, cutoff)
     for prefix in _CACHES:
@@ -43,6 +45,14 @@ def sweep(runtime: Runtime) -> None:
         runtime.blobs.delete(key for key, written_at in listing.items() if written_at < cutoff)
     if old_turns:
         execute(runtime.redis, [wanting_rewrite()])
+
+
+def drop_spent_jobs(runtime: Runtime, before: datetime) -> None:
+    """A turn holds each call with its result, so only the jobs that failed are worth keeping."""
+    jobs = runtime.tables.jobs
+    work = {key for kind in _WORK_OF_TURNS for key in jobs.keys(before, kind=kind)}
+    jobs.delete(*work.intersection(jobs.keys(before, state="done")))
+    jobs.delete(*jobs.keys(before, scope=SYSTEM_SCOPE))
 
 
 def _trim(conversation: Conversation, cutoff: datetime) -> None:
@@ -81,4 +91,5 @@ def _sweep_files(runtime: Runtime, cutoff: datetime) -> None:
 
 def _delete_objects(runtime: Runtime, blobs: Iterable[str | None]) -> None:
     """Before their records, so that a failure leaves nothing that no record names."""
-    runtime.blobs.delete(blob for blob in blobs if blob)
+    # A shared object goes as an orphan, once the last record that names it has gone.
+    runtime.blobs.delete(blob for blob in blobs if blob and not blob.startswith(SHARED_PREFIX))

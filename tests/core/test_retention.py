@@ -7,10 +7,11 @@ from trailtext.erasure import erase
 from trailtext.errors import StoreDown
 from trailtext.records.base import now
 from trailtext.records.conversation import Conversation, Exchange
+from trailtext.records.job import Job
 from trailtext.records.layer import Layer
 from trailtext.records.map import Drawn, Map, MapRequest
 from trailtext.records.turn import Turn
-from trailtext.stores.blobs import scope_prefix
+from trailtext.stores.blobs import in_use_key, scope_prefix
 
 OLD = now() - timedelta(days=8)
 
@@ -104,12 +105,38 @@ def test_an_erasure_with_nothing_under_way_keeps_no_note_of_the_sender(runtime):
 
 def test_objects_that_no_record_names_go_once_they_are_old_enough(runtime, monkeypatch):
     converse(runtime, "busy", "a", now())
-    kept = {*runtime.blobs.listing(), "fire-history/a.parquet"}
-    lost = {"scopes/busy/maps/lost.jpg", "scopes/gone/layers/a", "snapshots/dropped-feed/a"}
-    for key in (*lost, "fire-history/a.parquet"):
+    runtime.redis.set(in_use_key("shared/new"), 1)
+    kept = {*runtime.blobs.listing(), "fire-history/a.parquet", "shared/new"}
+    lost = {
+        "scopes/busy/maps/lost.jpg",
+        "scopes/gone/layers/a",
+        "snapshots/dropped-feed/a",
+        "shared/old",
+    }
+    for key in (*lost, *kept):
         runtime.blobs.put(key, b"data")
     assert orphans.sweep_if_due(runtime) == 0
     monkeypatch.setattr(orphans, "now", lambda: now() + timedelta(hours=2))
     runtime.redis.delete("orphans:swept")
     assert orphans.sweep_if_due(runtime) == len(lost)
     assert set(runtime.blobs.listing()) == kept
+
+
+def test_a_turns_finished_jobs_go_after_some_hours_and_its_failed_ones_stay(runtime):
+    jobs, then = runtime.tables.jobs, now() - retention.JOB_LIFE - timedelta(minutes=1)
+    shared = {"scope": "busy", "kind": "query", "queue": "fetch", "sent_at": then}
+    for state in ("done", "failed", "queued"):
+        jobs.put(Job(id=state, state=state, created_at=then, **shared))
+    jobs.put(Job(id="recent", state="done", **shared))
+    retention.sweep(runtime)
+    assert set(jobs.keys()) == {"failed", "queued", "recent"}
+
+
+def test_rows_that_senders_share_outlive_one_senders_layer(runtime):
+    converse(runtime, "busy", "a", OLD)
+    converse(runtime, "busy", "b", now())
+    runtime.blobs.put("shared/trail", b"data")
+    runtime.tables.layers.set("busy/a", blob="shared/trail")
+    retention.sweep(runtime)
+    assert runtime.tables.layers.get("busy/a") is None
+    assert runtime.blobs.get("shared/trail") == b"data"

@@ -187,3 +187,13 @@ def test_flower_shows_a_layers_task_behind_its_password(stack, admin, scope):
     assert shown.json()["name"] == "retrieve_wildfire_layer"
     assert re.fullmatch(r"{'status': 'done', 'rows': 0, 'bytes': \d{4,}}", shown.json()["result"])
     assert "47.4284" not in shown.text
+
+
+def test_a_place_is_checked_in_the_job_that_measures_it(stack, sender, runtime):
+    stack.serve_fires([perimeter("Alder", -121.3, 47.5)])
+    for _ in range(2):  # the first may wait for a feed's first snapshot
+        turn_id = stack.ask(sender, "fires near 47.4284, -121.4137")["turnId"]
+    calls = {each.name: each for each in runtime.tables.turns.require(turn_id).calls}
+    assert calls["check_place"].finding.checks["heat"].outcome == "none"
+    tools = {job.tool for job in runtime.tables.jobs.scan(turn_id=turn_id)}
+    assert "measure_proximity" in tools and "check_place" not in tools

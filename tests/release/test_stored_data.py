@@ -51,6 +51,8 @@ def switch_off_for_three_days(tables):
     (waiting,) = tables.turns.scan(state="running")
     tables.turns.set(waiting.id, created_at=then, started_at=then)
     tables.conversations.set(waiting.scope, position=None)
+    for job in tables.jobs.scan(state="queued"):
+        tables.jobs.set(job.id, created_at=now())  # or it would not wait for a new snapshot
     for watch in tables.watches.scan():
         tables.watches.set(watch.key, ends_at=now() + timedelta(days=1))
     for conversation in tables.conversations.scan():
@@ -111,7 +113,8 @@ def test_the_old_map_is_served_and_can_be_zoomed(upgraded):
         scope = runtime.senders.scope(HIKER)
         (old,) = runtime.tables.maps.scan(scope=scope)
         assert len(upgraded.admin.get(f"/m/{old.id}.jpg").content) == old.drawn.size_bytes
-        assert upgraded.ask(HIKER, "zoom in")["replies"][-1]["mapUrl"]
+        answer = upgraded.ask(HIKER, "zoom in")
+        assert answer["replies"][-1]["mapUrl"], answer
         _, zoomed = runtime.tables.maps.scan(scope=scope)
     assert zoomed.drawn.zoom > old.drawn.zoom
 

@@ -10,7 +10,7 @@ import os
 from trailtext.jobs.broker import QUEUES
 
 _CORES = min(os.cpu_count() or 2, 8)
-# Send jobs mostly wait. Fetch and refresh keep a quarter free: see tasks/capacity.py.
+# Send jobs mostly wait. Fetch keeps a quarter free: see tasks/capacity.py.
 _CONCURRENCY = {"fetch": _CORES + 2, "render": _CORES, "send": 16, "refresh": 4}
 
 

@@ -39,12 +39,14 @@ class Context:
     asked_at: datetime = field(default_factory=now)
     """When the job was first submitted. Its patience with other jobs counts from here."""
 
+    _read_once: dict[str, Any] | None = None
+
     @classmethod
     def open(cls, runtime: Runtime) -> Self:
         return cls(runtime, Http(runtime.settings), Frames(runtime))
 
     def of(self, job: Job) -> Self:
-        return replace(self, scope=job.scope, asked_at=job.created_at)
+        return replace(self, scope=job.scope, asked_at=job.created_at, _read_once={})
 
     @property
     def settings(self) -> Settings:
@@ -58,6 +60,14 @@ class Context:
         if version not in held:
             held[version] = build()
         return cast(T, held[version])
+
+    def once(self, name: str, read: Callable[[], T]) -> T:
+        """Read something from Redis once in a job, however many of its steps ask for it."""
+        if self._read_once is None:
+            return read()
+        if name not in self._read_once:
+            self._read_once[name] = read()
+        return cast(T, self._read_once[name])
 
     def layers(self) -> list[Layer]:
         """The layers in view, bottom first, failed ones included."""

@@ -16,11 +16,13 @@ from cachetools import LRUCache
 
 from trailtext.errors import StoreDown
 from trailtext.runtime import Runtime
+from trailtext.stores.blobs import SHARED_PREFIX, in_use_key
 from trailtext.stores.stacks import scope_key
 
 CRS = pyproj.CRS("EPSG:4326")
 PARQUET = "application/vnd.apache.parquet"
 _SPARE_S = 3600
+_IN_USE_S = 1800
 _STORE_REST_S = 10
 _CACHE_BYTES = 48 << 20
 _CACHE_FRAMES = 64
@@ -79,10 +81,24 @@ class Frames:
 
     def save(self, blob: str, data: bytes) -> None:
         """With the object store down it waits in Redis, so that any worker can still measure it."""
+        if not self._put(blob, data):
+            self._redis.set(_spare_key(blob), base64.b64encode(data), ex=_SPARE_S)
+
+    def share(self, content_hash: str, data: bytes) -> str | None:
+        """Store rows once for all who are given them. Their key, unless the store is down."""
+        blob = f"{SHARED_PREFIX}{content_hash}.parquet"
+        if not self._redis.exists(in_use_key(blob)):
+            if not self._put(blob, data):
+                return None
+            self._redis.set(in_use_key(blob), 1, ex=_IN_USE_S)
+        return blob
+
+    def _put(self, blob: str, data: bytes) -> bool:
         try:
             self._breaker.call(self._blobs.put, blob, data, PARQUET)
         except (StoreDown, pybreaker.CircuitBreakerError):
-            self._redis.set(_spare_key(blob), base64.b64encode(data), ex=_SPARE_S)
+            return False
+        return True
 
     def raw(self, blob: str, content_hash: str) -> bytes:
         return self._held(blob, content_hash).data

@@ -49,14 +49,18 @@ def store(context: Context, layer: Layer, found: Retrieved) -> Layer:
     blob = f"{scope_prefix(layer.scope)}layers/{layer.task_id}.parquet"
     if frame is not None:
         # Sources hand many senders the very same frame: a whole trail, or nothing nearby.
-        keep = SHARED if layer.role == "trail" else 1
+        keep = SHARED if layer.role == "trail" else 2
         encoded = context.cached(
             f"encoded:{layer.source}", id(frame), functools.partial(_encoded, frame), keep
         )
-        context.frames.save(blob, encoded.data)
+        # Other rows hold distances from the sender, and so are erased with them.
+        is_public = layer.role == "trail" or not len(frame)
+        shared = context.frames.share(encoded.digest, encoded.data) if is_public else None
+        if shared is None:
+            context.frames.save(blob, encoded.data)
         context.frames.remember(encoded.digest, encoded.data, encoded.frame)
         fields |= {
-            "blob": blob,
+            "blob": shared or blob,
             "digest": encoded.digest,
             "feature_count": len(frame) if found.feature_count is None else found.feature_count,
             "columns": encoded.columns,

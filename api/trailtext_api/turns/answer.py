@@ -136,8 +136,13 @@ async def _send(session: Session, cites: Sequence[Cite], facts: Facts, outcome: 
 
 
 def _assemble(session: Session, cites: Sequence[Cite], facts: Facts) -> Assembled:
-    shown = session.turn.transcript.references if session.turn.transcript else []
-    return assemble(cites, facts, session.settings, _limit(session), shown)
+    """Most turns ask for the same reply several times, so the last one is kept."""
+    last = session.last_assembled
+    if last is None or last[0] is not facts or last[1] != list(cites):
+        shown = session.turn.transcript.references if session.turn.transcript else []
+        assembled = assemble(cites, facts, session.settings, _limit(session), shown)
+        last = session.last_assembled = facts, list(cites), assembled
+    return last[2]
 
 
 def _with_verdict(reply: Reply, words: Sequence[str], objection: str | None) -> Reply:

@@ -23,6 +23,7 @@ async def run_required_checks(session: Session) -> Facts:
     if lacking := _measurements(session.turn.calls, layers):
         await session.call("code", *((MeasureProximity.tool, given) for given in lacking))
     if sites := _facts(session, layers).sites:
+        _take_ready_checks(session, sites)
         await session.call("code", *((CheckPlace.tool, _check(site)) for site in sites))
     if any(layer.status == "fetching" for layer in layers):
         layers = await asyncio.to_thread(_layers, session)
@@ -41,6 +42,17 @@ def _facts(session: Session, layers: list[Layer]) -> Facts:
         sample=session.settings.sample,
         example_mile=session.example_mile,
     )
+
+
+def _take_ready_checks(session: Session, sites: list[Site]) -> None:
+    """A check that came with a measurement stands as the call that would have made it."""
+    for site in sites:
+        if site.proximity and (ready := site.proximity.check):
+            site.proximity.check = None
+            if ready.place == site.place:
+                call = session.new_call("code", CheckPlace.tool, _check(site))
+                call.finding, call.result = ready, ready.brief()
+                session.note([call])
 
 
 def _check(site: Site) -> Json:

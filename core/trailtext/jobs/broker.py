@@ -17,12 +17,12 @@ ROUTES: dict[str, Queue] = {
     "retrieve": "fetch",
     "query": "fetch",
     "illustrate": "fetch",
+    "watch": "fetch",
     "render": "render",
     "send": "send",
     "enrol": "refresh",
     "refresh": "refresh",
     "expire": "refresh",
-    "watch": "refresh",
     "announce": "refresh",
 }
 """A job of each kind is run by the task named `trailtext.KIND`."""

@@ -225,7 +225,7 @@ class Jobs:
             if (job.state, job.sent_at, job.attempts) != (seen.state, seen.sent_at, seen.attempts):
                 return False
             job.state, job.sent_at, job.waiting_for, job.wait_until = "queued", now(), None, None
-            setting(**fields)(job)
+            setting(queue=ROUTES[job.kind], **fields)(job)
             return True
 
         if queued := self._table.update(seen.id, queue, seen=seen):

@@ -6,6 +6,7 @@ from trailtext.arguments import Location
 from trailtext.locales.clock import clock
 from trailtext.queries.base import Finding, Query, present
 from trailtext.queries.hazard import Hazard, shorten
+from trailtext.queries.place_check import PlaceCheck
 from trailtext.records.gap import Gap
 from trailtext.records.place import Place
 from trailtext.types import Heading, Json
@@ -38,6 +39,8 @@ class Proximity(Finding):
     stale: bool = False
     missing: list[Gap] = []
     """Layers, or parts of them, that could not be checked."""
+    check: PlaceCheck | None = None
+    """Made in the same job. The turn takes it out, and keeps it as a call of its own."""
 
     def brief(self) -> Json:
         zone = self.place.timezone

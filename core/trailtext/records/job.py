@@ -111,7 +111,7 @@ class Job(Record):
 
     kind: str
     queue: Queue
-    payload: Payload = NoPayload()
+    payload: Payload = Field(NoPayload(), union_mode="left_to_right")
     turn_id: str | None = None
     state: JobState = "queued"
     attempts: int = 0

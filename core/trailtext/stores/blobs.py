@@ -18,6 +18,15 @@ _PART_BYTES = 128 << 20
 """Above every object we write, so that each goes up in one request."""
 
 
+SHARED_PREFIX = "shared/"
+"""Rows that are the same for many senders and say nothing of any, named by their hash."""
+
+
+def in_use_key(blob: str) -> str:
+    """While this Redis key lives, a shared object is known to be stored and is not deleted."""
+    return f"in-use:{blob}"
+
+
 def scope_prefix(scope: str) -> str:
     """Where everything of one scope lives, so that erasing it is one sweep."""
     return f"scopes/{scope}/"

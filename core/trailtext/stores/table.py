@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Generic, NamedTuple, TypeVar, cast
 
+from pydantic import ConfigDict, Field
 from redis import Redis
 from redis.client import Pipeline
 
@@ -59,9 +60,11 @@ _BATCH = 200
 
 
 class Page(Value, Generic[T]):
+    # Looking for the source of each `Page[...]` would add seconds to the API's start.
+    model_config = ConfigDict(use_attribute_docstrings=False)
+
     items: list[T]
-    next_cursor: str | None = None
-    """Pass as `cursor` for the next page. None on the last."""
+    next_cursor: str | None = Field(None, description="The next page's `cursor`. None on the last.")
 
 
 class Row(NamedTuple):
@@ -82,6 +85,12 @@ def setting(**values: object) -> Callable[[Record], None]:
             setattr(record, field, value)
 
     return change
+
+
+def stored_json(record: Record, *without: str) -> str:
+    """A field that has its default is left out, so changing a default needs a new format."""
+    fields = record.model_dump_json(exclude_defaults=True, exclude={"format_version", *without})
+    return f'{{"formatVersion":{record.format_version},{fields[1:]}'
 
 
 class Table(Generic[R]):
@@ -142,7 +151,7 @@ class Table(Generic[R]):
         None if the record is gone, or if `change` declined by returning False. `seen` is the
         record as the caller last read it, which saves a read if it has not changed since.
         """
-        text, is_guess = (seen.model_dump_json(), True) if seen else (self._text(key), False)
+        text, is_guess = (self.text_of(seen), True) if seen else (self._text(key), False)
         while text:
             record = self.parse(text)
             if change(record) is False:
@@ -184,6 +193,10 @@ class Table(Generic[R]):
         keys = self.keys(None, **match)
         for start in range(0, len(keys), _BATCH):
             yield from self.many(keys[start : start + _BATCH])
+
+    def reading_all(self) -> Command:
+        """Reads every record, in no order."""
+        return ("SORT", self._index(), "BY", "nosort", "GET", self._row("*->json"))
 
     def dump(self, transaction: Pipeline) -> None:
         """Queue one command that gives every record's JSON, for `parse`."""
@@ -239,7 +252,7 @@ class Table(Generic[R]):
         return Row(
             key=self._row(record.key),
             member=record.key,
-            text=record.model_dump_json(),
+            text=self.text_of(record),
             score=repr(record.sorted_at.timestamp()),
             indexes="\n".join([self._index(), *indexes]),
         )
@@ -251,6 +264,9 @@ class Table(Generic[R]):
 
     def _text(self, key: str) -> str | None:
         return cast(str | None, self._redis.hget(self._row(key), "json"))
+
+    def text_of(self, record: R) -> str:
+        return stored_json(record)
 
     def parse(self, text: str) -> R:
         record = self.model.model_validate_json(text)

@@ -16,8 +16,9 @@ from trailtext.records.notice import Notice
 from trailtext.records.trail import UploadedTrail
 from trailtext.records.turn import Turn
 from trailtext.records.watch import Watch, Watcher
+from trailtext.sources.registry import BUILT_IN
 from trailtext.stores.commands import RUN_ALL, Command, packed
-from trailtext.stores.table import DELETE_ROW, Table
+from trailtext.stores.table import DELETE_ROW, Table, stored_json
 
 # ARGV: the commands; the time from which turns stay; whether such a turn stops it all; then each
 # table's holdings, beginning with the turns'.
@@ -33,11 +34,27 @@ run_all(ARGV[1])
 """
 
 
+_STYLES = {source.name: source.style for source in BUILT_IN}
+
+
+class _Layers(Table[Layer]):
+    """A built-in source's own style would be most of a row, and the same in every row."""
+
+    def text_of(self, record: Layer) -> str:
+        is_usual = record.style == _STYLES.get(record.source)
+        return stored_json(record, "style") if is_usual else stored_json(record)
+
+    def parse(self, text: str) -> Layer:
+        layer = super().parse(text)
+        layer.style = layer.style or _STYLES.get(layer.source, [])
+        return layer
+
+
 class Tables:
     def __init__(self, redis: Redis) -> None:
         self.conversations = Table(redis, "conversation", Conversation, "device")
         self.turns = Table(redis, "turn", Turn, "state", "concern", "to_review")
-        self.layers = Table(redis, "layer", Layer, "source", "status")
+        self.layers: Table[Layer] = _Layers(redis, "layer", Layer, "source", "status")
         self.maps = Table(redis, "map", Map)
         self.links = Table(redis, "link", Link)
         self.messages = Table(redis, "message", Message, "state", "turn_id", "sid")

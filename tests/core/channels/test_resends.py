@@ -130,7 +130,7 @@ def test_a_sender_that_stalled_but_was_not_replaced_goes_on(send, twilio, runtim
 def test_a_batch_does_not_pass_a_message_that_another_process_has_just_taken(
     send, twilio, runtime, monkeypatch
 ):
-    def taken_meanwhile(_):
+    def taken_meanwhile(*_):
         runtime.tables.messages.set("m", state="sending", attempted_at=now())
 
     monkeypatch.setattr(runtime.senders, "standing", taken_meanwhile)

@@ -6,6 +6,7 @@ import pytest
 from trailtext.errors import BadInput, Misconfigured
 from trailtext.records.base import now
 from trailtext.records.turn import Turn
+from trailtext.sources.wildfire import Wildfires
 from trailtext.stores.commands import execute
 
 
@@ -128,3 +129,14 @@ def test_a_record_from_a_newer_release_is_refused_rather_than_misread(turns):
     turns.put(turn("1", format_version=99))
     with pytest.raises(Misconfigured, match="newer"):
         turns.get("1")
+
+
+def test_a_layers_usual_style_is_not_stored_and_any_other_is(runtime):
+    layers = runtime.tables.layers
+    usual = Wildfires.blank_layer(0, "job")
+    own = usual.model_copy(update={"id": "own", "style": Wildfires.style[:1]})
+    for layer in (usual, own):
+        layers.put(layer)
+        assert layers.get(layer.key) == layer
+    assert "paint" not in layers.row(usual).text
+    assert '"formatVersion":1' in layers.row(usual).text

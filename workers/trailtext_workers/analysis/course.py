@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import shapely
+from cachetools import LRUCache
 
 from trailtext_workers.analysis.edges import Edges, densify
 from trailtext_workers.analysis.ruler import ruler_for
@@ -56,9 +57,17 @@ class Course:
             [shapely.linestrings(self._coordinates[a : b + 1]) for a, b in self._spans]
         )
         self._tree = shapely.STRtree(self._pieces)
+        self._known: LRUCache[tuple[int, ...], tuple[Shapes, Approach]] = LRUCache(64)
 
     def approach(self, shapes: Shapes) -> Approach:
         """For the shapes of one hazard, taken together."""
+        # Many senders ask about one snapshot's fire. Holding its shapes keeps their IDs their own.
+        key = tuple(map(id, shapes))
+        if key not in self._known:
+            self._known[key] = shapes, self._approach(shapes)
+        return self._known[key][1]
+
+    def _approach(self, shapes: Shapes) -> Approach:
         gaps = self._ruler.measure(shapes)
         near = shapes[gaps.miles <= ALONGSIDE_MILES]
         if runs := merge([run for shape in near for run in self._covered(shape)]):

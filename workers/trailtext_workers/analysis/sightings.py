@@ -72,7 +72,7 @@ class _Columns(dict[str, Any]):
     """A frame's columns as arrays, each taken once, since reaching one through pandas is slow."""
 
     def __init__(self, frame: gpd.GeoDataFrame) -> None:
-        self._frame = frame
+        self._frame = pd.DataFrame(frame, copy=False)
 
     def __missing__(self, name: str) -> Any:
         return self.setdefault(name, self._frame[name].array if name in self._frame else None)

@@ -14,6 +14,7 @@ from trailtext.records.base import now
 from trailtext.records.feed import FeedStatus
 from trailtext.refreshes import request_refresh
 from trailtext.runtime import Runtime
+from trailtext.stores.commands import execute
 from trailtext.style import Words
 from trailtext_workers import frames
 from trailtext_workers.context import Context
@@ -57,7 +58,22 @@ class Gathered:
 
 def read(context: Context, feed: Feed) -> Snapshot:
     """The last good snapshot. Raises `Pending` while the first is fetched, else `Unavailable`."""
-    return _read(context, feed, _status(context.runtime, feed))
+    status = statuses(context, [feed]).get(feed.name)
+    return _read(context, feed, status or _status(context.runtime, feed))
+
+
+def statuses(context: Context, feeds: Sequence[Feed]) -> dict[str, FeedStatus]:
+    """Of those that are enrolled. A job sees each feed as it first found it."""
+    table = context.runtime.tables.feeds
+
+    def read_all() -> dict[str, FeedStatus]:
+        (texts,) = execute(context.runtime.redis, [table.reading_all()])
+        return context.cached(
+            "statuses", tuple(texts), lambda: {s.id: s for s in table.parsed(texts)}
+        )
+
+    seen = context.once("feeds", read_all)
+    return {feed.name: seen[feed.name] for feed in feeds if feed.name in seen}
 
 
 def _read(context: Context, feed: Feed, status: FeedStatus) -> Snapshot:
@@ -77,7 +93,7 @@ def gather(context: Context, feeds: Sequence[Feed]) -> Gathered:
     snapshots: dict[str, Snapshot] = {}
     failures: list[Unavailable] = []
     pending: list[Pending] = []
-    known = {s.id: s for s in context.runtime.tables.feeds.many([feed.name for feed in feeds])}
+    known = statuses(context, feeds)
     for feed in feeds:
         try:
             status = known.get(feed.name) or _status(context.runtime, feed)

@@ -1,7 +1,7 @@
 """A named place that a text might mean."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import shapely
@@ -22,7 +22,7 @@ class Entry:
     kind: EntryKind = "town"
     detail: str | None = None
     """Tells it from a namesake in a question: "near PCT mile 1018"."""
-    outline: Callable[[], BaseGeometry] | None = None
+    outline: Callable[[], BaseGeometry] | None = field(default=None, compare=False)
     """Set for a state, county or region."""
     qualified: str | None = None
     """The name that fits only this place, if that is not its name and state."""

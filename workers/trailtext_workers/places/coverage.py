@@ -1,6 +1,7 @@
 """Whose ground a place is on, so that "not covered" is never read as "nothing found"."""
 
 from collections.abc import Collection
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -10,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from trailtext.geography.jurisdictions import codes_in
 from trailtext_workers.geometry.mileage import Floats
-from trailtext_workers.places.boundaries import ELSEWHERE, boundaries
+from trailtext_workers.places.boundaries import ELSEWHERE, boundaries, nearest, touching
 from trailtext_workers.places.located import Located
 
 US = codes_in("US")
@@ -49,18 +50,29 @@ def state_at(shape: BaseGeometry) -> str | None:
 
 
 def jurisdictions_of(shape: BaseGeometry, radius_miles: float = 0) -> set[str]:
+    if isinstance(shape, shapely.Point) and not shape.is_empty:
+        return set(_around_point(shape, radius_miles))
+    return _codes(shape, radius_miles)
+
+
+@lru_cache(maxsize=16)
+def _around_point(point: shapely.Point, radius_miles: float) -> set[str]:
+    """Each kind of hazard asks the same of one place."""
+    return _codes(point, radius_miles)
+
+
+def _codes(shape: BaseGeometry, radius_miles: float) -> set[str]:
     known = boundaries()
     outline = _widened(shape, radius_miles) if radius_miles > 0 else _inside(shape)
-    codes = set(known.codes[known.tree.query(outline, "intersects")].tolist())
+    codes = set(known.codes[touching(outline)].tolist())
     if codes and shapely.get_num_geometries(shape) == 1 and shape.geom_type != "Point":
         return codes
     # Land with no outline here, water off a coast, and islands too small for a county's outline.
     parts = shapely.get_parts(shape)[:200]
     for point in shapely.point_on_surface(parts[~shapely.is_empty(parts)]):
-        if not len(known.tree.query(point, "intersects")):
-            nearest = known.tree.query_nearest(point, max_distance=_OFFSHORE_DEGREES)
-            if len(nearest):
-                codes.add(str(known.codes[nearest[0]]))
+        if not touching(point):
+            if (closest := nearest(point, _OFFSHORE_DEGREES)) is not None:
+                codes.add(str(known.codes[closest]))
             elif not tzfpy.get_tz(point.x, point.y).startswith("Etc/"):
                 codes.add(ELSEWHERE)
     return codes

@@ -9,7 +9,7 @@ from trailtext_workers.feeds.feed import Feed
 
 
 def already_fetched(context: Context, feeds: Sequence[Feed]) -> list[snapshots.Snapshot]:
-    held = {s.id for s in context.runtime.tables.feeds.many([f.name for f in feeds]) if s.blob}
+    held = {name for name, status in snapshots.statuses(context, feeds).items() if status.blob}
     ready = [feed for feed in feeds if feed.name in held]
     try:
         return list(snapshots.gather(context, ready).snapshots.values()) if ready else []

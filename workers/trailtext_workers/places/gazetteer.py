@@ -21,8 +21,8 @@ from trailtext.reading.place_words import listed
 from trailtext.types import METRES_PER_MILE, BBox
 from trailtext_workers.geometry.entry import Entry, pinned
 from trailtext_workers.geometry.mileage import GEOD, Floats
-from trailtext_workers.places import frequencies, regions, towns
-from trailtext_workers.places.boundaries import county_at
+from trailtext_workers.places import boundaries, frequencies, regions, towns
+from trailtext_workers.places.prebuilt import PackedDict, prebuilt
 
 _LANDMARK_WEIGHTS = {"town": 80_000, "spot": 5_000}
 _LANDMARK_WEIGHT = 40_000
@@ -64,6 +64,7 @@ class Settlement:
 class _Index:
     by_key: dict[str, list[Entry]] = field(default_factory=dict)
     keys_by_initial: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    keys_by_sound: dict[str, list[str]] = field(default_factory=dict)
     zips: dict[str, towns.Zip] = field(default_factory=dict)
     split_towns: set[tuple[str, str]] = field(default_factory=set)
     abroad: dict[str, int] = field(default_factory=dict)
@@ -90,7 +91,8 @@ class _Index:
 
 def warm() -> None:
     """Load the offline data now, so that forked workers share it."""
-    _keys_by_sound()
+    _index()
+    boundaries.warm()
     tzfpy.get_tz(0, 0)
 
 
@@ -112,7 +114,7 @@ def lookalikes(key: str) -> list[Entry]:
 
 def soundalikes(key: str) -> list[Entry]:
     """Places of some size whose names sound like this: Wrightwood for "writewood"."""
-    keys = _keys_by_sound().get(_sound(key), []) if len(key) >= _SHORTEST_BY_SOUND else []
+    keys = _index().keys_by_sound.get(_sound(key), []) if len(key) >= _SHORTEST_BY_SOUND else []
     return [entry for k in keys if OSA.distance(key, k) <= len(k) * 0.35 for entry in lookup(k)]
 
 
@@ -162,10 +164,9 @@ def _sound(key: str) -> str:
     return jellyfish.metaphone(key.replace(" ", "").replace("ght", "t"))
 
 
-@cache
-def _keys_by_sound() -> dict[str, list[str]]:
+def _keys_by_sound(index: _Index) -> dict[str, list[str]]:
     keys: dict[str, list[str]] = {}
-    for key, entries in _index().by_key.items():
+    for key, entries in index.by_key.items():
         if len(key) >= _SHORTEST_BY_SOUND and any(e.weight >= _RANK_FLOORS[-1] for e in entries):
             keys.setdefault(_sound(key), []).append(key)
     return keys
@@ -178,7 +179,7 @@ def _needs_county(entry: Entry, namesakes: list[Entry]) -> bool:
 
 
 def _by_county(entry: Entry) -> Entry:
-    if county := county_at(entry.lon, entry.lat):
+    if county := boundaries.county_at(entry.lon, entry.lat):
         return replace(entry, qualified=f"{entry.name}, {county}, {entry.state}")
     return replace(entry, qualified=pinned(entry.label, entry.lat, entry.lon))
 
@@ -198,8 +199,16 @@ def _confirming() -> tuple[list[Landmark], Floats]:
     return marks, np.array([(mark.lon, mark.lat) for mark in marks]).T
 
 
-@cache
+@prebuilt
 def _index() -> _Index:
+    """Its largest tables are packed, and so can no longer be added to."""
+    index = _build_index()
+    index.keys_by_sound = _keys_by_sound(index)
+    vars(index).update(by_key=PackedDict(index.by_key), zips=PackedDict(index.zips))
+    return index
+
+
+def _build_index() -> _Index:
     index, known, postal = _Index(), list(towns.read_geonames()), towns.read_postal()
     index.zips, index.abroad = postal.zips, {key_of(n): size for n, size in towns.read_abroad()}
     index.split_towns = postal.shared

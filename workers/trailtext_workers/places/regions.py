@@ -15,7 +15,7 @@ from shapely.geometry.base import BaseGeometry
 from trailtext.geography.jurisdictions import JURISDICTIONS
 from trailtext.geography.names import STATE_WORDS
 from trailtext_workers.geometry.entry import Entry
-from trailtext_workers.places.boundaries import boundaries, state_outline
+from trailtext_workers.places import boundaries
 
 REGION_WEIGHT = 100_000
 _LANDS = (" Wilderness", " National Forest")
@@ -25,10 +25,10 @@ _COUNTY_WEIGHT = 30_000
 
 def states(towns: list[Entry]) -> Iterator[tuple[Entry, list[str]]]:
     """Each with its names. A province with no outline is the ground that its towns span."""
-    outlined = set(boundaries().codes.tolist())
+    outlined = set(boundaries.boundaries().codes.tolist())
     largest = {town.state: town for town in reversed(towns)}
     for code, row in JURISDICTIONS.items():
-        outline = partial(state_outline, code)
+        outline = partial(boundaries.state_outline, code)
         if code not in outlined:
             outline = partial(_around, [town for town in towns if town.state == code])
         lat, lon = largest[code].lat, largest[code].lon
@@ -37,12 +37,12 @@ def states(towns: list[Entry]) -> Iterator[tuple[Entry, list[str]]]:
 
 
 def counties() -> Iterator[Entry]:
-    known = boundaries()
-    west, south, east, north = shapely.bounds(known.shapes).T
+    known = boundaries.boundaries()
+    west, south, east, north = known.bounds.T
     lons, lats = ((west + east) / 2).tolist(), ((south + north) / 2).tolist()
     for number, name in enumerate(known.names):
         if name:
-            outline, state = partial(known.shapes.item, number), str(known.codes[number])
+            outline, state = partial(boundaries.outline, number), str(known.codes[number])
             lat, lon = lats[number], lons[number]
             yield Entry(name, state, lat, lon, _COUNTY_WEIGHT, "county", None, outline)
 

@@ -1,7 +1,8 @@
-"""Keeps part of a worker free for work that needs no outside service.
+"""Keeps a slow outside service, or an upload, from taking a worker's processes.
 
-Slow work may fill only three quarters of a worker's processes, and calls to any one host fewer
-still. What is left runs the jobs that read only snapshots: fire answers and watch sweeps.
+On the fetch queue, slow work may fill only three quarters of them, and calls to any one host fewer
+still. What is left runs the jobs that read only snapshots: fire answers and watch sweeps. On the
+refresh queue each host gets one process, so one that hangs holds up only its own feeds.
 """
 
 import functools
@@ -27,13 +28,16 @@ def take_slow_slot(job: Job) -> None:
     slots().take(job, "slow", slow_limit())
 
 
-def context_of(job: Job, *, per_host: int | None = None) -> Context:
+def context_of(job: Job) -> Context:
     """A job's context, in which each outside call first takes its slots."""
 
     @functools.cache
     def take_for(host: str) -> None:
-        slots().take(job, f"host:{host}", per_host or slow_limit() - 1)
-        take_slow_slot(job)
+        if job.queue == "refresh":
+            slots().take(job, f"host:{host}", 1)
+        else:
+            slots().take(job, f"host:{host}", slow_limit() - 1)
+            take_slow_slot(job)
 
     context = _process_context()
     context.http.before_request = lambda url: take_for(host_of(url))

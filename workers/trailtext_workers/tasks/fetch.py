@@ -1,17 +1,18 @@
-"""The tasks of the fetch queue: sources and queries."""
+"""The tasks of the fetch queue: whatever reads the snapshots."""
 
 from trailtext.queries.trail_upload import AddTrail
-from trailtext.records.job import Job, ToolJob
-from trailtext.records.layer import layer_key
+from trailtext.records.job import Job
 from trailtext.types import Json
-from trailtext_workers.places import frequencies, gazetteer
+from trailtext_workers.places import frequencies
 from trailtext_workers.tasks import tool_jobs, watch_maps
 from trailtext_workers.tasks.app import app, limited_to, run
 from trailtext_workers.tasks.capacity import context_of, take_slow_slot
+from trailtext_workers.tasks.preloading import load_geography
+from trailtext_workers.watches.sweep import sweep
 
 
 def load_before_forking() -> None:
-    gazetteer.warm()
+    load_geography()
     frequencies.warm()
 
 
@@ -19,9 +20,7 @@ def load_before_forking() -> None:
 def retrieve(job_id: str) -> Json:
     def fill_layer(job: Job) -> Json:
         context = context_of(job)
-        tool_jobs.run_source(context, job)
-        key = layer_key(job.scope, job.payload_as(ToolJob).layer_id or "")
-        layer = context.runtime.tables.layers.require(key)
+        layer = tool_jobs.run_source(context, job)
         data = context.frames.raw(layer.blob, layer.digest) if layer.blob and layer.digest else b""
         return {"rows": layer.feature_count or 0, "bytes": len(data)}
 
@@ -41,3 +40,8 @@ def query(job_id: str) -> Json:
 @app.task(name="trailtext.illustrate", **limited_to(300))
 def illustrate(job_id: str) -> Json:
     return run(job_id, lambda job: watch_maps.illustrate(context_of(job), job))
+
+
+@app.task(name="trailtext.watch", **limited_to(600))
+def watch(job_id: str) -> Json:
+    return run(job_id, lambda job: sweep(context_of(job)))

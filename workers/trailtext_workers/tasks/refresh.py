@@ -1,4 +1,4 @@
-"""The tasks of the refresh queue: timed work, kept apart so that it never holds up an answer."""
+"""The tasks of the refresh queue: feeds and housekeeping, which must never hold up an answer."""
 
 import functools
 
@@ -9,15 +9,14 @@ from trailtext.types import Json
 from trailtext_workers.feeds import snapshots
 from trailtext_workers.feeds.feed import Feed
 from trailtext_workers.feeds.registry import feeds
-from trailtext_workers.places import gazetteer
 from trailtext_workers.tasks.app import app, limited_to, run, runtime
-from trailtext_workers.tasks.capacity import context_of, take_slow_slot
+from trailtext_workers.tasks.capacity import context_of
+from trailtext_workers.tasks.preloading import load_geography
 from trailtext_workers.watches import notices
-from trailtext_workers.watches.sweep import sweep
 
 
 def load_before_forking() -> None:
-    gazetteer.warm()
+    load_geography()
 
 
 @functools.cache
@@ -31,8 +30,7 @@ def refresh(job_id: str) -> Json:
         feed = _feeds().get(job.payload_as(RefreshJob).feed)
         if feed is None:
             raise NotFound("This worker knows no such feed.")
-        take_slow_slot(job)
-        context = context_of(job, per_host=9)
+        context = context_of(job)
         return {"rows": snapshots.refresh(context, feed).record_count}
 
     return run(job_id, fetch)
@@ -46,16 +44,10 @@ def enrol(job_id: str) -> Json:
 @app.task(name="trailtext.expire", **limited_to(600))
 def expire(job_id: str) -> Json:
     def delete_old(job: Job) -> Json:
-        take_slow_slot(job)
         retention.sweep(runtime())
         return {"orphans": orphans.sweep_if_due(runtime())}
 
     return run(job_id, delete_old)
-
-
-@app.task(name="trailtext.watch", **limited_to(600))
-def watch(job_id: str) -> Json:
-    return run(job_id, lambda job: sweep(context_of(job)))
 
 
 @app.task(name="trailtext.announce", **limited_to(600))

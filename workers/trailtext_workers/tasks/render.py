@@ -5,14 +5,14 @@ import functools
 from trailtext.records.job import Job, RenderJob
 from trailtext.types import Json
 from trailtext_workers.context import Context
-from trailtext_workers.places import gazetteer
 from trailtext_workers.render.cartographer import Cartographer
 from trailtext_workers.tasks import maps
 from trailtext_workers.tasks.app import app, limited_to, run, runtime
+from trailtext_workers.tasks.preloading import load_geography
 
 
 def load_before_forking() -> None:
-    gazetteer.warm()
+    load_geography()
 
 
 @functools.cache

@@ -11,13 +11,22 @@ from celery import signals
 from redis import RedisError
 
 from trailtext.errors import Misconfigured
-from trailtext.logs import configure_logs
+from trailtext.logs import configure_logs, flush_logs
 from trailtext.runtime import Runtime
 from trailtext.settings import Settings, load_settings
 from trailtext.sources.registry import sources
 from trailtext_workers.health import beat_forever, process_name
 from trailtext_workers.tasks.app import app
 from trailtext_workers.tasks.reconnect import WaitForRedis, wait_for_redis
+
+_CELERY_AT_START = (
+    "celery.apps.worker",
+    "celery.bin.celery",
+    "celery.concurrency.prefork",
+    "celery.worker.consumer",
+    "kombu.transport.redis",
+)
+"""Celery imports these as a worker starts, which would be after the fork."""
 
 
 def load(queues: Iterable[str]) -> None:
@@ -27,6 +36,8 @@ def load(queues: Iterable[str]) -> None:
         sources(load_settings())
     except Misconfigured as error:
         sys.exit(str(error))
+    for module in _CELERY_AT_START:
+        importlib.import_module(module)
     for queue in queues:
         importlib.import_module(f"trailtext_workers.tasks.{queue}").load_before_forking()
     # What is loaded by now lives for ever. A collection would copy its pages into each child.
@@ -50,15 +61,19 @@ def serve(queue: str, concurrency: int) -> None:
         gc.freeze()
         wait_for_redis()
 
-    load([queue])
+    if f"trailtext_workers.tasks.{queue}" not in sys.modules:
+        load([queue])
     app.conf.update(
         imports=[f"trailtext_workers.tasks.{queue}"],
         task_default_queue=queue,
         worker_concurrency=concurrency,
+        # Reading a feed takes far more memory than is kept, and only an exit gives it all back.
+        worker_max_tasks_per_child=1 if queue == "refresh" else None,
     )
     app.steps["consumer"].add(WaitForRedis)
     signals.setup_logging.connect(lambda **_: configure_logs(queue), weak=False)
     signals.celeryd_after_setup.connect(on_set_up, weak=False)
+    signals.worker_process_shutdown.connect(lambda **_: flush_logs(), weak=False)
     signals.worker_ready.connect(on_ready, weak=False)
     app.worker_main(
         [

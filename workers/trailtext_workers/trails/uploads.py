@@ -118,8 +118,8 @@ def _stands_alone(before: str, name: tuple[str, ...], after: str) -> bool:
 def _index(context: Context) -> tuple[Names, Names, list[UploadedTrail]]:
     """IDs by each full name, and by each name less its closing "Trail"; and the records."""
     table = context.runtime.tables.trails
-    keys = table.keys()
-    newest = table.get(keys[-1]) if keys else None
+    keys = context.once("uploads", table.keys)
+    newest = context.once("newest-upload", lambda: table.get(keys[-1]) if keys else None)
 
     def index() -> tuple[Names, Names, list[UploadedTrail]]:
         trails = table.many(keys)
