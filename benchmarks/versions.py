@@ -22,6 +22,7 @@ from benchmarks.bench_stack import StandIns, stand_ins
 from tests.standins.service import Admin
 from tests.standins.waiting import wait_for
 from trailtext.jobs.broker import QUEUES
+from trailtext.settings import Settings, settings_from
 from trailtext.settings_files import PREFIXES
 from trailtext.stores import heartbeats
 from trailtext_cli.stack.environment import ambient, variables
@@ -54,6 +55,7 @@ class Running:
     redis: Redis
     admin: Admin
     data: Path
+    settings: Settings
 
     def processes(self) -> Iterator[tuple[str, psutil.Process]]:
         """Each with the part of the service that it belongs to."""
@@ -79,8 +81,8 @@ class Running:
         return self._total(lambda process: process.memory_full_info().pss / 1e6)
 
     def stored_kb(self) -> Counter[str]:
-        scopes = (self.data / "minio" / "objects").glob("*/scopes")
-        files = (path for folder in scopes for path in folder.rglob("*") if path.is_file())
+        stored = (self.data / "minio" / "objects").glob("[!.]*/**/*")
+        files = (path for path in stored if path.is_file())
         objects = sum(path.stat().st_size for path in files)
         return Counter(Redis=self.redis.info("memory")["used_memory"] / 1e3, MinIO=objects / 1e3)
 
@@ -121,7 +123,8 @@ def up(source: Path) -> Iterator[Running]:
                     Redis.from_url(given["TRAILTEXT_REDIS_URL"], decode_responses=True) as redis,
                     Admin(url, given["TRAILTEXT_ADMIN_TOKEN"]) as admin,
                 ):
-                    yield Running(outside, psutil.Process(launcher.pid), redis, admin, data)
+                    process = psutil.Process(launcher.pid)
+                    yield Running(outside, process, redis, admin, data, settings_from(given))
             finally:
                 launcher.terminate()
 
