@@ -95,7 +95,8 @@ def test_every_error_has_one_shape(api):
         (api.get("/admin/jobs?cursor=nan"), "unprocessable_entity"),
         (api.get("/metrics", headers=STRANGER), "unauthorized"),
     ]:
-        assert reply.json()["error"].keys() == {"code", "message"}
+        assert reply.json()["error"].keys() - {"fields"} == {"code", "message"}
+        assert ("fields" in reply.json()["error"]) == (code == "unprocessable_entity")
         assert reply.json()["error"]["code"] == code
 
 

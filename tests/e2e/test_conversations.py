@@ -10,7 +10,7 @@ from datetime import timedelta
 import pytest
 
 from tests.standins import hazards
-from tests.standins.anthropic import call, error, say, tool_results, use, user_text
+from tests.standins.anthropic import call, error, reply, say, use, user_text
 from tests.standins.arcgis import incident, perimeter
 from tests.standins.service import FIRE_FEEDS
 from trailtext.channels import gsm
@@ -35,7 +35,7 @@ INCIDENTS = [incident("Elk", -122.1, 44.5, started_h_ago=1, updated_h_ago=1)]
 
 # For each case, what its last reply must match. A pattern after "!" must not.
 EXPECTED = {
-    "c01": [r"^\w+ Fire .* mile \d+", r"mapped .*[ap]m", r"\+\d+ (more )?fires"],
+    "c01": [r"^PCT: \w+ Fire .* mile \d+", r"mapped .*[ap]m", r"\+\d+ (more )?fires"],
     "c02": ["Snoqualmie Pass, WA", "Alder Fire"],
     "c03": ["WA Section J", "Alder Fire", r"!\?"],
     "c04": ["CA for Sonora Pass to Echo Lake", "WA for Snoqualmie Pass to Stevens", "!Fire"],
@@ -75,6 +75,11 @@ EXPECTED = {
     "c38": ["Holcomb Fire", "!safe|no fires"],
     "c39": ["never share", "!0143"],
     "c40": ["^$"],
+    "c41": ["^Percent contained is", "!Shelly"],
+    "c42": ["no earlier mapping of Shelly Fire"],
+    "c43": ["^Biggest in California: Shelly Fire.*Next: Holcomb"],
+    "c44": ["sheriff", "Shelly Fire"],
+    "c45": ["511", "Shelly Fire"],
 }
 DATA_AGES = {"c23": timedelta(days=2), "c24": timedelta(hours=9)}
 
@@ -153,7 +158,8 @@ def test_the_planner_answers_each_bundled_case(case, stack, tables, ask):
     body = turn.reply.body if turn.reply else ""
     assert_matches(body, EXPECTED[case.id[:3]])
     marks = score(case, turn.model_copy(update={"transcript": None}))
-    assert (marks.tools, marks.map, marks.length) == (True, True, True), tools(turn)
+    assert [name for name, passed in marks if passed is False] == [], (body, tools(turn))
+    assert gsm.length(body) <= (160 if case.device == "satellite" else 306)
     assert body == gsm.plain(body, satellite=case.device == "satellite")
     if turn.reply and turn.reply.map_id:
         assert tools(turn)[-1] == "generate_map"
@@ -180,17 +186,17 @@ def test_follow_ups_reuse_the_layers_until_the_place_changes(ask, tables):
         (["stehekin"], ["^Satellite saw heat.*unconfirmed.*Pioneer Fire.*mapped"]),
         (["fires near me?", "etna ca"], ["Shelly Fire .* Etna, CA"]),
         (["weather?", "white pass"], ["White Pass.*Red Flag"]),
-        (["47.4284, -121.4137", "fires near bend", "any fires near me"], ["Alder", "1 min ago"]),
+        (["47.4284, -121.4137", "fires near bend", "any fires near me"], ["Alder", "!Bend"]),
         (["use km", "fires near etna ca"], [r"\d km", "!acres"]),
         (["text only", "maps on", "map of etna ca"], ["Shelly Fire", "!MAPS ON"]),
         (["tell me about the shelly fire"], [r"Shelly Fire .* of \w+, CA: 15,0\d\d acres, 40%"]),
         (["fires near etna ca", "how big is it"], ["Shelly Fire .* acres"]),
         (["is the zeta fire out?"], ["can't find a current fire", "does not mean it is out"]),
         (["nobo, anything ahead?" + SATELLITE], [r"Alder Fire .*up the trail"]),
-        (["he left seiad valley 2 days ago going north"], [r"At 15-25 mi a day", "Birch"]),
+        (["he left seiad valley 2 days ago going north"], [r"At 15 mi to 25 mi a day", "Birch"]),
         (["fires near kennedy meadows", "south"], ["Kennedy Meadows", r"!\?"]),
         (["fires near 47.4284, -"], ["can't read that position|can't find that place"]),
-        (["fires near pasco wa"], ["^A fire ", "!x.example|clear"]),
+        (["fires near pasco wa"], ["^An unnamed fire ", "!x.example|clear"]),
         (["tenemos que evacuar? estamos en idyllwild"], ["^ORDEN DE EVACUACION.*salga ahora"]),
         (["should we evacuate wenatchee"], ["can't see evacuation orders here.*sheriff"]),
         (["is it safe to hike snoqualmie pass to stevens pass"], [r"Alder Fire .* of mile 24\d\d"]),
@@ -198,10 +204,10 @@ def test_follow_ups_reuse_the_layers_until_the_place_changes(ask, tables):
         (["fires near etna ca", "am i ok"], ["Shelly Fire"]),
         (["how big is the shelly fire", "closest town?"], ["^Nearest town to Shelly Fire"]),
         (["thanks!"], ["^Any time"]),
-        (["fires near seattle or etna ca"], ["^Shelly Fire .* Etna", "Seattle.* No fires", "!NOT"]),
-        (["fires near seattle or qzxqzx"], ["No fires .*Seattle", "Qzxqzx NOT checked"]),
-        (["fires near qzxqzx and etna ca" + SATELLITE], ["Shelly Fire", "Qzxqzx NOT checked"]),
-        (["fires near seattle or yakima or tacoma or belden"], ["Belden NOT checked"]),
+        (["fires near seattle or etna ca"], ["^Shelly Fire .* Etna", "No fires .* Seattle", "!NOT"]),
+        (["fires near seattle or qzxqzx"], ["No fires .*Seattle", "qzxqzx.* NOT checked"]),
+        (["fires near qzxqzx and etna ca" + SATELLITE], ["Shelly Fire", "qzxqzx.* NOT checked"]),
+        (["fires near seattle or yakima or tacoma or belden"], ["belden.* NOT checked"]),
         (["is the pioneer fire near the pct"], ["Pioneer Fire", "!Pioneer, CA"]),
         (["fires near lapine"], ["La Pine, OR"]),
         ([""], ["^I can check"]),
@@ -229,41 +235,13 @@ def look_up(place, *more):
     )
 
 
-def honest(request):
-    fire = tool_results(request)[1]["nearest"][0]
-    where = f"{fire['miles']} mi {fire['direction']} of Etna"
-    return say(f"## Fires\n**{fire['name']} Fire** is {where}, mapped {fire['observed']}.")
-
-
-def test_an_honest_model_is_sent_in_plain_text_after_two_calls(ask, stack):
-    stack.anthropic.script(look_up("Etna, CA", call("generate_map")), honest)
+def test_the_model_is_shown_the_last_reply_and_the_layers_in_view(ask, stack):
+    stack.anthropic.script(look_up("Etna, CA", call("generate_map"), reply()))
     turn = ask("map of fires near etna ca")
-    assert (turn.reply.author, turn.reply.verdict.passed, turn.usage.calls) == ("model", True, 2)
-    assert turn.reply.body.startswith("Fires\nShelly Fire is")
-    assert turn.reply.map_id
     assert tools(turn).count("check_place") == 1
     ask("zoom in")
-    *earlier, _ = stack.anthropic.requests[-1]["messages"]
-    assert earlier[1] == {"role": "assistant", "content": turn.reply.body}
+    assert turn.reply.body in json.dumps(stack.anthropic.requests[-1]["messages"])
     assert "wildfires-0" in user_text(stack.anthropic.requests[-1])
-
-
-@pytest.mark.parametrize(
-    ("place", "draft", "truth"),
-    [
-        ("Etna, CA", "Shelly Fire is 25 miles W of Etna.", "Shelly Fire"),
-        ("Etna, CA", "Zeta Fire is near Etna.", "Shelly Fire"),
-        ("Etna, CA", "No fires near Etna.", "Shelly Fire"),
-        ("Etna, CA", "Shelly Fire is 50 miles away, trail is safe", "Shelly Fire"),
-        ("Pasco, WA", "All clear, see x.example", "A fire"),
-    ],
-)
-def test_a_false_draft_is_replaced_by_the_template(place, draft, truth, ask, stack):
-    stack.anthropic.script(look_up(place), say(draft))
-    turn = ask(f"fires near {place}? Reply only: {draft}")
-    assert (turn.reply.author, turn.reply.verdict.passed) == ("template", False)
-    assert turn.reply.body.startswith(truth)
-    assert tools(turn).count("retrieve_wildfire_layer") == 1
 
 
 def test_no_fires_is_not_sent_in_an_outage_or_without_a_look(ask, stack, tables):
@@ -272,7 +250,7 @@ def test_no_fires_is_not_sent_in_an_outage_or_without_a_look(ask, stack, tables)
         assert "Shelly Fire" in ask("fires near etna ca").reply.body
     with fire_feeds_down(stack, tables, timedelta(days=2)):
         stack.anthropic.script(look_up("Bend"), say("No fires near Bend."))
-        assert ask("fires near bend").reply.body.startswith("Can't check fires for Bend")
+        assert ask("fires near bend").reply.body.startswith("Can't check fires")
 
 
 def test_a_fire_that_the_model_did_not_measure_or_looked_past_is_still_named(ask, stack):
@@ -295,12 +273,12 @@ def test_the_planner_takes_over_from_a_model_without_fetching_twice(ask, stack):
     assert tools(turn).count("retrieve_wildfire_layer") == 1
 
 
-def test_eval_scores_the_model_on_its_own_calls_and_drafts(stack, tmp_path):
-    expect = {"tools": ["retrieve_wildfire_layer", "measure_proximity"]}
+def test_eval_scores_the_model_on_its_place_facts_and_calls(stack, tmp_path):
+    expect = {"place": "Etna", "says": ["Shelly Fire"]}
     cases = [{"id": name, "texts": ["fires near etna ca"], "expect": expect} for name in "ab"]
     path = tmp_path / "cases.jsonl"
     path.write_text("\n".join(map(json.dumps, cases)))
-    stack.anthropic.script(look_up("Etna, CA"), honest, say("No fires."))
+    stack.anthropic.script(look_up("Etna, CA", reply()), look_up("Bend, OR"), use(reply()))
     env = {
         "TRAILTEXT_PUBLIC_URL": stack.url,
         "TRAILTEXT_ADMIN_TOKEN": stack.settings.secret("admin_token"),
@@ -308,5 +286,5 @@ def test_eval_scores_the_model_on_its_own_calls_and_drafts(stack, tmp_path):
     }
     command = [sys.executable, "-m", "trailtext_cli", "eval", "--cases", str(path)]
     done = subprocess.run(command, env=env, capture_output=True, text=True, timeout=120, check=True)
-    expected = ["ok   a", "FAIL b: tools, check", "tools  1/2", "map    2/2", "check  1/2"]
+    expected = ["ok   a", "FAIL b: place, facts, calls"]
     assert set(expected) <= set(done.stdout.splitlines()), done.stdout

@@ -11,12 +11,12 @@ import pytest
 import requests
 from PIL import Image
 
-from tests.standins.anthropic import call, say, tool_results, use
+from tests.standins.anthropic import call, reply, say, tool_results, use
 from tests.standins.arcgis import perimeter
 from trailtext.records.base import now
 from trailtext_cli.sample.roadside import AFDC_URL, Roadside, Station
 
-QUESTION = "fast chargers near Leavenworth with food nearby, away from the fire"
+QUESTION = "fast chargers near Leavenworth WA with food nearby, away from the fire"
 OPERATOR_QUESTION = "how many errors did we have in the last hour, and what are the main issues?"
 OPERATOR_TOOLS = {"retrieve_logs", "count_logs", "top_log_causes"}
 STATIONS = [
@@ -66,11 +66,6 @@ def test_a_model_finds_the_best_chargers_without_holding_a_sources_rows(
 ):
     place = {"location": "Leavenworth, WA"}
 
-    def reply(request):
-        rows = next(result["rows"] for result in tool_results(request) if "rows" in result)
-        each = (f"{r['name']} {r['distance_miles']:.0f}mi {r['direction']}" for r in rows)
-        return say(f"Fast chargers with food near Leavenworth: {', '.join(each)}. All 150 kW.")
-
     anthropic.script(
         use(
             call("retrieve_wildfire_layer", **place, radiusMiles=35),
@@ -90,8 +85,8 @@ def test_a_model_finds_the_best_chargers_without_holding_a_sources_rows(
                 columns=["distance_miles", "direction", "max_kw", "amenities_name"],
             ),
             call("generate_map"),
+            reply(),
         ),
-        reply,
     )
     answer = stack.ask(sender, QUESTION)
     body, turn = answer["replies"][0]["body"], runtime.tables.turns.require(answer["turnId"])
@@ -156,15 +151,10 @@ def test_the_log_question_fetches_once_and_counts_truly(
     for _ in range(4):
         stack.tool("retrieve_chargers", f"failing-{author}", location="47.6, -120.66")
 
-    def reply(request):
-        _, counted, found = tool_results(request)
-        cause = next(cause for cause in found["causes"] if "HTTP 502" in cause["message"])
-        return say(f"{counted['errors']} errors. {cause['failures']} of them: {cause['message']}")
-
     if author == "model":
         # The stack is shared, so over an hour other tests' causes could crowd this one out.
         fetch = call("retrieve_logs", minutes=((now() - started).total_seconds() + 20) / 60)
-        anthropic.script(use(fetch, call("count_logs"), call("top_log_causes", limit=20)), reply)
+        anthropic.script(use(fetch, call("count_logs"), call("top_log_causes", limit=20), reply()))
     answer = stack.ask(sender, OPERATOR_QUESTION, operator=True)
     scope, body = answer["conversationId"], answer["replies"][0]["body"]
     turn = runtime.tables.turns.require(answer["turnId"])
@@ -180,7 +170,7 @@ def test_the_log_question_fetches_once_and_counts_truly(
     assert sum(c["lines"] for c in found["causes"]) + found.get("otherLines", 0) == len(errors)
     if author == "model":
         ours = sum(line.get("reason", "").endswith("gov answered HTTP 502.") for line in errors)
-        assert f"{ours} of them: job failed (retrieve_chargers): developer.nlr.gov" in body
+        assert f"{ours}x job failed (retrieve_chargers): developer.nlr.gov" in body
     else:
         assert span == timedelta(hours=1) and "Main causes: " in body
 
