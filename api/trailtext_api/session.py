@@ -3,13 +3,14 @@
 import asyncio
 import json
 from collections.abc import Callable, Sequence
+from datetime import timedelta
 from functools import cached_property
 from typing import Literal
 
 from trailtext.geography import trails
 from trailtext.jobs import job_id_for
 from trailtext.reading.inbound import Inbound
-from trailtext.records.conversation import Conversation
+from trailtext.records.conversation import Alarm, Conversation
 from trailtext.records.turn import Call, Turn
 from trailtext.stores.commands import Command
 from trailtext.style import Words
@@ -19,6 +20,8 @@ from trailtext_api.replies.facts import Facts
 from trailtext_api.replies.references import Assembled, Cite
 from trailtext_api.services import Services
 from trailtext_api.tools.caller import Caller
+
+_ALARM_LIFE = timedelta(hours=2)
 
 
 class Superseded(Exception):
@@ -44,6 +47,13 @@ class Session:
     @cached_property
     def example_mile(self) -> Words:
         return trails.example_mile(self.settings.home_trail, self.runtime.tables.trails.scan())
+
+    @property
+    def recent_alarm(self) -> Alarm | None:
+        """An emergency in an earlier text, which may not be over."""
+        alarm = self.conversation.alarm
+        is_recent = alarm and timedelta() < self.turn.created_at - alarm.at < _ALARM_LIFE
+        return alarm if is_recent else None
 
     async def save(self, then: Sequence[Command] = ()) -> None:
         """Store the turn as it stands, so that it resumes from here after a crash."""

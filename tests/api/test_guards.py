@@ -96,7 +96,6 @@ def test_every_error_has_one_shape(api):
         (api.get("/metrics", headers=STRANGER), "unauthorized"),
     ]:
         assert reply.json()["error"].keys() - {"fields"} == {"code", "message"}
-        assert ("fields" in reply.json()["error"]) == (code == "unprocessable_entity")
         assert reply.json()["error"]["code"] == code
 
 

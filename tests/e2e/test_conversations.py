@@ -38,22 +38,22 @@ EXPECTED = {
     "c01": [r"^PCT: \w+ Fire .* mile \d+", r"mapped .*[ap]m", r"\+\d+ (more )?fires"],
     "c02": ["Snoqualmie Pass, WA", "Alder Fire"],
     "c03": ["WA Section J", "Alder Fire", r"!\?"],
-    "c04": ["CA for Sonora Pass to Echo Lake", "WA for Snoqualmie Pass to Stevens", "!Fire"],
+    "c04": ["CA .*Sonora Pass to Echo Lake", "WA .*Snoqualmie Pass to Stevens", "!Fire"],
     "c05": ["No fires reported .* CA Section J"],
     "c06": [r"^Where\?.*town.*mile.*coordinates"],
     "c07": ["Stehekin", "Pioneer Fire"],
     "c08": ["Shelly Fire", "Imagery is not live"],
     "c09": [r"Crater Lake.*Heavy smoke overhead \(.*[ap]m", "No fires reported"],
-    "c10": [r"town to Shelly Fire: \w+, CA, [\d.]+ mi [NSEW]", "straight line"],
+    "c10": [r"town to Shelly Fire, in a straight line.*: \w+, CA, [\d.]+ mi [NSEW]"],
     "c11": ["top left", r"!\d mi\b"],
     "c12": ["Belden, CA"],
     "c13": [r"mi 2400", r"Alder Fire (is )?[\d.]+mi [NSEW]+ of mi 24\d\d, \d+mi up the trail"],
-    "c14": [r"mi 246\d.*sobo", "Alder Fire"],
+    "c14": [r"mi 246\d", "Alder Fire.*up the trail", "188 from Canada"],
     "c15": ["mi 2400-2460", "Alder Fire"],
-    "c16": ["ends near mile 265[56]", r"\?"],
+    "c16": ["from mile 0 to 265[56]. Send the mile again"],
     "c17": ["Rainy Pass to Harts Pass", r"CLOSED mi \d+-\d+ \(USFS", "!open"],
-    "c18": ["47.7462,-121.0859", r"[ap]m P"],
-    "c19": ["48.5153,-120.7358", "!47.7462"],
+    "c18": [r"PCT mi 246\d \(Stevens Pass", r"[ap]m P"],
+    "c19": ["Rainy Pass", "!Stevens"],
     "c20": ["Etna", "Longitude read as west"],
     "c21": ["outside the area", "!No fires"],
     "c22": ["Red Flag Warning.*Tomorrow.*wind from SW"],
@@ -175,7 +175,7 @@ def test_follow_ups_reuse_the_layers_until_the_place_changes(ask, tables):
     zooms = [tables.maps.require(turn.reply.map_id).drawn.zoom for turn in (first, closer)]
     assert zooms[1] == pytest.approx(zooms[0] + 1)
     assert "can't find" in ask("fires near qzxqzx").reply.body
-    assert layers(ask("add the trail")) == [*layers(first), "trail-2"]
+    assert layers(ask("add the trail")) == ["wildfires-0", "trail-2"]
     assert not set(layers(first)) & set(layers(ask("what about etna ca")))
 
 
@@ -204,7 +204,10 @@ def test_follow_ups_reuse_the_layers_until_the_place_changes(ask, tables):
         (["fires near etna ca", "am i ok"], ["Shelly Fire"]),
         (["how big is the shelly fire", "closest town?"], ["^Nearest town to Shelly Fire"]),
         (["thanks!"], ["^Any time"]),
-        (["fires near seattle or etna ca"], ["^Shelly Fire .* Etna", "No fires .* Seattle", "!NOT"]),
+        (
+            ["fires near seattle or etna ca"],
+            ["^Shelly Fire .* Etna", "No fires .* Seattle", "!NOT"],
+        ),
         (["fires near seattle or qzxqzx"], ["No fires .*Seattle", "qzxqzx.* NOT checked"]),
         (["fires near qzxqzx and etna ca" + SATELLITE], ["Shelly Fire", "qzxqzx.* NOT checked"]),
         (["fires near seattle or yakima or tacoma or belden"], ["belden.* NOT checked"]),
@@ -250,7 +253,7 @@ def test_no_fires_is_not_sent_in_an_outage_or_without_a_look(ask, stack, tables)
         assert "Shelly Fire" in ask("fires near etna ca").reply.body
     with fire_feeds_down(stack, tables, timedelta(days=2)):
         stack.anthropic.script(look_up("Bend"), say("No fires near Bend."))
-        assert ask("fires near bend").reply.body.startswith("Can't check fires")
+        assert ask("fires near bend").reply.body.startswith("Bend, OR: Can't check fires")
 
 
 def test_a_fire_that_the_model_did_not_measure_or_looked_past_is_still_named(ask, stack):

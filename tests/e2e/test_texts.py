@@ -8,7 +8,7 @@ from tests.standins.anthropic import say
 from tests.standins.waiting import wait_for
 
 SUFFIX = " inreachlink.com/TEST0f6  (41.8415, -123.1930)"
-OFFER = "I can look up wildfires. Send me a place."
+OFFER = "{abilities}"
 CARD = (
     b"BEGIN:VCARD\r\nitem1.URL:http://maps.apple.com/?ll=47.428400\\,-121.413700\r\nEND:VCARD\r\n"
 )

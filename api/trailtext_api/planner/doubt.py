@@ -1,11 +1,11 @@
 """Whether a text was understood well enough to do without the danger line."""
 
+import asyncio
 from dataclasses import replace
 
-from trailtext.hazards import WILDFIRE
 from trailtext.reading.place_words import listed
 from trailtext.records.inbound import Meaning
-from trailtext.statements.statement import Rank
+from trailtext.statements.statement import Need, Rank
 from trailtext_api.planner.calls import note, vital
 from trailtext_api.planner.outcome import Outcome
 from trailtext_api.planner.request import WATCHES, Request
@@ -13,40 +13,64 @@ from trailtext_api.planner.subject import Names
 from trailtext_api.replies.references import REPORT, Cite
 from trailtext_api.session import Session
 
-_MOST_STRAY_WORDS = 3
-_SLIGHT_DANGER, _POSSIBLE_CRISIS = 0.4, 0.12
-_UNCLASSIFIED = Meaning(request="", probability=0)
+_ASKING_DANGER, _TELLING_DANGER = 0.45, 0.06
+"""The classifier's danger from which a question is doubted, and a text that asks nothing."""
+_LEADING_DANGER, _POSSIBLE_CRISIS = 0.2, 0.15
+_UNCLASSIFIED = Meaning(request="", probability=0, danger=0)
+_MENUS = ("where", "abilities", "cannot_answer", "danger_line")
 
 
-def weigh(session: Session, request: Request, names: Names, outcome: Outcome) -> Outcome:
+async def weigh(session: Session, request: Request, names: Names, outcome: Outcome) -> Outcome:
     """A cry for help can name a fire or come with a position, and match no other cue."""
-    inbound, found = session.inbound, names.found
-    meaning, stray = inbound.meaning or _UNCLASSIFIED, stray_words(request, names)
+    inbound, found, alarm = session.inbound, names.found, session.recent_alarm
+    meaning, stray = await _meaning(session, names), stray_words(request, names)
     is_named = bool(found.places or found.fires or found.unsettled)
-    is_asking = inbound.is_question and bool(request.lookups or request.phrases or is_named)
-    is_specific = bool(
-        request.lookups - {WILDFIRE.name} or request.is_travelling or request.asks(*WATCHES)
-    )
-    is_understood = is_asking or is_specific or bool(request.phrases)
-    is_slight = meaning.danger < _SLIGHT_DANGER and is_named and is_understood
-    is_accounted_for = meaning.danger < 1 and not stray and (is_named or is_understood)
-    if inbound.urgency != "possible":
-        if not is_understood and stray > (_MOST_STRAY_WORDS if is_named else 0):
-            outcome.cites.append(vital(session, "danger_line"))
-    elif meaning.crisis >= _POSSIBLE_CRISIS and stray and not (is_asking or is_named):
-        outcome.cites = [vital(session, "crisis_988", Rank.PREFACE), *_answers(outcome)]
-        outcome.is_plain = True
-    elif is_slight or is_accounted_for:
-        outcome.is_plain = True
-    elif not (is_asking or is_named) and (not is_specific or "where" in outcome.cites):
-        first = replace(note(session, "danger.first", Rank.ORDER), key="911")
-        outcome.cites = [first, *_answers(outcome)]
+    is_understood = bool(request.lookups or request.phrases or is_named)
+    is_asking = (inbound.is_question and is_understood) or request.asks(*WATCHES, "how_to_erase")
+    if alarm and not (is_named or request.kinds):
+        is_doubted, is_asking = True, False
+    elif inbound.meaning is None:
+        is_doubted = inbound.urgency == "possible" or (not is_asking and stray > is_named)
+    elif is_asking:
+        is_doubted = inbound.urgency == "possible" and meaning.danger >= _ASKING_DANGER
+    elif is_named or request.is_travelling:
+        is_doubted = meaning.danger >= (_TELLING_DANGER if stray else _ASKING_DANGER)
+    else:
+        is_doubted = meaning.danger >= _TELLING_DANGER or (stray > 0 and not is_understood)
+    outcome.is_plain = not is_doubted
+    if is_doubted and not is_asking and (alarm or meaning.danger >= _LEADING_DANGER):
+        is_crisis = alarm.is_crisis if alarm else stray and meaning.crisis >= _POSSIBLE_CRISIS
+        return _led_by_help(session, outcome, is_crisis=bool(is_crisis) and not is_named)
+    if is_doubted:
+        outcome.cites.append(vital(session, "danger_line"))
     return outcome
 
 
-def _answers(outcome: Outcome) -> list[Cite]:
-    """Someone who may be in danger, and asked nothing, is not asked where they are."""
-    return [cite for cite in outcome.cites if cite not in ("where", "abilities")] or [REPORT]
+async def _meaning(session: Session, names: Names) -> Meaning:
+    """A name that the classifier has never met sways it, so a doubtful text is read without."""
+    meaning, text = session.inbound.meaning or _UNCLASSIFIED, names.text
+    stand_ins = {each.span: "town" for each in names.found.places if each.place.given_as == "name"}
+    stand_ins |= {each.span: "fire" for each in names.found.fires}
+    if not (stand_ins and text == session.inbound.text and _TELLING_DANGER <= meaning.danger < 1):
+        return meaning
+    for (start, end), word in sorted(stand_ins.items(), reverse=True):
+        text = text[:start] + word + text[end:]
+    again = (await asyncio.to_thread(session.services.reader.read_again, text)).meaning
+    return again if again and again.danger < meaning.danger else meaning
+
+
+def _led_by_help(session: Session, outcome: Outcome, *, is_crisis: bool) -> Outcome:
+    """Someone who may be in danger, and asked nothing, hears of 911 first and gets no menu."""
+    first = replace(note(session, "danger.first", Rank.ORDER), key="911")
+    first = vital(session, "crisis_988", Rank.ORDER) if is_crisis else first
+    rest = [cite for cite in outcome.cites if not _is_menu(cite)]
+    if rest != outcome.cites and not (is_crisis or session.recent_alarm):
+        rest.append(replace(note(session, "danger.or_ask", Rank.ADVICE), need=Need.SPARE))
+    return replace(outcome, cites=[first, *rest, REPORT])
+
+
+def _is_menu(cite: Cite) -> bool:
+    return cite in _MENUS if isinstance(cite, str) else cite.key in ("911", "not_understood")
 
 
 def stray_words(request: Request, names: Names) -> int:

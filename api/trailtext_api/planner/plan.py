@@ -1,8 +1,7 @@
 """The keyword planner, which answers when no model does. It calls tools and cites statements."""
 
-from trailtext.hazards import WILDFIRE
+from trailtext.hazards import CLOSURE, PLANNED_BURN, WILDFIRE
 from trailtext.queries.towns import NearestTowns
-from trailtext.queries.watches import StartWatch
 from trailtext.reading.location import read_location
 from trailtext.records.inbound import Inbound
 from trailtext.statements.statement import Rank
@@ -11,7 +10,7 @@ from trailtext_api.planner.calls import call_once, note, vital
 from trailtext_api.planner.outcome import Outcome
 from trailtext_api.planner.preferences import wishes
 from trailtext_api.planner.report import report
-from trailtext_api.planner.request import WATCHES, Request, history
+from trailtext_api.planner.request import SMALL_TALK, WATCHES, Request, history
 from trailtext_api.planner.resuming import read_in_context
 from trailtext_api.planner.subject import Names, Subject, find_subject, unavailable, unchecked
 from trailtext_api.replies.references import REPORT, Cite
@@ -19,8 +18,8 @@ from trailtext_api.session import Session
 
 _VITAL = ("report_fire", "smoke_source", "overdue", "how_to_erase", "cannot_text_others")
 """A sender who was not told one of these could think that something has been done."""
-_SMALL_TALK = ("welcome", "abilities", "cannot_answer")
-_NEEDS_NO_FACTS = ("how_to_erase", "cannot_text_others", "how_to_watch", "privacy")
+_ABOUT_US = ("how_to_watch", "how_to_stop", "privacy", "about")
+_NEEDS_NO_FACTS = ("how_to_erase", "cannot_text_others", *_ABOUT_US)
 _MOST_STRAY_WORDS = 2
 
 
@@ -39,12 +38,15 @@ async def plan(session: Session) -> Outcome:
     if session.turn.operator and "logs" in session.inbound.requests:
         return await logs.review(session)
     request, names = await read_in_context(session)
+    request = watches.in_context(session, request, names) if names else request
     said = [*_confirmations(session), *_phrases(session, request), *maps.refusals(session, request)]
     outcome = await _look_up(session, request, names, has_reply=bool(said))
+    if "where" in outcome.cites and _is_general(request):
+        outcome = Outcome()
     # What was asked for by name is given room before the rest of the report.
     at = outcome.cites.index(REPORT) if REPORT in outcome.cites else len(outcome.cites)
     outcome.cites[at:at] = said
-    return doubt.weigh(session, request, names, outcome) if names else outcome
+    return await doubt.weigh(session, request, names, outcome) if names else outcome
 
 
 async def _look_up(
@@ -53,9 +55,6 @@ async def _look_up(
     if names is None:
         return unavailable(session)
     found, where = names.found, request.where
-    was_watch = any(StartWatch.tool in exchange.tools for exchange in history(session)[-1:])
-    if was_watch and found.places and request.asks("correction") and not request.asks(*WATCHES):
-        return await watches.manage(session, request.adding("watch_move"), names)
     if request.asks(*WATCHES):
         outcome = await watches.manage(session, request, names)
         if outcome.question or not _also_asks(request):
@@ -73,21 +72,38 @@ async def _look_up(
     if is_asked or is_named or session.inbound.sender or where.unread:
         outcome = await _about_a_place(session, request, names)
     elif has_reply and not request.asks("cannot_answer"):
-        is_about_a_place = not request.asks(*_SMALL_TALK)
+        is_about_a_place = not request.asks(*SMALL_TALK)
         return Outcome(unchecked(session, request, names.doubted) if is_about_a_place else [])
     elif found.unknown and not request.asks("cannot_answer"):
         return await _about_a_place(session, request, names)
     elif found.names_nothing and _may_follow_up(session, request):
-        outcome = await _about_a_place(session, request, names)
+        outcome = await _follow_up(session, request, names)
     else:
         return Outcome(["abilities", vital(session, "danger_line")])
     return outcome
+
+
+def _is_general(request: Request) -> bool:
+    """Whether its phrases answer it, so that no place need be asked for."""
+    if request.where.here or request.asks(*WATCHES):
+        return False
+    is_definition = any(name.endswith("_means") for name in request.phrases)
+    is_ours = request.asks(*_ABOUT_US, "if_fire_comes", "who_to_ask")
+    return is_ours or (is_definition and request.asks("asks_meaning"))
 
 
 def _may_follow_up(session: Session, request: Request) -> bool:
     """A question just after an answer is about the same place, unless it seems off the subject."""
     is_after_an_answer = recall.answered(session)[:1] == history(session)[-1:] != []
     return is_after_an_answer and request.inbound.is_question and not request.asks("cannot_answer")
+
+
+async def _follow_up(session: Session, request: Request, names: Names) -> Outcome:
+    """It was not understood. A hazard bears repeating, but "none" could be taken for its answer."""
+    if not history(session)[-1].told:
+        return Outcome([note(session, "not_understood", Rank.ANSWER), "danger_line"])
+    outcome = await _about_a_place(session, request, names)
+    return Outcome([*outcome.cites, "cannot_answer"], outcome.drawing, outcome.question)
 
 
 async def _about_a_place(session: Session, request: Request, names: Names) -> Outcome:
@@ -128,11 +144,17 @@ def _phrases(session: Session, request: Request) -> list[Cite]:
     if request.asks(*WATCHES):
         names = [name for name in names if name != "cannot_text_others"]
     if request.lookups or request.inbound.position or wishes(request.inbound):
-        names = [name for name in names if name not in _SMALL_TALK]
+        names = [name for name in names if name not in SMALL_TALK]
     if request.asks("someone_else") and (request.where.days_ago or request.asks("cannot_judge")):
         is_walking = request.where.miles or request.where.heading or request.where.trails
         names = ["cannot_locate", *names] if is_walking else names
+    is_on_foot = request.where.trails or request.where.miles or request.asks("the_trail")
+    if request.asks(CLOSURE.name) and request.asks("is_open") and not is_on_foot:
+        names.append("roads")
+    if request.asks(PLANNED_BURN.name):
+        names.append("burns_are_labeled")
     first = Rank.PREFACE if request.asks("report_fire") else Rank.ADVICE
+    names += ["forward"] * request.asks("forward")
     return [vital(session, name, first) if name in _VITAL else name for name in names]
 
 

@@ -1,7 +1,8 @@
 """The main plan: fetch what a text asks about its places and fires, and measure it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import get_args
 
 from babel.dates import get_day_names
 
@@ -36,6 +37,7 @@ _TOOLS = {
     "weather": (GetForecast.tool, ALERT.tool),
     "wind": (GetForecast.tool, ALERT.tool),
     "air": (GetAirQuality.tool, SMOKE.tool),
+    SMOKE.name: (GetAirQuality.tool,),
     "smoke_source": (HEAT.tool,),
     "density": (Heatmap.tool,),
     "shelters": (Shelters.tool,),
@@ -75,9 +77,16 @@ async def report(session: Session, request: Request, subject: Subject) -> list[C
     )
     if not is_narrow or subject.fires:
         tools.insert(0, WILDFIRE.tool)
+    if subject.is_remembered and request.asks("the_trail") and not subject.fires:
+        places = [await _trail_near(session, named) for named in places]
     places = [await _walked_from(session, request, named) for named in places[:1]] + places[1:]
-    grounds = [_ground(session, request, named) for named in _apart(session, request, places)]
     radius_miles = request.where.radius_miles or _reaching(subject)
+    if places and subject.is_remembered and request.asks("onward"):
+        request, places, radius_miles = await _onward(session, request, places[0])
+    grounds = [
+        _ground(session, request, named, is_start=named is places[0])
+        for named in _apart(session, request, places)
+    ]
     asked = [each for g in grounds for each in _asks(request, tools, g, radius_miles)]
     asked += [(SatelliteBase.tool, {})] * bool(grounds and request.asks("imagery"))
     calls = await call_once(session, *asked)
@@ -100,9 +109,8 @@ def _cites(
         cites.append("side")
     if GetForecast.tool in tools:
         cites += [f"forecast_{days}" for days in _days_asked(session, request)] or ["forecast"]
-    cites += [
-        name for name in (*sorted(request.kinds - {WILDFIRE.name}), "air") if request.asks(name)
-    ]
+    cites += sorted(request.kinds - {WILDFIRE.name})
+    cites += ["air"] * request.asks("air", SMOKE.name)
     if any(named.between for named in subject.places):
         cites.append("roads")
     is_one_question = subject.is_remembered and measured and len(tools) == 1
@@ -132,18 +140,43 @@ async def _by_the_fire(
     return [NamedPlace(place=town, span=(0, 0), location=town.name)]
 
 
+async def _trail_near(session: Session, named: NamedPlace) -> NamedPlace:
+    """The stretch of trail beside a town, or the town if there is none."""
+    if named.place.kind != "point" or named.place.stretch:
+        return named
+    names = await find_names(session, f"trail near {named.place.name}")
+    found = names.found.places[:1] if names else []
+    return next((each for each in found if each.place.stretch), named)
+
+
 async def _walked_from(session: Session, request: Request, named: NamedPlace) -> NamedPlace:
     """Someone who is heading north from a town beside a trail asks about that trail."""
     place, heading = named.place, request.where.heading
     is_a_town = place.kind == "point" and place.given_as == "name" and not place.stretch
     if not (heading and is_a_town) or request.asks(ORDER.name, "roads"):
         return named
-    names = await find_names(session, f"trail near {place.name}")
-    if not (names and names.found.places and names.found.places[0].place.stretch):
+    if (trail := await _trail_near(session, named)) is named:
         return named
     miles = request.where.ahead_miles or AHEAD_MILES
     onward = f"{named.location} heading {heading.removesuffix('bound')} next {miles:g} miles"
-    return names.found.places[0].model_copy(update={"location": onward})
+    return trail.model_copy(update={"location": onward})
+
+
+async def _onward(
+    session: Session, request: Request, last: NamedPlace
+) -> tuple[Request, list[NamedPlace], float | None]:
+    """ "And north of that" is the trail beyond the last place, or else a wider circle round it."""
+    stretch = last.place.stretch
+    heading = next((way for way in get_args(Heading) if request.asks(way)), None)
+    if stretch and (heading := heading or stretch.heading):
+        mile = stretch.to_mile if heading == "northbound" else stretch.from_mile
+        if stretch.heading == heading and last.place.kind == "point":
+            mile += AHEAD_MILES if heading == "northbound" else -AHEAD_MILES
+        names = await find_names(session, f"{stretch.trail_name} mile {mile:g}")
+        if names and names.found.places:
+            where = request.where.model_copy(update={"heading": heading})
+            return replace(request, where=where), names.found.places[:1], None
+    return request, [last], _FARTHEST_MILES
 
 
 def _last_tools(session: Session) -> list[str]:
@@ -198,7 +231,7 @@ def _apart(session: Session, request: Request, places: list[NamedPlace]) -> list
     return [places[0], *(named for named in places[1:] if not is_covered(named))]
 
 
-def _ground(session: Session, request: Request, named: NamedPlace) -> _Ground:
+def _ground(session: Session, request: Request, named: NamedPlace, *, is_start: bool) -> _Ground:
     place, where = named.place, request.where
     heading, spot = heading_at(session, request, named), named.location
     going = f" heading {heading.removesuffix('bound')}" if heading else ""
@@ -211,7 +244,7 @@ def _ground(session: Session, request: Request, named: NamedPlace) -> _Ground:
     mile = f"{place.stretch.trail_name} mile {place.stretch.from_mile:g}{going}"
     miles = max(where.ahead_miles or 0, AHEAD_MILES if heading else 0)
     # In "saw smoke yesterday" nobody has walked anywhere.
-    has_walked = where.miles_per_day or request.asks("someone_else")
+    has_walked = is_start and (where.miles_per_day or request.asks("someone_else"))
     if days := (where.days_ago if has_walked else None) or (where.days if heading else None):
         miles = max(miles, round(days * (where.miles_per_day or _FASTEST_MILES_PER_DAY) + 1))
         measuring |= {"days": days, "milesPerDay": where.miles_per_day}
@@ -247,4 +280,5 @@ def _days_asked(session: Session, request: Request) -> list[int]:
     named |= {5, 6} if request.asks("weekend") else set()
     days = {(number - weekday) % 7 for number in named}
     days |= {1} if request.asks("tomorrow") else set()
+    days |= {0, 1, 2} if request.asks("weeks") and not days else set()
     return sorted(days | ({0} if request.asks("tonight", "today") else set()))

@@ -46,7 +46,9 @@ async def read_in_context(session: Session) -> tuple[Request, Names | None]:
 async def _names(session: Session, request: Request, **more: object) -> Names | None:
     text, understood = request.inbound.text, request.inbound.understood
     told = recall.told_fires(session)
-    more |= {"told": told, "aboutFires": request.asks("details", "growth", "compare")}
+    is_another_fire = request.asks("same_again") and recall.was_about_a_fire(session)
+    about_fires = is_another_fire or request.asks("details", "growth", "compare")
+    more |= {"told": told, "aboutFires": about_fires}
     return await find_names(session, text, understood=understood, **more)
 
 

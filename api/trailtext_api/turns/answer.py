@@ -119,7 +119,7 @@ async def _planned(
 
 
 async def _send(session: Session, cites: Sequence[Cite], facts: Facts, outcome: Outcome) -> Reply:
-    if session.inbound.urgency == "possible" and not outcome.is_plain:
+    if session.recent_alarm or (session.inbound.urgency == "possible" and not outcome.is_plain):
         cites = [*cites, phrase("danger_line", facts.voice, Need.MUST)]
     if session.allowance.reserve and not own_words.has_close_hazard(facts):
         raise NothingClose

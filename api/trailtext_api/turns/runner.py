@@ -9,7 +9,7 @@ from redis import RedisError
 
 from trailtext.reading.devices import device_of
 from trailtext.records.base import now
-from trailtext.records.conversation import Conversation
+from trailtext.records.conversation import Alarm, Conversation
 from trailtext.records.place import Fix
 from trailtext.records.turn import Reply, Turn
 from trailtext.statements import fixed
@@ -86,6 +86,8 @@ async def _open(services: Services, turn: Turn) -> Session:
         conversation.via = turn.via or conversation.via
         conversation.device = device_of(inbound, conversation.device)
         conversation.language = inbound.language or conversation.language
+        if inbound.is_emergency:
+            conversation.alarm = Alarm(at=turn.created_at, is_crisis=inbound.urgency == "crisis")
         # An emergency that overtook this text has the newer position.
         is_latest = not conversation.position or conversation.position.at <= turn.created_at
         if is_latest and (position := inbound.sender or inbound.typed):

@@ -21,19 +21,21 @@ from trailtext import locales
 from trailtext.errors import Misconfigured
 from trailtext.reading import urgency
 from trailtext.reading.embedding import REVISION, Embedder
+from trailtext.reading.gist import Gist
 from trailtext.reading.keywords import words_of
 from trailtext.records.inbound import Inbound, Meaning
 
 _URGENT = ("emergency", "crisis")
 _HARMLESS = "harmless"
 """Examples with this label are of no one request, and teach urgency only."""
-_SPELLING_BUCKETS = 2048
-_SPELLING_WEIGHT = 0.65
+_SPELLING_BUCKETS = 4096
+_SPELLING_WEIGHT = 0.75
 _URGENCY_DECAY, _REQUEST_DECAY = 2.5e-4, 6e-5
 _STEPS, _MOMENTUM = 200, 0.9
 _MOST_SENTENCES = 4
+_SURE = 0.7
 _NOT_WORDS = re.compile(r"https?://\S+|-?\d+\.\d{3,}")
-_SENTENCE = re.compile(r"[^.!?\n]+")
+_SENTENCE = re.compile(r"(?:[^.!?\n]|(?<=\d)\.(?=\d))+\??")
 
 Floats = NDArray[np.float32]
 
@@ -60,24 +62,33 @@ class Classifier:
         features = self._features(text)
         emergency, crisis, _ = _softmax(features @ self._urgency_weights).tolist()
         requests = _softmax(features @ self._request_weights)
-        sentence = self._worst_sentence(text)
+        sentence, others = self._by_sentence(text)
         meaning = Meaning(
             request=self._requests[requests.argmax()],
             probability=round(float(requests.max()), 2),
+            others=others,
             danger=round(max(emergency + crisis, sentence), 2) if inbound.urgency == "none" else 1,
             crisis=round(crisis, 2),
         )
         level = urgency.with_meaning(inbound, emergency, crisis, sentence)
         return inbound.model_copy(update={"meaning": meaning, "urgency": level})
 
-    def _worst_sentence(self, text: str) -> float:
-        """A long text can hide one urgent sentence. This is the highest danger of any alone."""
+    def _by_sentence(self, text: str) -> tuple[float, list[str]]:
+        """A long text can hide one urgent sentence, or a second question.
+
+        Returns the highest danger of any sentence alone, and what each question surely asks.
+        """
         sentences = [each for each in _SENTENCE.findall(text) if words_of(each)]
         if len(sentences) < 2:
-            return 0
-        chosen = {*sentences[: _MOST_SENTENCES - 1], sentences[-1]}
+            return 0, []
+        chosen = list(dict.fromkeys([*sentences[: _MOST_SENTENCES - 1], sentences[-1]]))
         features = np.stack([self._features(sentence) for sentence in chosen])
-        return 1 - float(_softmax(features @ self._urgency_weights)[:, -1].min())
+        asked = [
+            self._requests[row.argmax()]
+            for each, row in zip(chosen, _softmax(features @ self._request_weights), strict=True)
+            if row.max() >= _SURE and Gist(each).is_question
+        ]
+        return 1 - float(_softmax(features @ self._urgency_weights)[:, -1].min()), asked
 
     def _features(self, text: str) -> Floats:
         """The model knows English. Spelling carries other languages, and typos."""

@@ -42,6 +42,10 @@ class Gist:
     def says(self, name: str) -> bool:
         return cues.cue(name).search(self.text) is not None
 
+    @property
+    def is_question(self) -> bool:
+        return "?" in self.original or self.says("question")
+
     def spans(self, pattern: re.Pattern[str]) -> list[Span]:
         """Where each match lies in the original text."""
         return [

@@ -39,7 +39,7 @@ def read_text(
     read.keyword = find_keyword(read.text)
     read.urgency = urgency.by_phrases(gist)
     read.language = find_language(gist)
-    read.is_question = "?" in read.text or gist.says("question")
+    read.is_question = gist.is_question
     _read_requests(read, gist, kinds)
     return read
 

@@ -16,7 +16,8 @@ from trailtext.types import Language
 _STATEMENT_LEVELS, _QUESTION_LEVELS = (0.12, 0.55), (0.22, 0.75)
 """The probabilities from which danger is possible, and certain. People in danger seldom ask."""
 _SENTENCE = 0.5
-_CRISIS = 0.4
+_CRISIS, _CRISIS_IN_AN_EMERGENCY = 0.45, 0.2
+"""The reply to a crisis also says to call 911, so it serves where either may be meant."""
 _DENIAL_REACH = 80
 
 
@@ -39,7 +40,7 @@ def with_meaning(inbound: Inbound, emergency: float, crisis: float, sentence: fl
     if crisis >= max(emergency, _CRISIS):
         return "crisis"
     if danger >= certain and inbound.urgency == "none":
-        return "certain"
+        return "crisis" if crisis >= _CRISIS_IN_AN_EMERGENCY else "certain"
     return "possible" if danger >= possible or sentence >= _SENTENCE else inbound.urgency
 
 

@@ -38,6 +38,14 @@ class Exchange(Value):
     """Those that were called, so that "what about Belden" can ask the same of another place."""
 
 
+class Alarm(Value):
+    """A text that got the fixed reply to an emergency."""
+
+    at: AwareDatetime
+    is_crisis: bool = False
+    """It told of thoughts of suicide."""
+
+
 class Conversation(Record):
     """`id` and `scope` are the same: for a sender, a keyed hash of their number."""
 
@@ -55,6 +63,7 @@ class Conversation(Record):
     """The place last answered about."""
     place_at: AwareDatetime | None = None
     """When the sender last named it."""
+    alarm: Alarm | None = None
     last_map_id: str | None = None
     history: list[Exchange] = []
 

@@ -19,6 +19,8 @@ class Meaning(Value):
 
     request: str
     probability: float
+    others: list[str] = []
+    """What each question of a longer text surely asks, read alone."""
     danger: float = 1
     """The probability that it is urgent. 1 if a phrase says that it may be."""
     crisis: float = 0

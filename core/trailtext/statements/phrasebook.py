@@ -24,7 +24,7 @@ from trailtext.style import Words
 
 _NAME = re.compile(r"[a-z]+(?:_[a-z0-9]+)*")
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-_SAY_911 = ("danger_line",)
+_SAY_911 = ("danger_line", "crisis_988")
 """They share a key with the 911 line for someone inside a fire, so that only one is sent."""
 
 
@@ -85,7 +85,7 @@ def look_up(name: str, voice: Voice, settings: Settings, example: Words) -> Stat
 
     `example` is a mile of the home trail.
     """
-    if (own := own_phrases(settings).get(name)) and name not in _SAY_911:
+    if (own := own_phrases(settings).get(name)) and name != "danger_line":
         return Statement("phrase", name, [voice.pick(own.words)], Rank.ADVICE)
     if name not in built_in():
         return None
