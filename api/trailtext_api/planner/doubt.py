@@ -23,17 +23,19 @@ _MENUS = ("where", "abilities", "cannot_answer", "danger_line")
 async def weigh(session: Session, request: Request, names: Names, outcome: Outcome) -> Outcome:
     """A cry for help can name a fire or come with a position, and match no other cue."""
     inbound, found, alarm = session.inbound, names.found, session.recent_alarm
-    meaning, stray = await _meaning(session, names), stray_words(request, names)
+    meaning, unread = await _meaning(session, names), _unread_words(request, names)
+    small = listed("common", "determiners", "articles", "inside", "toward", "near", "and")
+    stray = sum(word not in small for word in unread)
     is_named = bool(found.places or found.fires or found.unsettled)
     is_understood = bool(request.lookups or request.phrases or is_named)
     is_asking = (inbound.is_question and is_understood) or request.asks(*WATCHES, "how_to_erase")
-    if alarm and not (is_named or request.kinds):
+    if alarm and not (is_named or (request.lookups and inbound.understood)):
         is_doubted, is_asking = True, False
     elif inbound.meaning is None:
         is_doubted = inbound.urgency == "possible" or (not is_asking and stray > is_named)
     elif is_asking:
         is_doubted = inbound.urgency == "possible" and meaning.danger >= _ASKING_DANGER
-    elif is_named or request.is_travelling:
+    elif is_named or request.is_travelling or not unread:
         is_doubted = meaning.danger >= (_TELLING_DANGER if stray else _ASKING_DANGER)
     else:
         is_doubted = meaning.danger >= _TELLING_DANGER or (stray > 0 and not is_understood)
@@ -64,7 +66,8 @@ def _led_by_help(session: Session, outcome: Outcome, *, is_crisis: bool) -> Outc
     first = replace(note(session, "danger.first", Rank.ORDER), key="911")
     first = vital(session, "crisis_988", Rank.ORDER) if is_crisis else first
     rest = [cite for cite in outcome.cites if not _is_menu(cite)]
-    if rest != outcome.cites and not (is_crisis or session.recent_alarm):
+    is_placeless = "where" in outcome.cites or "abilities" in outcome.cites
+    if is_placeless and not (is_crisis or session.recent_alarm):
         rest.append(replace(note(session, "danger.or_ask", Rank.ADVICE), need=Need.SPARE))
     return replace(outcome, cites=[first, *rest, REPORT])
 
@@ -73,13 +76,10 @@ def _is_menu(cite: Cite) -> bool:
     return cite in _MENUS if isinstance(cite, str) else cite.key in ("911", "not_understood")
 
 
-def stray_words(request: Request, names: Names) -> int:
-    """How many words carry a meaning that is no part of a request or a name."""
+def _unread_words(request: Request, names: Names) -> list[str]:
+    """Those that are no part of a request or a name."""
     found = names.found
     spans = [each.span for each in found.places] + [each.span for each in found.fires]
     spans += [*(each.span for each in found.unsettled), *request.inbound.understood]
-    small = listed("common", "determiners", "articles", "inside", "toward", "near", "and")
-    return sum(
-        word.text not in small and not any(start <= word.start < end for start, end in spans)
-        for word in request.where.words
-    )
+    words = request.where.words
+    return [w.text for w in words if not any(start <= w.start < end for start, end in spans)]

@@ -88,7 +88,7 @@ def _is_general(request: Request) -> bool:
     if request.where.here or request.asks(*WATCHES):
         return False
     is_definition = any(name.endswith("_means") for name in request.phrases)
-    is_ours = request.asks(*_ABOUT_US, "if_fire_comes", "who_to_ask")
+    is_ours = request.asks(*_ABOUT_US, "if_fire_comes", "who_to_ask", "report_fire")
     return is_ours or (is_definition and request.asks("asks_meaning"))
 
 

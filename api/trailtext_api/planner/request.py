@@ -76,7 +76,7 @@ _ABSORBS = {
     "what_to_take": (ORDER.name,),
     "cannot_see_services": (CLOSURE.name,),
     "data_sources": ("report", WILDFIRE.name),
-    "report_fire": (WILDFIRE.name, SMOKE.name, "weather"),
+    "report_fire": (WILDFIRE.name, PLANNED_BURN.name, SMOKE.name, "weather"),
     "maps_off": ("map",),
     "maps_on": ("map", "maps_off", "report"),
     "density": (HEAT.name,),
@@ -147,7 +147,8 @@ def read_request(inbound: Inbound, today: date) -> Request:
     is_open = names.isdisjoint({*kinds, *_LOOKUPS})
     if is_open and "same_again" in names and not names.isdisjoint(_DAYS):
         names.add("weather")
-    if "air" in names and ("air" in meant - cued or "cannot_judge" in names):
+    # "Ok for soccer?" asks what the air means for someone.
+    if "air" in names and (cued.isdisjoint({"air", SMOKE.name}) or "cannot_judge" in names):
         names.add("aqi_means")
     names -= {absorbed for name in absorbing for absorbed in _ABSORBS.get(name, ())}
     where = read_location(inbound.text, today)

@@ -54,9 +54,9 @@ def _chargers(chain: list[Layer], layers: dict[str, Layer], voice: Voice) -> Ite
         each = "; ".join(_row(row, voice, in_full) for row in rows[:count])
         return f"{capitalised(what)}: {each}."
 
-    forms = [listing(count, in_full=False) for count in range(len(rows), 0, -1)]
-    forms.insert(0, listing(len(rows), in_full=True))
-    yield Statement("row", "chargers", forms, Rank.ANSWER, Need.MUST)
+    brief, *fewer = (listing(count, in_full=False) for count in range(len(rows), 0, -1))
+    forms = [listing(len(rows), in_full=True), brief]
+    yield Statement("row", "chargers", forms, Rank.ANSWER, Need.MUST, squeezed=fewer)
     for key in ("chargers.apart" if apart_miles else "chargers.unchecked", "chargers.not_live"):
         yield Statement("caution", key, voice.forms(key, distance=far), Rank.NEARBY, Need.MUST)
 

@@ -159,8 +159,8 @@ async def _reply_or_apologise(session: Session) -> Reply | None:
 
 def _adds_nothing(session: Session, reply: Reply) -> bool:
     keys = {statement.key for statement in reply.statements}
-    keys -= set() if session.inbound.is_question else {"where"}
-    return bool(reply.statements) and keys <= {"911", "abilities", "cannot_answer"}
+    keys -= set() if session.inbound.is_question else {"where", "question"}
+    return bool(reply.statements) and keys <= {"911", "abilities", "cannot_answer", "danger.or_ask"}
 
 
 def _apology(session: Session) -> Reply:
