@@ -162,6 +162,7 @@ def test_the_log_question_fetches_once_and_counts_truly(
 
     assert [job.kind for job in runtime.tables.jobs.scan(scope=scope)].count("retrieve") == 1
     (logs,) = runtime.tables.layers.scan(scope=scope)
+    assert logs.status == "queued", turn.calls[0]
     span = timedelta(minutes=logs.arguments["minutes"])
     errors = errors_on_disk(stack, logs.checked_at - span, logs.checked_at)
     counted, found = (made.result for made in turn.calls[1:3])

@@ -109,7 +109,8 @@ def test_forget_leaves_nothing_in_redis_its_file_or_minio(stack, twilio, sender,
     wait_for(lambda: not any(t.encode() in on_disk() for t in (sender, "44.1234", scope)))
     assert runtime.blobs.listing(f"scopes/{scope}/") == {}
     logs = "".join(process.log.read_text() for process in stack.processes.values())
-    assert not any(private in logs for private in (sender[1:], "44.123", "121.654"))
+    private = (sender[1:], "44.123", "121.654")
+    assert [line for line in logs.splitlines() if any(each in line for each in private)] == []
 
 
 def test_a_pin_is_read_from_an_attachment_or_from_whatsapp(twilio, new_sender):

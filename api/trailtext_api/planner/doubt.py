@@ -1,6 +1,5 @@
 """Whether a text was understood well enough to do without the danger line."""
 
-import asyncio
 from dataclasses import replace
 
 from trailtext.reading.place_words import listed
@@ -20,10 +19,10 @@ _UNCLASSIFIED = Meaning(request="", probability=0, danger=0)
 _MENUS = ("where", "abilities", "cannot_answer", "danger_line")
 
 
-async def weigh(session: Session, request: Request, names: Names, outcome: Outcome) -> Outcome:
+def weigh(session: Session, request: Request, names: Names, outcome: Outcome) -> Outcome:
     """A cry for help can name a fire or come with a position, and match no other cue."""
     inbound, found, alarm = session.inbound, names.found, session.recent_alarm
-    meaning, unread = await _meaning(session, names), _unread_words(request, names)
+    meaning, unread = _meaning(session, request), _unread_words(request, names)
     small = listed("common", "determiners", "articles", "inside", "toward", "near", "and")
     stray = sum(word not in small for word in unread)
     is_named = bool(found.places or found.fires or found.unsettled)
@@ -48,17 +47,10 @@ async def weigh(session: Session, request: Request, names: Names, outcome: Outco
     return outcome
 
 
-async def _meaning(session: Session, names: Names) -> Meaning:
-    """A name that the classifier has never met sways it, so a doubtful text is read without."""
-    meaning, text = session.inbound.meaning or _UNCLASSIFIED, names.text
-    stand_ins = {each.span: "town" for each in names.found.places if each.place.given_as == "name"}
-    stand_ins |= {each.span: "fire" for each in names.found.fires}
-    if not (stand_ins and text == session.inbound.text and _TELLING_DANGER <= meaning.danger < 1):
-        return meaning
-    for (start, end), word in sorted(stand_ins.items(), reverse=True):
-        text = text[:start] + word + text[end:]
-    again = (await asyncio.to_thread(session.services.reader.read_again, text)).meaning
-    return again if again and again.danger < meaning.danger else meaning
+def _meaning(session: Session, request: Request) -> Meaning:
+    """The request is an earlier text's when this one answers a question of ours."""
+    is_own = request.inbound.text == session.inbound.text
+    return (request.inbound if is_own else session.inbound).meaning or _UNCLASSIFIED
 
 
 def _led_by_help(session: Session, outcome: Outcome, *, is_crisis: bool) -> Outcome:

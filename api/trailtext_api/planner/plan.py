@@ -1,6 +1,6 @@
 """The keyword planner, which answers when no model does. It calls tools and cites statements."""
 
-from trailtext.hazards import CLOSURE, PLANNED_BURN, WILDFIRE
+from trailtext.hazards import CLOSURE, WILDFIRE
 from trailtext.queries.towns import NearestTowns
 from trailtext.reading.location import read_location
 from trailtext.records.inbound import Inbound
@@ -20,7 +20,7 @@ _VITAL = ("report_fire", "smoke_source", "overdue", "how_to_erase", "cannot_text
 """A sender who was not told one of these could think that something has been done."""
 _ABOUT_US = ("how_to_watch", "how_to_stop", "privacy", "about")
 _NEEDS_NO_FACTS = ("how_to_erase", "cannot_text_others", *_ABOUT_US)
-_MOST_STRAY_WORDS = 2
+_MOST_STRAY_WORDS, _MOST_WORDS_AROUND_A_NAME = 2, 7
 
 
 def skips_model(inbound: Inbound) -> bool:
@@ -46,7 +46,7 @@ async def plan(session: Session) -> Outcome:
     # What was asked for by name is given room before the rest of the report.
     at = outcome.cites.index(REPORT) if REPORT in outcome.cites else len(outcome.cites)
     outcome.cites[at:at] = said
-    return await doubt.weigh(session, request, names, outcome) if names else outcome
+    return doubt.weigh(session, request, names, outcome) if names else outcome
 
 
 async def _look_up(
@@ -67,6 +67,7 @@ async def _look_up(
     if request.asks("phone_number") and not (is_named or request.kinds):
         return Outcome(["private"])
     is_asked = request.lookups or request.is_travelling or _is_asked_again(session, request)
+    is_brief = request.inbound.is_question or len(where.words) <= _MOST_WORDS_AROUND_A_NAME
     if request.asks(*_NEEDS_NO_FACTS) and not (request.kinds or is_asked):
         return Outcome()
     if is_asked or is_named or session.inbound.sender or where.unread:
@@ -74,7 +75,7 @@ async def _look_up(
     elif has_reply and not request.asks("cannot_answer"):
         is_about_a_place = not request.asks(*SMALL_TALK)
         return Outcome(unchecked(session, request, names.doubted) if is_about_a_place else [])
-    elif found.unknown and not request.asks("cannot_answer"):
+    elif found.unknown and is_brief and not request.asks("cannot_answer"):
         return await _about_a_place(session, request, names)
     elif found.names_nothing and _may_follow_up(session, request):
         outcome = await _follow_up(session, request, names)
@@ -151,8 +152,6 @@ def _phrases(session: Session, request: Request) -> list[Cite]:
     is_on_foot = request.where.trails or request.where.miles or request.asks("the_trail")
     if request.asks(CLOSURE.name) and request.asks("is_open") and not is_on_foot:
         names.append("roads")
-    if request.asks(PLANNED_BURN.name):
-        names.append("burns_are_labeled")
     first = Rank.PREFACE if request.asks("report_fire") else Rank.ADVICE
     names += ["forward"] * request.asks("forward")
     return [vital(session, name, first) if name in _VITAL else name for name in names]
@@ -169,7 +168,9 @@ def _also_asks(request: Request) -> bool:
 
 
 def _is_asked_again(session: Session, request: Request) -> bool:
-    """ "In Spanish" and "in km" ask for the last answer in another form."""
+    """ "In Spanish", "in km" and "what about the trail" ask for the last answer in another form."""
+    if request.asks("same_again") and request.asks("the_trail"):
+        return bool(recall.answered(session))
     is_reworded = request.asks("language", "use_km", "use_miles", "data_sources")
     return is_reworded and any(
         e.fires or request.asks("data_sources") for e in recall.answered(session)[:1]

@@ -6,7 +6,7 @@ from typing import get_args
 
 from babel.dates import get_day_names
 
-from trailtext.hazards import ALERT, HEAT, ORDER, SMOKE, WILDFIRE
+from trailtext.hazards import ALERT, HEAT, ORDER, PLANNED_BURN, SMOKE, WILDFIRE
 from trailtext.hazards.registry import kinds
 from trailtext.queries.air_quality import GetAirQuality
 from trailtext.queries.fire import DescribeFire, FireDetails
@@ -14,7 +14,7 @@ from trailtext.queries.forecast import GetForecast
 from trailtext.queries.places import NamedPlace
 from trailtext.queries.proximity import MeasureProximity
 from trailtext.reading.keywords import words_of
-from trailtext.records.place import Position
+from trailtext.records.place import Position, Stretch
 from trailtext.sources.heatmap import Heatmap
 from trailtext.sources.satellite import SatelliteBase
 from trailtext.sources.shelter import Shelters
@@ -107,7 +107,10 @@ def _cites(
     is_walker = any(n.place.stretch and n.place.kind == "point" for n in subject.places)
     if request.asks("ahead") and is_walker and "heading" not in grounds[0].measuring:
         cites.append("side")
+    cites += ["containment"] * request.asks("containment")
+    cites += ["burn"] * request.asks(PLANNED_BURN.name)
     if GetForecast.tool in tools:
+        cites.append(ALERT.name)
         cites += [f"forecast_{days}" for days in _days_asked(session, request)] or ["forecast"]
     cites += sorted(request.kinds - {WILDFIRE.name})
     cites += ["air"] * request.asks("air", SMOKE.name)
@@ -140,6 +143,11 @@ async def _by_the_fire(
     return [NamedPlace(place=town, span=(0, 0), location=town.name)]
 
 
+async def _at_mile(session: Session, stretch: Stretch, mile: float) -> NamedPlace | None:
+    names = await find_names(session, f"{stretch.trail_name} mile {mile:.0f}")
+    return next(iter(names.found.places), None) if names else None
+
+
 async def _trail_near(session: Session, named: NamedPlace) -> NamedPlace:
     """The stretch of trail beside a town, or the town if there is none."""
     if named.place.kind != "point" or named.place.stretch:
@@ -152,6 +160,11 @@ async def _trail_near(session: Session, named: NamedPlace) -> NamedPlace:
 async def _walked_from(session: Session, request: Request, named: NamedPlace) -> NamedPlace:
     """Someone who is heading north from a town beside a trail asks about that trail."""
     place, heading = named.place, request.where.heading
+    stretch, was_there = place.stretch, request.where.days_ago and request.asks("someone_else")
+    if was_there and stretch and 0 < stretch.to_mile - stretch.from_mile <= _PASSING_MILES:
+        # How far someone has walked is counted from one mile.
+        middle = (stretch.from_mile + stretch.to_mile) / 2
+        return await _at_mile(session, stretch, middle) or named
     is_a_town = place.kind == "point" and place.given_as == "name" and not place.stretch
     if not (heading and is_a_town) or request.asks(ORDER.name, "roads"):
         return named
@@ -172,10 +185,9 @@ async def _onward(
         mile = stretch.to_mile if heading == "northbound" else stretch.from_mile
         if stretch.heading == heading and last.place.kind == "point":
             mile += AHEAD_MILES if heading == "northbound" else -AHEAD_MILES
-        names = await find_names(session, f"{stretch.trail_name} mile {mile:g}")
-        if names and names.found.places:
+        if start := await _at_mile(session, stretch, mile):
             where = request.where.model_copy(update={"heading": heading})
-            return replace(request, where=where), names.found.places[:1], None
+            return replace(request, where=where), [start], None
     return request, [last], _FARTHEST_MILES
 
 

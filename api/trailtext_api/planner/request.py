@@ -62,7 +62,7 @@ _DEFINITIONS = {
 """The phrase for a text that asks what something means, by the topic that it names."""
 _ABOUT_NOTICES = (ORDER.name, ALERT.name, "compare")
 _ABSORBS = {
-    "contained_means": ("details", WILDFIRE.name),
+    "contained_means": ("details", "containment", WILDFIRE.name),
     "warning_means": _ABOUT_NOTICES,
     "ready_means": _ABOUT_NOTICES,
     "order_means": _ABOUT_NOTICES,

@@ -15,6 +15,7 @@ from trailtext_api.session import Session
 from trailtext_api.tools.caller import POSITION_LIFE
 
 _MOST_WORDS = 6
+_CLEAR = 0.9
 _CARRIED = ("heading", "ahead_miles", "radius_miles", "miles_per_day", "days", "days_ago")
 
 
@@ -23,7 +24,8 @@ async def read_in_context(session: Session) -> tuple[Request, Names | None]:
     reply = read_request(session.inbound, today(session))
     question = _open_question(session)
     if question is None:
-        return reply, await _names(session, reply)
+        names = await _names(session, reply)
+        return await _without_names(session, reply, names) if names else reply, names
     earlier = await asyncio.to_thread(session.services.reader.read_again, question.text)
     original = read_request(earlier, today(session))
     if choice := chosen(question.choices, session.inbound.text):
@@ -41,6 +43,24 @@ async def read_in_context(session: Session) -> tuple[Request, Names | None]:
         name: getattr(reply.where, name) or getattr(original.where, name) for name in _CARRIED
     }
     return replace(original, where=reply.where.model_copy(update=carried)), names
+
+
+async def _without_names(session: Session, request: Request, names: Names) -> Request:
+    """A name that the classifier has never met sways it, so a doubtful text is read without."""
+    inbound, text, found = request.inbound, names.text, names.found
+    stand_ins = {each.span: "town" for each in found.places if each.place.given_as == "name"}
+    stand_ins |= {each.span: "fire" for each in found.fires}
+    first = inbound.meaning
+    if not (stand_ins and first) or (first.probability >= _CLEAR and first.danger < 1 - _CLEAR):
+        return request
+    for (start, end), word in sorted(stand_ins.items(), reverse=True):
+        text = text[:start] + word + text[end:]
+    again = (await asyncio.to_thread(session.services.reader.read_again, text)).meaning or first
+    surer = max(first, again, key=lambda meaning: meaning.probability)
+    danger = first.danger if first.danger == 1 else min(first.danger, again.danger)
+    others = [*first.others, *again.others]
+    meaning = surer.model_copy(update={"danger": danger, "others": others})
+    return read_request(inbound.model_copy(update={"meaning": meaning}), today(session))
 
 
 async def _names(session: Session, request: Request, **more: object) -> Names | None:

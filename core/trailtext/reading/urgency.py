@@ -16,7 +16,7 @@ from trailtext.types import Language
 _STATEMENT_LEVELS, _QUESTION_LEVELS = (0.12, 0.55), (0.22, 0.75)
 """The probabilities from which danger is possible, and certain. People in danger seldom ask."""
 _SENTENCE = 0.5
-_CRISIS, _CRISIS_IN_AN_EMERGENCY = 0.45, 0.2
+_CRISIS, _CRISIS_IN_AN_EMERGENCY = 0.45, 0.35
 """The reply to a crisis also says to call 911, so it serves where either may be meant."""
 _DENIAL_REACH = 80
 

@@ -57,9 +57,9 @@ def compose(
     asked = [statement for statement in cited if statement.key not in fixed]
     wanted = [s for s in rest if s.need == Need.WANTED and s.key not in known]
     page.place_all(must)
-    for statement in (*(s for s in must if s.rank <= Rank.ORDER), *asked[:1], *must):
+    for statement in (*(s for s in must if s.rank <= Rank.ORDER), *asked[:2], *must):
         page.place(statement)
-    for statement in (*asked[1:], *wanted):
+    for statement in (*asked[2:], *wanted):
         page.place(statement)
     page.lengthen([*must, *asked, *wanted])
     spare = [s for s in rest if s.need == Need.SPARE and s.key not in known]
