@@ -64,7 +64,7 @@ class Details(Value):
     """The nearest."""
     peak_per_square_mile: float | None = None
     """A heat map's highest density."""
-    minutes: int | None = None
+    minutes: float | None = None
     """The period that a dataset of log lines covers."""
 
     @model_serializer(mode="wrap")
