@@ -20,7 +20,13 @@ DEFAULT_DATA_DIR = Path("~/.local/share/trailtext")
 READ_FILES = "TRAILTEXT_SETTINGS_FILES"
 
 _DATA_DIR = "TRAILTEXT_DATA_DIR"
-_PATHS = (_DATA_DIR, "TRAILTEXT_SOURCES_FILE")
+_PATHS = (
+    _DATA_DIR,
+    "TRAILTEXT_SOURCES_FILE",
+    "TRAILTEXT_PHRASEBOOK_FILE",
+    "TRAILTEXT_SENTENCE_MODEL_DIR",
+)
+"""These are relative to the file that sets them."""
 _CURLY_QUOTES = "“”‘’"
 _OFF = ("0", "off", "f", "false", "n", "no")
 
@@ -78,7 +84,8 @@ def _read(path: Path) -> dict[str, Given]:
             raise Misconfigured(f"{path}.txt is not read. Rename it to {path.name}.")
         return {}
     try:
-        text = decode(path.read_bytes())
+        # Text copied from a web page has no-break spaces.
+        text = decode(path.read_bytes()).replace("\xa0", " ")
     except OSError as error:
         raise Misconfigured(f"{path} cannot be read: {error.strerror}.") from None
     except BadInput as error:

@@ -98,10 +98,12 @@ def test_each_fault_is_named_with_its_remedy_and_no_secret(
         "TRAILTEXT_SOURCES_FILE": str(tmp_path / "sources.toml"),
         "TRAILTEXT_SENTENCE_MODEL_DIR": str(tmp_path),
         "TRAILTEXT_FIRM_KEY": "wrong-secret",
+        "TRAILTEXT_OPERATOR_NUMBER": "555-01",
     }
     result = doctor(**anthropic.env | twilio.env | wrong)
     anthropic.rejections.clear()
     expected = {
+        "settings": "Nobody is texted.*TRAILTEXT_OPERATOR_NUMBER",
         "sources file": "source slides: description",
         "sentence model": r"model_quantized\.onnx could not be read.*SENTENCE_MODEL_DIR",
         "Anthropic": "no-such-model.*TRAILTEXT_MODEL",
@@ -129,10 +131,12 @@ def test_a_setting_that_cannot_be_read_stops_it_before_any_request(doctor, mirro
     assert "TRAILTEXT_FEED_REFRESH_S" in failures(result)["settings"]
 
 
-def test_bad_rows_are_counted_and_a_frozen_feed_fails(doctor, mirror):
+def test_bad_rows_an_empty_sources_file_and_a_frozen_feed_are_told(doctor, mirror, tmp_path):
     old = perimeter("Old", -81.5, 27.5, started_h_ago=24 * 40, updated_h_ago=24 * 30)
     serve_fires(mirror, [old])
     h.serve_evacuations(mirror, oregon=[h.or_zone(-121, 44), h.or_zone(44, -121)])
-    result = doctor()
+    (tmp_path / "sources.toml").touch()
+    result = doctor(TRAILTEXT_SOURCES_FILE=str(tmp_path / "sources.toml"))
+    assert re.search(r"warn +sources file .* lists no source", result.output)
     assert re.search(r"warn +evacuations-or +2 records, 1 with no usable shape", result.output)
     assert "frozen" in failures(result)["wfigs-perimeters"]

@@ -62,6 +62,17 @@ def test_a_file_is_read_as_editors_and_shells_write_it(folder, line, encoding):
     assert load_settings().contact == "josé@example.org"
 
 
+def test_text_copied_from_a_web_page_has_plain_spaces(folder):
+    (folder / ".env").write_text("export\xa0TRAILTEXT_HOME_TRAIL=Teal\xa0Ridge\xa0#\xa0ours")
+    assert load_settings().home_trail == "Teal Ridge"
+
+
+@pytest.mark.parametrize("field", ["sources_file", "phrasebook_file", "sentence_model_dir"])
+def test_a_path_is_relative_to_the_file_that_gives_it(folder, field):
+    (folder / "data/settings.env").write_text(f"TRAILTEXT_{field.upper()}=ours")
+    assert getattr(load_settings(folder / "data"), field) == folder / "data/ours"
+
+
 def test_the_environment_wins_then_the_folder_then_the_data_directory(folder, monkeypatch):
     (folder / ".env").write_text("TRAILTEXT_DATA_DIR=data\nTRAILTEXT_MODEL=b\nTWILIO_FROM=b")
     (folder / "data/settings.env").write_text(

@@ -74,7 +74,7 @@ def test_one_turn_can_be_followed_through_its_trace_the_logs_and_the_metrics(
     followed |= {(queue, "job done") for queue in ("fetch", "render", "send")}
     wait_for(lambda: steps() >= followed, 10, "a line from each process")
     metrics = admin.get("/metrics").text
-    assert 'trailtext_turns_total{author="template"}' in metrics
+    assert 'trailtext_turns_total{author="model"}' in metrics
     assert 'trailtext_feed_fresh{feed="wfigs-perimeters"} 1.0' in metrics
     assert not any(private in logs() + metrics for private in (sender[2:], "47.4321", "121.4321"))
 

@@ -28,6 +28,11 @@ def clone(tmp_path):
     return Checkout(tmp_path)
 
 
+def test_the_pattern_page_has_only_the_readmes_commands():
+    lines = "".join(blocks("docs/layer-first.md")).splitlines()
+    assert [line.partition("#")[0].strip() for line in lines] == [UP.strip(), ASK.strip()]
+
+
 def test_run_test_calls_every_check(clone):
     assert "All checks passed." in clone.run(TEST)
     assert {call.split()[0] for call in clone.calls} >= {"ruff", "mypy", "lint-imports", "pytest"}

@@ -156,7 +156,7 @@ def test_signing_in_accepting_a_doubted_feed_and_losing_the_service(blank, stack
 
 def test_a_chat_on_a_phone_is_traced_and_then_erased(page, stack, anthropic, sender):
     stack.serve_fires([perimeter("Alder", -121.3, 47.5)])
-    draft = "{report} {no_such_thing} You will be fine tonight."
+    draft = "{contained_means} {no_such_thing} You will be fine tonight."
     anthropic.script(
         use(
             call("retrieve_wildfire_layer", location="47.4, -121.4"),
@@ -181,7 +181,8 @@ def test_a_chat_on_a_phone_is_traced_and_then_erased(page, stack, anthropic, sen
 
     page.get_by_role("link", name="Trace").click()
     expect(page.get_by_text(draft, exact=True)).to_be_visible()
-    expect(row(page, "Alder").first).to_contain_text("cited")
+    expect(row(page, "Alder").first).to_contain_text("added")
+    expect(row(page, "Contained").first).to_contain_text("cited")
     expect(row(page, "You will be fine")).to_contain_text("dropped")
     expect(row(page, "{no_such_thing}")).to_contain_text("Nothing has that name.")
     with page.expect_download() as download:
@@ -253,7 +254,7 @@ def test_texts_are_reviewed_and_their_senders_resent_to_blocked_and_erased(
     expect(found).to_contain_text(sender)
     fits(page, "conversations")
     found.get_by_role("link", name=sender).click()
-    press(page, "Show all")
+    press(page.locator("td").first, "Show all")
     expect(page.locator(".quoted").first).to_have_text(rambling)
     assert page.locator("#injected").count() == 0
     press(page, "Show less")

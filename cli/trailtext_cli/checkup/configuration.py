@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Mapping
 from urllib.parse import urlsplit
 
+from trailtext.errors import BadInput
 from trailtext.geography.trails import profile_named
 from trailtext.settings import Settings, fields_by_variable, misspelt
 from trailtext.settings_files import Given
+from trailtext.stores.senders import normal_address
 from trailtext_cli.checkup.verdict import Verdict
 
 _TWILIO = ("twilio_account_sid", "twilio_auth_token", "twilio_from")
@@ -33,6 +35,12 @@ def review(settings: Settings, given: Mapping[str, Given]) -> Iterator[Verdict]:
             "TRAILTEXT_PUBLIC_URL is a local address, so Twilio's signatures will not match.",
             "Set it to the https:// address that Twilio calls, without /sms.",
         )
+    if settings.operator_number:
+        try:
+            normal_address(settings.operator_number)
+        except BadInput as error:
+            found = "Nobody is texted when something breaks."
+            yield Verdict("FAIL", found, f"Correct TRAILTEXT_OPERATOR_NUMBER. {error}")
     if settings.anthropic_api_key is None:
         yield Verdict("warn", "The keyword planner answers every text.", "Set ANTHROPIC_API_KEY.")
     if settings.contact is None:

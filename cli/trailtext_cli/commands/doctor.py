@@ -14,6 +14,7 @@ from trailtext.errors import Misconfigured
 from trailtext.runtime import Runtime
 from trailtext.settings import Settings, validated
 from trailtext.settings_files import gather
+from trailtext.sources.listing import listings
 from trailtext.sources.registry import sources
 from trailtext_cli.checkup import accounts, configuration, services, trial_text, webhooks
 from trailtext_cli.checkup.verdict import Probe, Verdict
@@ -69,6 +70,9 @@ def _verdicts(data_dir: Path | None, text: bool) -> Iterator[tuple[str, Verdict]
     except Misconfigured as error:
         yield "sources file", Verdict("FAIL", str(error), "Correct the file: see docs/sources.md.")
         settings = settings.model_copy(update={"sources_file": None})
+    if settings.sources_file and not listings(settings):
+        mend = "Start each source with the line [[source]]: see docs/sources.md."
+        yield "sources file", Verdict("warn", f"{settings.sources_file} lists no source.", mend)
     with _storeless(settings) as context, ThreadPoolExecutor(_AT_ONCE) as pool:
         probes = [*accounts.probes(settings), *webhooks.probes(settings), *services.probes(context)]
         yield from zip((probe.name for probe in probes), pool.map(Probe.run, probes), strict=True)

@@ -62,6 +62,19 @@ def test_a_point_with_no_fix_is_named_by_its_line():
     assert notes == "ridge: Skipped 1 point with no position (line 3)."
 
 
+@pytest.mark.parametrize("row", ["-121.4,", ",47.42", "NaN,NaN", "-121.4,n/a", "#DIV/0!,47.42"])
+def test_a_row_with_half_a_position_is_a_lost_fix(row):
+    header, *rows = FORMATS["csv"](LINE).decode().splitlines()
+    lines = [f"{header},ele", *(f"{each},900" for each in (*rows[:4], row, *rows[4:]))]
+    trail, notes = assembled("\n".join(lines).encode())
+    assert round(trail.last_mile, 2) == MILES
+    assert notes == "ridge: Skipped 1 point with no position (line 6)."
+
+
+def test_longitudes_with_no_minus_sign_are_warned_of():
+    assert "longitude 121 east" in assembled(FORMATS["csv"]([(-x, y) for x, y in LINE]))[1]
+
+
 def test_a_long_straight_stretch_is_kept_with_a_warning():
     points = [(-121, 47 + i / 10_000) for i in (*range(50), *range(1500, 1550))]
     trail, notes = assembled(FORMATS["gpx"](points))

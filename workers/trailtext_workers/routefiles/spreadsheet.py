@@ -19,7 +19,8 @@ from trailtext_workers.routefiles.wild_points import GAP_MILES, step_miles
 
 _HEADER_ROWS = 50
 _MOST_COLUMNS = 500
-_DIGIT = re.compile(r"\d")
+_DIGIT = re.compile(r"\d(?<!#DIV/0)")
+"""A digit, other than the one in a spreadsheet's error value."""
 _DEGREES = r"(dd|deg|degrees|decimal|decimaldegrees|wgs84|n|e)?"
 _COLUMNS = {
     "lat": (rf"(gps|position|decimal)?lat(itude?)?{_DEGREES}", "(point)?y"),
@@ -115,9 +116,11 @@ class _Table:
         cells = {role: values[i].strip() for role, i in columns.items() if i < len(values)}
         if not values or values[0].strip(" :").lower() in ("total", "totals"):
             return None
-        # Blank rows, units, a repeated header and markers never surveyed have no position.
-        if not _DIGIT.search(cells.get("lat", "") + cells.get("lon", "")):
-            if len(values) > max(columns.values()) and any(map(_DIGIT.search, values)):
+        # Blank rows, units, a repeated header, lost fixes and unsurveyed markers have no position.
+        given = [_DIGIT.search(cells.get(role, "")) for role in ("lat", "lon")]
+        if not all(given):
+            is_whole = len(values) > max(columns.values())
+            if any(given) or (is_whole and any(map(_DIGIT.search, values))):
                 self._route.skip(NO_POSITION, [number], "line {}".format)
             return None
         if any(value.strip() for value in values[len(self._header) :]):

@@ -17,6 +17,11 @@ def line_warnings(trail: Trail) -> list[str]:
     steps = step_miles(np.column_stack([trail.lon, trail.lat]))
     steps[trail.starts[1:] - 1] = 0
     warnings = []
+    if trail.lon.min() > 0:
+        warnings.append(
+            f"{trail.name}: the line is at longitude {trail.lon[0]:.0f} east, where no fire is "
+            "covered. In the Americas, longitudes have a minus sign."
+        )
     if steps.max() > max(GAP_MILES, 20 * np.median(steps)):
         warnings.append(
             f"{trail.name}: the line runs straight for {steps.max():.1f} miles from mile "

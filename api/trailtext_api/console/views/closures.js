@@ -82,7 +82,7 @@ function closureEditor(old, close, reloadList) {
     entry("Name", input("name", old?.name, { required: true, maxlength: 80 }), "Such as “Bridge out at Canyon Creek”."),
     entry("Ordered by (optional)", input("issuer", old?.issuer, { maxlength: 40 })),
     h("div", entry("Last day closed", endsAt), h("label.switch", openEnded, "Until further notice")),
-    entry("Trail", byMiles[0], "PCT, or the name of one of your trails."),
+    entry("Trail", byMiles[0], "PCT, AT, CDT, or the name of one of your trails."),
     entry("From mile", byMiles[1]),
     entry("To mile", byMiles[2]),
     entry("GeoJSON file", shape, hasShape && "Leave this empty to keep the present shape."),

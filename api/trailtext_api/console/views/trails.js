@@ -24,7 +24,7 @@ export function trails() {
     Added: (trail) => when(trail.createdAt),
     "": drop,
   };
-  const list = listing("/trails", {}, columns, "You have uploaded no trail. The PCT is built in.");
+  const list = listing("/trails", {}, columns, "You have uploaded no trail. The PCT, AT and CDT are built in.");
 
   async function preview({ alias = "", line = "", ...given }) {
     const body = new FormData();
