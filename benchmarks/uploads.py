@@ -17,6 +17,8 @@ from pathlib import Path
 CAP_BYTES = 1 << 30
 REFUSE_WITHIN_S = 2
 MB = 1 << 20
+TWICE = "two files"
+"""A case with this in its name gives its file as the route and again as the markers."""
 
 
 def path(count, step=5e-5):
@@ -67,6 +69,27 @@ def waypoints(count, name):
     )
 
 
+def marked_line(markers, points):
+    """The line is as long as the markers span, whatever its number of points."""
+    line = trkseg(path(points, markers * 1e-3 / (points - 1)))
+    return gpx(f"<trk>{line}</trk>{waypoints(markers, 'Mile')}")
+
+
+def laden_markers():
+    """A line with two markers, one of which has as large a property as JSON's limits allow."""
+    start, end = ([float(x), float(y)] for x, y in path(2, 0.01))
+    bulk = [{str(i): "ab"} for i in range(999_900)]
+    features = [
+        {"type": "Feature", "geometry": {"type": kind, "coordinates": at}, "properties": fields}
+        for kind, at, fields in [
+            ("LineString", [start, end], {}),
+            ("Point", start, {"mile": 0}),
+            ("Point", end, {"mile": 0.7, "bulk": bulk}),
+        ]
+    ]
+    return json.dumps(features, separators=(",", ":")).encode()
+
+
 def placemarks(count):
     point = "<Placemark><Point><coordinates>{},{}</coordinates></Point></Placemark>"
     return "".join(point.format(x, y) for x, y in path(count))
@@ -81,6 +104,12 @@ def csv(count):
     return ("lon,lat\n" + "".join(f"{x},{y}\n" for x, y in path(count))).encode()
 
 
+def named_rows(count):
+    """A track, which is one shape, with a name on all but two of its rows."""
+    rows = (f"{x},{y},{i if i > 1 else ''}\n" for i, (x, y) in enumerate(path(count + 1)))
+    return f"lon,lat,name\n{''.join(rows)}".encode()
+
+
 SHORT = f"<trk>{trkseg(path(9))}</trk>"
 CASES = {
     "points, GPX": (500_000, lambda n: gpx(f"<trk>{trkseg(path(n))}</trk>")),
@@ -88,12 +117,10 @@ CASES = {
     "points, KML with only commas": (500_000, lambda n: kml(kml_line(n, ","))),
     "points, GeoJSON": (500_000, geojson),
     "rows, CSV": (500_000, csv),
+    "shapes, CSV": (100_000, named_rows),
     "shapes, GPX": (100_000, lambda n: gpx(SHORT + waypoints(n - 1, ""))),
     "shapes, KML": (100_000, lambda n: kml(kml_line(9), placemarks(n - 1))),
-    "markers, on 480,000 points": (
-        20_000,
-        lambda n: gpx(f"<trk>{trkseg(path(480_000))}</trk>{waypoints(n, 'Mile')}"),
-    ),
+    "markers": (20_000, lambda n: marked_line(n, points=20_000)),
     "pieces": (1000, lambda n: gpx(f"<trk>{pieces(n)}</trk>")),
     "XML elements": (1_500_000, lambda n: gpx(SHORT + "".join(f"<a{i}/>" for i in range(n - 12)))),
     "JSON lists": (
@@ -107,6 +134,10 @@ CASES = {
         500_000,
         lambda n: kmz(kml("1,1 1,2 " * (n // 2) + "1,1" * (n % 2))),
     ),
+}
+AT_SEVERAL = {
+    "markers and points": lambda: marked_line(20_000, points=480_000),
+    f"{TWICE}, JSON lists": laden_markers,
 }
 FAR_PAST = {
     "KMZ of 12 MB of positions": lambda: kmz(kml("1,1 " * 3 * MB)),
@@ -127,7 +158,9 @@ def handle():
     data, started = sys.stdin.buffer.read(), time.process_time()
     request = AddTrail(file=StagedFile(filename="ridge", blob=""))
     try:
-        pack(assemble(request, read(data, "ridge"), None)[0][0])
+        route = read(data, "ridge")
+        markers = read(data, "markers", as_markers=True) if TWICE in sys.argv[1] else None
+        pack(assemble(request, route, markers)[0][0])
         outcome = "saved"
     except TooLarge:
         outcome = "refused"
@@ -137,7 +170,7 @@ def handle():
 
 
 def measure(name, data, expected):
-    command = [sys.executable, "-c", "from benchmarks.uploads import handle; handle()"]
+    command = [sys.executable, "-c", "from benchmarks.uploads import handle; handle()", name]
     done = subprocess.run(command, input=data, capture_output=True)
     if done.returncode:
         print(f"MISS  {name}: {done.stderr.decode().strip()[-300:]}")
@@ -155,7 +188,8 @@ def main(word=""):
         if word in name:
             results.append(measure(f"{name}: at", make(limit), "saved"))
             results.append(measure(f"{name}: past", make(limit + 1), "refused"))
-    results += [measure(name, make(), "refused") for name, make in FAR_PAST.items() if word in name]
+    for cases, expected in ((AT_SEVERAL, "saved"), (FAR_PAST, "refused")):
+        results += [measure(name, make(), expected) for name, make in cases.items() if word in name]
     return 0 if all(results) else 1
 
 

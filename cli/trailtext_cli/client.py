@@ -14,7 +14,9 @@ import requests
 from pydantic import BaseModel, Field, JsonValue, ValidationError
 
 from trailtext.errors import BadInput, Misconfigured, Unavailable
+from trailtext.records.trail import UploadedTrail
 from trailtext.settings import Settings, load_settings, settings_from
+from trailtext.stores.table import Page
 from trailtext_cli.stack.environment import configured
 from trailtext_cli.stack.home import Home, Running
 from trailtext_cli.stack.launcher import Stack
@@ -22,6 +24,7 @@ from trailtext_cli.stack.signals import interruptible
 
 TIMEOUT_S = (5, 180)
 STARTING_S = 60
+_NOT_OURS = "Something other than Trailtext answered at that address."
 
 
 class Reply(BaseModel):
@@ -72,7 +75,20 @@ class AdminClient:
         try:
             return Exchange.model_validate_json(response.content)
         except ValidationError:
-            raise Unavailable("Something other than Trailtext answered at that address.") from None
+            raise Unavailable(_NOT_OURS) from None
+
+    def trails(self) -> list[UploadedTrail]:
+        trails: list[UploadedTrail] = []
+        cursor = None
+        while True:
+            reply = self.request("GET", "/admin/trails", params={"cursor": cursor})
+            try:
+                page = Page[UploadedTrail].model_validate_json(reply.content)
+            except ValidationError:
+                raise Unavailable(_NOT_OURS) from None
+            trails += page.items
+            if not (cursor := page.next_cursor):
+                return trails
 
     def picture(self, map_url: str) -> bytes:
         """A map, fetched from this API even when its link names a public address."""

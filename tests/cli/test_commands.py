@@ -1,4 +1,4 @@
-"""The commands, against a made-up admin API. tests/e2e/test_cli.py runs them on the real one."""
+"""The commands, against a made-up admin API. test_readme.py runs them on the real one."""
 
 import os
 import subprocess

@@ -89,6 +89,7 @@ def test_each_fault_is_named_with_its_remedy_and_no_secret(
     mirror.fail(OVERPASS_URL, 406)
     mirror.serve(afdc.URL, {"total_results": 1, "fuel_stations": [{"id": 1}]})
     mirror.fail(ocm.URL, 403)
+    mirror.serve("admin/trails", {"items": [], "nextCursor": None})
     (tmp_path / "sources.toml").write_text('[[source]]\nname = "slides"')
     wrong = {
         "TWILIO_AUTH_TOKEN": "wrong-secret",
@@ -99,11 +100,15 @@ def test_each_fault_is_named_with_its_remedy_and_no_secret(
         "TRAILTEXT_SENTENCE_MODEL_DIR": str(tmp_path),
         "TRAILTEXT_FIRM_KEY": "wrong-secret",
         "TRAILTEXT_OPERATOR_NUMBER": "555-01",
+        "TRAILTEXT_HOME_TRAIL": "Teal Ridge",
+        "TRAILTEXT_PUBLIC_URL": mirror.url,
+        "TRAILTEXT_ADMIN_TOKEN": "wrong-secret",
     }
     result = doctor(**anthropic.env | twilio.env | wrong)
     anthropic.rejections.clear()
     expected = {
         "settings": "Nobody is texted.*TRAILTEXT_OPERATOR_NUMBER",
+        "home trail": "'Teal Ridge', and no trail has that name",
         "sources file": "source slides: description",
         "sentence model": r"model_quantized\.onnx could not be read.*SENTENCE_MODEL_DIR",
         "Anthropic": "no-such-model.*TRAILTEXT_MODEL",

@@ -66,7 +66,7 @@ def test_a_new_trail_goes_live_and_is_still_answered_after_a_kill(clone, twilio)
         mine = mine.replace("https://sms.example.org", f"http://127.0.0.1:{port}")
         mine = mine.replace("your-account-sid", ACCOUNT_SID).replace("your-auth-token", AUTH_TOKEN)
         printed = clone.run(mine)
-    for check in ("Twilio's webhook", "text", "map"):
+    for check in ("home trail", "Twilio's webhook", "text", "map"):
         assert re.search(f"^ok +{check} ", printed, re.M), printed
     assert_tells_of_the_trail(printed.partition(" failed.")[2])
     assert any(call.startswith("loginctl enable-linger") for call in clone.calls)

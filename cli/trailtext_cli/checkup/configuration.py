@@ -1,14 +1,16 @@
 """Settings that are each valid, but wrong together or never read."""
 
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from urllib.parse import urlsplit
 
-from trailtext.errors import BadInput
-from trailtext.geography.trails import profile_named
+from trailtext.errors import BadInput, Misconfigured, TrailtextError
+from trailtext.geography.trails import home_trail, profile_named
 from trailtext.settings import Settings, fields_by_variable, misspelt
 from trailtext.settings_files import Given
 from trailtext.stores.senders import normal_address
 from trailtext_cli.checkup.verdict import Verdict
+from trailtext_cli.client import connect
 
 _TWILIO = ("twilio_account_sid", "twilio_auth_token", "twilio_from")
 
@@ -56,15 +58,25 @@ def review(settings: Settings, given: Mapping[str, Given]) -> Iterator[Verdict]:
             "Keep TRAILTEXT_FEED_REFRESH_S below TRAILTEXT_FEED_STALE_S, and that no higher than "
             "TRAILTEXT_FEED_EXPIRED_S.",
         )
-    if profile_named(settings.home_trail) is None:
-        yield Verdict(
-            "warn",
-            "TRAILTEXT_HOME_TRAIL is not a built-in trail, so it must name an uploaded one.",
-            "Check that `trailtext trails list` shows it.",
-        )
     if settings.feed_mirror:
         yield Verdict(
             "warn",
             "Feeds and tiles are read from a mirror, not from the services themselves.",
             "Unset TRAILTEXT_FEED_MIRROR to check the real ones.",
         )
+
+
+def uploaded_home_trail(settings: Settings, data_dir: Path | None) -> Iterator[Verdict]:
+    """Only a running stack knows which trails have been uploaded."""
+    if profile_named(settings.home_trail):
+        return
+    try:
+        with connect(data_dir, temporary=False) as client:
+            uploads = client.trails()
+    except TrailtextError as error:
+        yield Verdict("warn", "TRAILTEXT_HOME_TRAIL could not be looked up.", str(error))
+        return
+    try:
+        yield Verdict("ok", f"A bare mile is on {home_trail(settings.home_trail, uploads).name}")
+    except Misconfigured as error:
+        yield Verdict("FAIL", "A bare mile cannot be answered.", str(error))

@@ -14,7 +14,7 @@ from trailtext.errors import Misconfigured
 from trailtext.runtime import Runtime
 from trailtext.settings import Settings, validated
 from trailtext.settings_files import gather
-from trailtext.sources.listing import listings
+from trailtext.sources.added.listing import listings
 from trailtext.sources.registry import sources
 from trailtext_cli.checkup import accounts, configuration, services, trial_text, webhooks
 from trailtext_cli.checkup.verdict import Probe, Verdict
@@ -60,6 +60,8 @@ def _verdicts(data_dir: Path | None, text: bool) -> Iterator[tuple[str, Verdict]
         return
     for verdict in (*configuration.origins(given), *configuration.review(settings, given)):
         yield "settings", verdict
+    for verdict in configuration.uploaded_home_trail(settings, data_dir):
+        yield "home trail", verdict
     try:
         sources(settings.model_copy(update={"sources_file": None}))
     except Misconfigured as error:

@@ -9,7 +9,6 @@ import typer
 from trailtext.errors import BadInput, TooLarge
 from trailtext.queries.trail_upload import Upload
 from trailtext.records.trail import MAX_FILE_MB, UploadedTrail
-from trailtext.stores.table import Page
 from trailtext_cli.client import connect
 from trailtext_cli.commands.up import DataDir, Sample
 
@@ -58,15 +57,8 @@ def add(
 @app.command("list")
 def list_trails(data_dir: DataDir = None, sample: Sample = False) -> None:
     """List the trails that have been added."""
-    trails: list[UploadedTrail] = []
-    cursor = None
     with connect(data_dir, sample=sample, temporary=False) as client:
-        while True:
-            reply = client.request("GET", "/admin/trails", params={"cursor": cursor})
-            page = Page[UploadedTrail].model_validate_json(reply.content)
-            trails += page.items
-            if not (cursor := page.next_cursor):
-                break
+        trails = client.trails()
     typer.echo("\n".join(sorted(map(_described, trails))) or "No trails have been added.")
 
 

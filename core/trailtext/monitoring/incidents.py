@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from trailtext.channels.providers import explain
+from trailtext.errors import Misconfigured
+from trailtext.geography.trails import home_trail
 from trailtext.jobs.broker import QUEUES
 from trailtext.monitoring import refusals
 from trailtext.monitoring.progress import progress
@@ -57,7 +59,16 @@ def current(runtime: Runtime, at: datetime) -> list[Incident]:
         *_budgets(runtime),
         *_model(runtime),
         *_feeds(runtime, at),
+        *_home_trail(runtime),
     ]
+
+
+def _home_trail(runtime: Runtime) -> Iterator[Incident]:
+    try:
+        home_trail(runtime.settings.home_trail, runtime.tables.trails.scan())
+    except Misconfigured as error:
+        # A new service is started before its trail is uploaded.
+        yield Incident("home-trail", "the home trail", str(error), patience_s=3600)
 
 
 def _feeds(runtime: Runtime, at: datetime) -> Iterator[Incident]:

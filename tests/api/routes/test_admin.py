@@ -134,10 +134,11 @@ def test_a_message_is_sent_again_only_if_it_failed_and_is_fresh_and_wanted(api, 
 
 def test_the_overview_says_what_is_down_and_what_is_waiting(open_api, runtime):
     runtime.jobs.submit("render")
-    state = open_api(s3_secret_key=SecretStr("not the key")).get("/admin/overview").json()
+    api = open_api(s3_secret_key=SecretStr("not the key"), home_trail="Never Uploaded")
+    state = api.get("/admin/overview").json()
     assert {"name": "render", "depth": 1, "workers": 0} in state["queues"]
     assert {"account": "model", "usd": 0, "budgetUsd": 25} in state["spend"]
-    assert "workers:render" in [incident["key"] for incident in state["incidents"]]
+    assert {"workers:render", "home-trail"} <= {incident["key"] for incident in state["incidents"]}
     assert (state["objectStore"], state["operatorTexts"], state["model"]) == (False, False, None)
 
 

@@ -108,7 +108,7 @@ def test_a_csv_track_is_split_where_it_jumps():
         (b"<kml><NetworkLink/></kml>", "only links"),
         (b'{"error": {"code": 400}}', "not GeoJSON"),
         (b"47.1,-121.1\n47.2,-121.2\n", "header row"),
-        (b"lat,lon\n47,-121\nnorth,-121\n", "Line 3: 'north' is not a latitude"),
+        (b"lat,lon\n47,-121\n47 25 30,-121\n", "Line 3: '47 25 30' is not a latitude"),
         (b"lat,lon\n47,5,-121,25\n", "Line 2 has more cells"),
         (b"lat,lon\n-121,47\n", "swapped"),
         (b"lat,lon,mile\n47,-121,soon\n", "Line 2: 'soon' is not a number"),

@@ -192,3 +192,10 @@ def test_a_small_archive_of_millions_of_positions_is_refused_in_little_memory():
         assert tracemalloc.get_traced_memory()[1] < 100 << 20
     finally:
         tracemalloc.stop()
+
+
+def test_an_upload_keeps_the_miles_in_its_properties_and_nothing_else():
+    point = {"type": "Point", "coordinates": LINE[0]}
+    data = json.dumps({"type": "Feature", "geometry": point, "properties": {"mile": 3, "a": [1]}})
+    [marker] = read(data.encode(), "markers", as_markers=True).features
+    assert (marker.mile, marker.properties) == (3, {})

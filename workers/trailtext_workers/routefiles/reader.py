@@ -37,6 +37,9 @@ def read(
         distances.read_fields(route, mile_column, as_markers=as_markers)
     except BadInput as error:
         raise type(error)(f"{route.name}: {error}", field=error.field) from None
+    # Properties can fill most of a worker's memory, and a file of markers may be read next.
+    for feature in route.features if limited else []:
+        feature.properties = {}
     return route
 
 

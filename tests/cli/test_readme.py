@@ -47,10 +47,12 @@ def test_maplibre_and_a_plugin_are_installed_into_the_clones_own_environment(clo
     assert clone.calls[-1] == f"uv pip install --python {python} ./plugins/ours"
 
 
-def test_the_demo_answers_with_a_sample_map_and_ignores_real_keys(stack, clone, tmp_path):
+def test_the_demo_answers_with_a_sample_map_and_ignores_real_keys(
+    clone, anthropic, twilio, tmp_path
+):
     scratch = tmp_path / "tmp"
     scratch.mkdir()
-    clone.env |= stack.anthropic.env | stack.twilio.env | {"TMPDIR": str(scratch)}
+    clone.env |= anthropic.env | twilio.env | {"TMPDIR": str(scratch)}
     (clone.path / ".env").write_text("TRAILTEXT_RENDERER=crayon")
     printed = clone.run(DEMO)
 
@@ -65,8 +67,8 @@ def test_the_demo_answers_with_a_sample_map_and_ignores_real_keys(stack, clone, 
     with Image.open(clone.path / "map.jpg") as picture:
         assert picture.format == "JPEG"
     assert (clone.path / "map.jpg").stat().st_size < 300_000
-    assert not stack.anthropic.requests
-    assert not stack.twilio.requests
+    assert not anthropic.requests
+    assert not twilio.requests
     assert not list(scratch.glob("trailtext-*"))
 
 
