@@ -123,6 +123,8 @@ CASES = {
     "markers": (20_000, lambda n: marked_line(n, points=20_000)),
     "pieces": (1000, lambda n: gpx(f"<trk>{pieces(n)}</trk>")),
     "XML elements": (1_500_000, lambda n: gpx(SHORT + "".join(f"<a{i}/>" for i in range(n - 12)))),
+    "XML nesting": (64, lambda n: gpx(SHORT + "<a>" * (n - 1) + "</a>" * (n - 1))),
+    "JSON nesting": (64, lambda n: geojson(9, "[" * (n - 2) + "]" * (n - 2))),
     "JSON lists": (
         1_000_000,
         lambda n: geojson(9, ",".join(f'{{"{i}":"ab"}}' for i in range(n - 12))),
