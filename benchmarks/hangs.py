@@ -6,7 +6,9 @@ twice their usual time, if one is not told of the fire, or if an alert is missed
 """
 
 import contextlib
+import functools
 import itertools
+import re
 import statistics
 import sys
 import tempfile
@@ -28,8 +30,9 @@ from trailtext.refreshes import request_refresh
 from trailtext.runtime import Runtime
 
 MODEL = "the model"
-_PLACE = "47.4284, -121.4137"
-_QUESTIONS = 9
+_SPOTS = [(-121.5 + 2 * (n % 8), 42.5 + 1.5 * (n // 8)) for n in range(32)]
+"""Each round asks about a fire of its own, so that its map needs new tiles."""
+_FIRST, _QUESTIONS = 3, 9
 _ALERT_S = 20
 _SETTLE_S = 3
 _HANG_S = 600
@@ -43,9 +46,9 @@ class Round(NamedTuple):
 
 
 def _respond(request):
-    if "fires near" not in user_text(request):
+    if not (asked := re.search(r"fires near ([-\d., ]+)", user_text(request))):
         return say("")  # so that the planner answers
-    fires = call("retrieve_wildfire_layer", location=_PLACE)
+    fires = call("retrieve_wildfire_layer", location=asked[1])
     return use(fires, call("generate_map"), call("send_reply", text="{report}"))
 
 
@@ -67,7 +70,7 @@ class Hangs:
     def __init__(self, service: Service, runtime: Runtime) -> None:
         self._service, self._runtime = service, runtime
         self._senders, self._rounds = map(number, itertools.count(100)), itertools.count()
-        self._fires = [perimeter("Alder", -121.3, 47.5)]
+        self._fires = [perimeter(f"Alder {n}", *spot) for n, spot in enumerate(_SPOTS)]
         service.serve_fires(self._fires)
         service.anthropic.respond = _respond
 
@@ -77,7 +80,7 @@ class Hangs:
 
     def run(self, hung: str | None) -> Round:
         service, round_number = self._service, next(self._rounds)
-        watcher, lon, lat = next(self._senders), -116.0 + round_number // 8, 37 + round_number % 8
+        watcher, lon, lat = next(self._senders), -116.0 + round_number % 8, 35 + round_number // 8
         service.twilio.text(watcher, f"watch {lat:.4f}, {lon:.4f}")
         service.twilio.wait_for(watcher)
         with ThreadPoolExecutor(16) as pool, self._hanging(hung):
@@ -86,11 +89,10 @@ class Hangs:
                 path = f"/admin/tools/{tool}?scope=hang-{round_number}-{index}"
                 pool.submit(service.admin.post, path, json=given)
             time.sleep(_SETTLE_S)
-            if hung == MODEL:
-                # These wait out the model's deadline. Those who ask after them must not.
-                first = list(pool.map(self._ask, [next(self._senders) for _ in range(3)]))
-            answers = [self._ask(next(self._senders)) for _ in range(_QUESTIONS)]
-            answers += first if hung == MODEL else []
+            ask = functools.partial(self._ask, _SPOTS[round_number])
+            # The first may wait out a deadline. Those who ask after them must not.
+            answers = list(pool.map(ask, [next(self._senders) for _ in range(_FIRST)]))
+            answers += [ask(next(self._senders)) for _ in range(_QUESTIONS)]
             self._fires.append(perimeter(f"Birch {round_number}", lon + 0.05, lat))
             serve_fires(service.mirror, self._fires)
             if hung == host_of(PERIMETERS_URL):
@@ -98,7 +100,7 @@ class Hangs:
             alerted = self._is_alerted(watcher)
         seconds = [each for each, _ in answers]
         untold = sum("Alder" not in words for _, words in answers)
-        return Round(statistics.median(seconds), max(seconds), untold, alerted)
+        return Round(statistics.median(seconds[_FIRST:]), max(seconds), untold, alerted)
 
     @contextlib.contextmanager
     def _hanging(self, hung: str | None):
@@ -116,10 +118,11 @@ class Hangs:
         for status in self._runtime.tables.feeds.many(feeds):
             request_refresh(self._runtime, status)
 
-    def _ask(self, sender: str) -> tuple[float, str]:
+    def _ask(self, spot: tuple[float, float], sender: str) -> tuple[float, str]:
         """A position of their own gives each a new map."""
         twilio, started = self._service.twilio, datetime.now(UTC)
-        twilio.text(sender, f"map of fires near 47.4{sender[-3:]}, -121.4{sender[2:5]}")
+        lon, lat = spot[0] - 0.1, spot[1] + int(sender[-2:]) / 1000
+        twilio.text(sender, f"map of fires near {lat:.4f}, {lon:.4f}")
         words = wait_for(lambda: twilio.sent(sender), 90)[0]
         return (words.created - started).total_seconds(), words.body
 

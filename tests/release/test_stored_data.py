@@ -56,7 +56,8 @@ def switch_off_for_three_days(tables):
     for watch in tables.watches.scan():
         tables.watches.set(watch.key, ends_at=now() + timedelta(days=1))
     for conversation in tables.conversations.scan():
-        tables.conversations.set(conversation.id, active_at=now(), place_at=now())
+        history = [each.model_copy(update={"at": now()}) for each in conversation.history]
+        tables.conversations.set(conversation.id, active_at=now(), place_at=now(), history=history)
 
 
 @pytest.fixture(scope="module")
