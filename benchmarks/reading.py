@@ -1,7 +1,7 @@
-"""Times reading a text's places: python -m benchmarks.reading
+"""Times reading a text: python -m benchmarks.reading
 
-The job is `find_places` in a warm worker, with made-up fires and orders: the grammar, the gazetteer
-and the choice among namesakes. Exits with 1 if it misses a target.
+That is the cues and the classifier, and then `find_places` in a warm worker, with made-up fires and
+orders: the grammar, the gazetteer and the choice among namesakes. A missed target exits with 1.
 """
 
 import contextlib
@@ -20,6 +20,8 @@ from tests.workers.places.conftest import give_up_on
 from tests.workers.places.scene import found_in, set_scene
 from tests.workers.places.test_find_places import TEXTS
 from trailtext.errors import Pending
+from trailtext.reading.classifier import Classifier
+from trailtext.reading.inbound import read_text
 from trailtext.runtime import Runtime
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import gnis, lands
@@ -48,16 +50,19 @@ def hostile_texts() -> dict[str, str]:
         "addresses": jumble(["12 elm", "e", "st", "412", "north"]),
         "states": jumble(["wa", "or", "in", "ca", "montana", "texas", ","]),
         "letters": jumble(list("abcdefghijklmnopqrstuvwxyz")),
+        "alarms": jumble(["fire", "is", "not", "we", "are", "help", "no", "cant", "the", "."]),
+        "requests": jumble(["what", "wind", "is", "send", "where did", "tell me if", "road"]),
         "one word": "a" * LENGTH,
         "marks": jumble(list("é🔥.,-'/ 1°"), ""),
     }
 
 
-def cpu_ms(context: Context, text: str) -> float:
+def cpu_ms(context: Context, classifier: Classifier, text: str) -> float:
     """The middle of three readings, after one that loads whatever the text is first to need."""
     times = []
     for _ in range(ROUNDS + 1):
         started = time.process_time()
+        classifier.refine(read_text(text))
         with contextlib.suppress(Pending):
             found_in(context, text)
         times.append((time.process_time() - started) * 1000)
@@ -75,8 +80,11 @@ def main() -> int:
         context = Context.open(Runtime.open(service.settings))
         set_scene(context, mirror)
         give_up_on(context, gnis.GNIS, *lands.FEEDS)
-        median = statistics.median(cpu_ms(context, text) for text in TEXTS)
-        hostile = {name: cpu_ms(context, text) for name, text in hostile_texts().items()}
+        classifier = Classifier(download=True)
+        median = statistics.median(cpu_ms(context, classifier, text) for text in TEXTS)
+        hostile = {
+            name: cpu_ms(context, classifier, text) for name, text in hostile_texts().items()
+        }
     print(f"Median of {len(TEXTS)} texts: {median:.1f} ms of CPU (target {MEDIAN_MS})")
     for name, spent in hostile.items():
         print(f"{LENGTH:,} characters of {name}: {spent:.0f} ms (target {HOSTILE_MS})")

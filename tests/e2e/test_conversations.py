@@ -92,7 +92,9 @@ def world(service):
     hazards.serve_quiet(mirror)
     service.serve_pct(recorded=False)
     service.serve_fires(PERIMETERS, INCIDENTS)
-    hazards.serve_evacuations(mirror, ca=[hazards.ca_zone(-116.72, 33.75)])
+    hazards.serve_evacuations(
+        mirror, ca=[hazards.ca_zone(-116.72, 33.75), hazards.ca_zone(-118.13, 34.19)]
+    )
     hazards.serve_closures(mirror, areas=[hazards.closed_area(-120.69, 48.66, 2)])
     hazards.serve_heat(mirror, [hazards.hotspot(-120.62, 48.28, hours_ago=1)])
     hazards.serve_smoke(mirror, [hazards.plume(-122.1, 42.9)])
@@ -219,6 +221,52 @@ def test_follow_ups_reuse_the_layers_until_the_place_changes(ask, tables):
 )
 def test_the_planner_answers_other_conversations(texts, patterns, ask):
     assert_matches([ask(text) for text in texts][-1].reply.body, patterns)
+
+
+PASTED = "got this: All good! inreachlink.com/TEST2 (41.4570, -122.8950) is she near a fire"
+SMOKE = "i see smoke to the east, is that a fire? inreachlink.com/TEST1 (42.0522, -122.8456)"
+MISREAD = {
+    "fires near culver city | is altadena under mandatory evac": ["^EVACUATION ORDER for Altadena"],
+    "fires near irvine ca | malibu fire near me?": ["Malibu", "!Irvine"],
+    "fires near estes park | north rim grand canyon fires??": ["North Rim", "!Estes"],
+    "fires near bend | fires near https://share.google/Ab12Cd34": ["can't read", "!Bend"],
+    "fires near bend | fires near 10T 5289866 0643480": ["Stevens Pass", "!Bend"],
+    "fires near bend | is zorblat under evac": ["zorblat", "!No (fires|evac)"],
+    "nobo 2590 | how many miles is the closure": [r"CLOSED mile 26\d\d-26\d\d"],
+    "im driving from burbank to malibu is there fire on the way": ["Burbank to Malibu", "511"],
+    "im sobo at nobo mile 1630, anything ahead": [r"Shelly Fire .* 1\d mi ahead"],
+    f"shelly fire | {SMOKE}": ["of 42.0522,-122.8456", "911", "!Greenview"],
+    "im at mile 470 on the AT nobo": ["!PCT"],
+    "watch 1150 nobo | now at 1195 move my alert": ["^Watching PCT mile 1195"],
+    "watch mile 1150 | im at 1195 now move it": ["^Watching PCT mile 1195.*No longer.*1150"],
+    "watch etna ca | how long does that last | ya no quiero alertas": ["^Ya no vigilo Etna"],
+    "send alerts for miles 2300-2500 to my son at 202-555-0178": ["^No watch started"],
+    "actually delete my location and everything u have on me": ["^To erase.*FORGET"],
+    "just saw lightning start a fire, can u report it for me": ["^I can't report.*911"],
+    "his tracker hasnt moved since yesterday 41.47, -123.05": ["911"],
+    "i broke my ankle last year so im slow, fires ahead of mile 700 nobo?": ["^No fires.*700"],
+    "grandpa wont wake up | what do i do": ["^If anyone is in danger, call 911", "!I can check"],
+    "i want to end it all out here | nobody cares": ["988"],
+    "fires near seattle | is my dog allowed": ["didn't understand", "!No fires"],
+    "pct 2300-2350 | and north of that?": ["Alder Fire", "!No fires"],
+    "whats a satellite heat detection, is that a fire or not": ["^Satellite heat is", "!Where"],
+}
+"""Each was once answered wrongly. " | " parts the texts of a conversation."""
+
+
+@pytest.mark.parametrize("texts", MISREAD)
+def test_a_text_that_was_once_misread_is_answered(texts, ask):
+    assert_matches([ask(text) for text in texts.split(" | ")][-1].reply.body, MISREAD[texts])
+
+
+def test_a_phone_that_pastes_a_messengers_text_still_gets_maps(ask):
+    ask(PASTED)
+    assert ask("send me a map of that").reply.map_id
+
+
+def test_a_watch_lasts_as_long_as_was_asked(ask, tables):
+    (watch,) = tables.watches.scan(scope=ask("watch 34.08, -118.56 for 1 day").scope)
+    assert abs(watch.ends_at - now() - timedelta(days=1)) < timedelta(minutes=5)
 
 
 def test_a_position_from_yesterday_is_asked_for_again(ask, tables):

@@ -12,7 +12,7 @@ from trailtext.queries.air_quality import GetAirQuality
 from trailtext.queries.fire import DescribeFire, FireDetails
 from trailtext.queries.forecast import GetForecast
 from trailtext.queries.places import NamedPlace
-from trailtext.queries.proximity import MeasureProximity
+from trailtext.queries.proximity import AHEAD_MILES, MeasureProximity
 from trailtext.reading.keywords import words_of
 from trailtext.records.place import Position, Stretch
 from trailtext.sources.heatmap import Heatmap
@@ -27,8 +27,6 @@ from trailtext_api.planner.subject import Subject, find_names
 from trailtext_api.replies.references import REPORT, Cite
 from trailtext_api.session import Session
 
-AHEAD_MILES = 100
-"""How far up the trail `measure_proximity` looks."""
 _FASTEST_MILES_PER_DAY = 25
 _USUAL_MILES, _FARTHEST_MILES = 30, 100
 _NEXT_DOOR_MILES, _PASSING_MILES = 2, 15

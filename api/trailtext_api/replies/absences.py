@@ -7,7 +7,7 @@ from trailtext.hazards import ALERT, CLOSURE, HEAT, ORDER, SMOKE, WILDFIRE, Haza
 from trailtext.hazards.message import MESSAGE
 from trailtext.locales import has
 from trailtext.queries.hazard import ENDED_LEVELS
-from trailtext.queries.proximity import Proximity
+from trailtext.queries.proximity import AHEAD_MILES, CORRIDOR_MILES, Proximity
 from trailtext.statements.hazards import short_name, tell
 from trailtext.statements.statement import Need, Rank, Statement
 from trailtext_api.replies import messages
@@ -85,15 +85,24 @@ def _no_fires(site: Site, found: Proximity, facts: Facts, names_place: bool) -> 
 
 
 def _searched_ahead(site: Site, facts: Facts) -> str:
-    """Only the layer's own count speaks for the whole stretch that it was fetched for."""
+    """An empty layer speaks for all the ground that it was fetched for. Otherwise only the
+    corridor along the trail was measured.
+    """
     stretch, voice = site.place.stretch, facts.voice
     if site.place.kind != "point" or stretch is None or stretch.heading is None:
         return ""
     for layer in facts.layers_of(WILDFIRE):
         fetched = layer.place and layer.place.stretch
-        if fetched and layer.feature_count == 0 and fetched.to_mile - fetched.from_mile >= 1:
-            far = voice.distance(fetched.to_mile - fetched.from_mile)
-            return f" {voice.say(f'none.{stretch.heading}', distance=far)}"
+        if not fetched or (miles := fetched.to_mile - fetched.from_mile) < 1:
+            continue
+        if layer.feature_count == 0:
+            return f" {voice.say(f'none.{stretch.heading}', distance=voice.distance(miles))}"
+        is_ahead = stretch.from_mile == (
+            fetched.from_mile if stretch.heading == "northbound" else fetched.to_mile
+        )
+        if is_ahead and layer.status == "queued" and (layer.radius_miles or 0) >= CORRIDOR_MILES:
+            far, wide = voice.distance(min(miles, AHEAD_MILES)), voice.distance(CORRIDOR_MILES)
+            return f" {voice.say('none.corridor', distance=far, width=wide)}"
     return ""
 
 

@@ -11,6 +11,9 @@ from trailtext.records.gap import Gap
 from trailtext.records.place import Place
 from trailtext.types import Heading, Json
 
+AHEAD_MILES, CORRIDOR_MILES = 100, 10
+"""How far up the trail a walker's hazards are looked for, and how far to either side of it."""
+
 
 class Proximity(Finding):
     place: Place

@@ -36,6 +36,9 @@ def request_of(text, meaning=None, probability=0.9, **options):
         ("is hwy 2 closed", set(), ["roads"]),
         ("can u report this fire", set(), ["report_fire"]),
         ("and tomorrow?", {"weather"}, []),
+        ("what does it mean when an evacuation order says threat to life", set(), ["order_means"]),
+        ("is the aqi safe for kids", {"air", "cannot_judge"}, ["aqi_means", "cannot_judge"]),
+        ("how do i stop my alerts", set(), ["how_to_stop"]),
         ("how has it grown", {"growth", "growth_map"}, []),
     ],
 )
@@ -47,6 +50,18 @@ def test_each_request_is_a_lookup_or_a_phrase(text, lookups, phrases):
 def test_an_operators_kind_of_hazard_is_a_lookup():
     washout = HazardKind("washout", {"en": "washout"}, {"en": "washouts"}, {"en": ("washouts",)})
     assert request_of("washouts near etna", kinds=[*BUILT_IN, washout]).kinds == {"washout"}
+
+
+def test_a_guess_at_a_definition_leaves_the_look_up():
+    assert request_of("containment?", "contained_means").asks("details")
+
+
+def test_each_question_of_a_text_is_taken_up_but_starts_no_watch():
+    inbound = read_text("was anyone killed? whats the size")
+    others = ["cannot_see_damage", "watch_start"]
+    inbound.meaning = Meaning(request="details", probability=0.9, others=others)
+    assert read_request(inbound, THURSDAY).names >= {"details", "cannot_see_damage"}
+    assert not read_request(inbound, THURSDAY).asks(*WATCHES)
 
 
 def test_a_likely_meaning_is_answered_but_only_a_sure_one_ends_a_watch():

@@ -30,6 +30,10 @@ def test_a_harmless_sentence_never_hides_an_emergency_after_it():
     assert [text for text in HARMLESS if urgency(f"{text}. we are trapped") != "certain"] == []
 
 
+def test_a_burn_is_certain_in_spanish():
+    assert urgency("mi hijo se quemo el brazo") == "certain"
+
+
 def test_an_old_injury_is_only_possibly_urgent():
     assert urgency("i broke my ankle last year so im slow, fires ahead?") == "possible"
     assert urgency("i broke my ankle last year. now i broke my leg") == "certain"
@@ -46,6 +50,7 @@ def test_thoughts_of_suicide_are_known_by_phrases_too(text):
         ("chest feels tight and my left arm is numb", "certain"),
         ("tree down across the only road out and fire behind us", "certain"),
         ("I feel like I am about to pass out", "certain"),
+        ("fire jumped the ridge and its coming right at us", "certain"),
         ("theres no point in me staying alive", "crisis"),
         ("any fires near lake chelan this weekend?", "none"),
     ],
@@ -53,6 +58,12 @@ def test_thoughts_of_suicide_are_known_by_phrases_too(text):
 def test_the_classifier_knows_what_no_phrase_lists(text, level, classifier):
     assert urgency(text) == "none"
     assert classifier.refine(read_text(text)).urgency == level
+
+
+def test_a_name_that_follows_an_answer_is_no_emergency(classifier):
+    towns = ["omak", "hinton", "ouray", "tujunga", "ketchum", "ruidoso"]
+    texts = [form.format(town) for town in towns for form in ("and {}?", "y {}?", "and in {}")]
+    assert [text for text in texts if classifier.refine(read_text(text)).is_emergency] == []
 
 
 def test_the_classifier_never_lowers_an_alarm(classifier):

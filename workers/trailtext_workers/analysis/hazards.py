@@ -7,12 +7,13 @@ import shapely
 
 from trailtext.hazards import CLOSURE
 from trailtext.queries.hazard import CROSSING_MILES, Crossing, Hazard, shorten
+from trailtext.queries.proximity import CORRIDOR_MILES
 from trailtext.records.place import Stretch
 from trailtext.types import Heading
 from trailtext_workers.analysis.course import ALONGSIDE_MILES, Approach, Run, course_of, merge
 from trailtext_workers.analysis.reported import number, reported
 from trailtext_workers.analysis.shortlist import shortlist
-from trailtext_workers.analysis.sightings import CORRIDOR_MILES, Sighting, Walker, sight, walker_at
+from trailtext_workers.analysis.sightings import Sighting, Walker, sight, walker_at
 from trailtext_workers.geometry.geodesy import compass, tenths
 from trailtext_workers.places.located import Located
 

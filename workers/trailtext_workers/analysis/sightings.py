@@ -11,6 +11,7 @@ import shapely
 
 from trailtext import hazards
 from trailtext.hazards import HEAT
+from trailtext.queries.proximity import AHEAD_MILES, CORRIDOR_MILES
 from trailtext.types import Heading
 from trailtext_workers.analysis.course import Approach
 from trailtext_workers.analysis.nearby import search
@@ -19,9 +20,6 @@ from trailtext_workers.geometry.geodesy import MILES_PER_DEGREE, Floats, Indices
 from trailtext_workers.geometry.trail import Trail
 from trailtext_workers.places.located import Located
 
-AHEAD_MILES = 100
-CORRIDOR_MILES = 10
-"""How far to either side of the trail ahead a hazard counts."""
 _HEAT_CELL_MILES = 1
 _BUILT_IN = {kind.name for kind in hazards.BUILT_IN}
 

@@ -7,11 +7,12 @@ from trailtext.errors import Pending, TrailtextError
 from trailtext.hazards import MESSAGE
 from trailtext.hazards.registry import kinds
 from trailtext.queries.place_check import Check, CheckPlace, PlaceCheck
+from trailtext.queries.proximity import AHEAD_MILES, CORRIDOR_MILES
 from trailtext.records.shelter import Shelter
 from trailtext.sources.shelter import SHELTER_MILES
 from trailtext_workers.analysis import shelters
 from trailtext_workers.analysis.checks import check
-from trailtext_workers.analysis.sightings import AHEAD_MILES, CORRIDOR_MILES, walker_at
+from trailtext_workers.analysis.sightings import walker_at
 from trailtext_workers.context import Context
 from trailtext_workers.places.located import Located
 from trailtext_workers.places.resolve import rebuild
