@@ -84,6 +84,17 @@ TEXTS = {
     "austin and i are at mile 1595 nobo": "PCT mile 1595",
     "we evacuated from altadena to ontario": "Altadena, CA; Ontario, CA*",
     "91016-1234": "Monrovia, CA 91016",
+    "eagle creek fires": "ambiguous",
+    "why is it so smokey in silver lake los angeles": "Silver Lake, CA",
+    "north lake tahoe fires": "Lake Tahoe",
+    "is the air in Burbank ok for the park": "Burbank, CA",
+    "burbank, ok": "Burbank, OK",
+    "louisville co evac": "Louisville, CO",
+    "closed by dunsmuir, is it bc of the fire": "Dunsmuir, CA",
+    "im in altadena and my mom is in liberty": "Altadena, CA; ambiguous",
+    "I don't understand trail miles. Where is 1656?": "PCT mile 1656",
+    "we're flying to Lisbon, any wildfires there": "not_found",
+    "he is at Santiam Pass. any fires between there and Mt Hood?": "PCT Santiam Pass to Mount Hood",
     "1595": "PCT mile 1595",
     "5 miles past mile 1600 nobo": "PCT mile 1605",
     "sobo, 5 mi before mile 1600": "PCT mile 1605",
@@ -106,6 +117,10 @@ FOLLOW_UPS = {
     ("Etna CA", "yikes. a hiker got airlifted, any fires"): "",
     ("Etna CA", "we were evacuated in 2020, anything near"): "",
     ("Etna CA", "veo humo en el cerro que es"): "",
+    ("Leavenworth WA", "lake wenatchee?"): "lake wenatchee?",
+    ("Bend OR", "fires from here to eugene"): "the way from Bend to Eugene, OR",
+    ("PCT mile 2300-2400", "and north of that?"): "PCT mile 2400-2500",
+    ("mile 1590", "anything between here and mile 1700"): "PCT mile 1590-1700",
     ("mile 1590", "not 1590, 1690"): "PCT mile 1690",
     ("mile 1590", "sorry i meant 590"): "PCT mile 590",
 }
@@ -154,6 +169,10 @@ def test_a_zip_code_is_where_its_people_live(bare):
         assert resolve(bare, code).shape == resolve(bare, town).shape
     assert resolve(bare, "90272").shape != resolve(bare, "90012").shape
     assert resolve(bare, "90049").shape != resolve(bare, "Los Angeles").shape
+
+
+def test_a_mile_is_named_for_a_landmark_only_if_it_is_close(context):
+    assert [resolve(context, f"mile {m}").place.near for m in (1600, 1590)] == ["Etna Summit", None]
 
 
 def test_a_heading_is_read_in_everyday_words():

@@ -46,6 +46,10 @@ class CurrentFire:
         return 0.5 + 0.8 * math.log10(1 + self.acres)
 
     @property
+    def spot(self) -> shapely.Point:
+        return shapely.Point(self.position.lon, self.position.lat)
+
+    @property
     def is_large(self) -> bool:
         return self.acres >= _SERIOUS_ACRES
 

@@ -93,8 +93,8 @@ class Evidence:
         close = [n for n in rivals if scores[best] - scores[n] < _CLEAR_LEAD]
         is_clear = all(threats[n] < Threat.SERIOUS == threats[best] for n in close)
         is_burning = threats[best] is Threat.SERIOUS
-        # Every county has a French Creek, so one that is far from the conversation is a guess.
-        is_a_guess = anchors and rivals and not (nearness[best] or is_burning)
+        # Every county has a French Creek, so one that nothing points to is a guess.
+        is_a_guess = rivals and not (nearness[best] or is_burning)
         if is_clear and not threatened and not (is_a_guess and _is_commonplace(entries[best])):
 
             def is_worth_saying(n: int) -> bool:
@@ -162,7 +162,7 @@ def _state_or_city(state: Entry, entries: Sequence[Entry], anchors: list[BaseGeo
 
 def _is_commonplace(entry: Entry) -> bool:
     ending = key_of(entry.name).rpartition(" ")[2]
-    return entry.kind == "town" and entry.weight < _CITY and ending in listed("features")
+    return entry.kind == "town" and entry.weight < _CITY and ending in listed("commonplace")
 
 
 def _holds(area: Entry, place: Entry) -> bool:

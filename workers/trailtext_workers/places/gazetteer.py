@@ -39,7 +39,7 @@ _JOINED_ARTICLE = re.compile(r"^(la|le|el|de|du|mc) ")
 _STOP_RANK = 2
 _RANK_FLOORS = (400_000, 100_000, 20_000, 3_000)
 """The least population of each rank but the last."""
-_ON_TRAIL_MILES = 12
+_ON_TRAIL_MILES = 2
 _NEARBY_MILES = 40
 
 
@@ -146,17 +146,18 @@ def towns_in(bbox: BBox) -> list[Settlement]:
 
 
 def landmark_near(lon: float, lat: float, *, on_trail: bool) -> str | None:
-    """A name that lets a reader confirm a position. On a trail, places along it come first."""
+    """A name that lets a reader confirm a position. A hiker takes it for where they stand."""
     marks, positions = _confirming()
     miles = _miles_to(lon, lat, positions)
-    if on_trail and miles.min() <= _ON_TRAIL_MILES:
+    reach = _ON_TRAIL_MILES if on_trail else _NEARBY_MILES
+    if on_trail and miles.min() <= reach:
         return marks[int(miles.argmin())].name
     nearby = towns_in((lon - 1, lat - 0.6, lon + 1, lat + 0.6))
     names = [mark.name for mark in marks] + [town.name for town in nearby]
     if nearby:
         spots = np.array([(town.lon, town.lat) for town in nearby]).T
         miles = np.concatenate([miles, _miles_to(lon, lat, spots)])
-    return names[int(miles.argmin())] if miles.min() <= _NEARBY_MILES else None
+    return names[int(miles.argmin())] if miles.min() <= reach else None
 
 
 def _sound(key: str) -> str:

@@ -40,7 +40,7 @@ def at_point(
         if (mile := trail.mile_within(lon, lat, ON_TRAIL_M)) is not None:
             on, stretch = trail, _stretch(trail, round(mile, 1), round(mile, 1), None)
             break
-    near = None if state else landmark_near(lon, lat, on_trail=_has_landmarks(on))
+    near = None if state else landmark_near(lon, lat, on_trail=on is not None)
     place = _place(name, "point", point, point, state or state_at(point), stretch, near)
     return Located(place, point, on)
 
@@ -96,7 +96,7 @@ def along(
     middle = trail.point_at((low + high) / 2)
     shape: BaseGeometry = middle
     if low == high:
-        near = landmark_near(middle.x, middle.y, on_trail=_has_landmarks(trail))
+        near = landmark_near(middle.x, middle.y, on_trail=True)
         title = name or f"{title_of(trail)} mile {low:g}"
         # A trail that ends on a border ends on its own side of it.
         inland = trail.point_at(min(max(low, trail.first_mile + 0.2), trail.last_mile - 0.2))
@@ -131,10 +131,6 @@ def with_stretch(located: Located, **fields: object) -> Located:
     """A place that is not on a trail stays as it is."""
     stretch = located.place.stretch
     return amended(located, stretch=stretch.model_copy(update=fields)) if stretch else located
-
-
-def _has_landmarks(trail: Trail | None) -> bool:
-    return bool(trail and catalogue.profile_of(trail).landmarks)
 
 
 def _rounded(trail: Trail, mile: float) -> float:

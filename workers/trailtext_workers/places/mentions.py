@@ -17,6 +17,7 @@ from trailtext_workers.places.names import Names
 from trailtext_workers.places.sentence import Cue, Run, Sentence
 
 SURE_ODDS = 1.5
+NOTABLE = 10_000
 
 _LONGEST_NAME = 8
 _LONGEST_GUESS = 4
@@ -77,10 +78,19 @@ class Scanner:
         used: set[int] = set()
         found = []
         for mention in candidates:
-            if used.isdisjoint(mention.run.numbers):
+            if used.isdisjoint(mention.run.numbers) and not self._straddles(mention, candidates):
                 used.update(mention.run.numbers)
                 found.append(mention if mention.odds >= 0 else Mention(mention.run, mention.odds))
         return sorted(found, key=lambda mention: mention.run.first)
+
+    def _straddles(self, mention: Mention, candidates: list[Mention]) -> bool:
+        """In "Silver Lake Los Angeles", Lake Los Angeles lies across a place and its city."""
+        run = mention.run
+        return len(run) > 1 and any(
+            other.run.first < run.first < other.run.end < run.end
+            and self._is_qualified(other.run, other.entries)
+            for other in candidates
+        )
 
     def _rank(self, mention: Mention) -> float:
         """ "La Pine level 3" is about the La Pine that is burning, and not Pine Level."""
@@ -166,7 +176,9 @@ class Scanner:
         entries = [entry for entry in entries if entry.kind != "state"] or entries
         is_last = not sentence.joined[run.end] or sentence.is_plain(run.end)
         if not sentence.is_a_word(run):
-            is_meant = is_cued or sentence.is_alone(run) or sentence.is_beside_a_request(run)
+            # In "is it bc of the fire" it is no province.
+            is_beside = sentence.is_beside_a_request(run) and not sentence.precedes(run, "of")
+            is_meant = is_cued or sentence.is_alone(run) or is_beside
             is_meant = is_meant or (entries[0].kind != "state" and sentence.cue(run) is Cue.TOWARD)
             return Mention(run, 0, entries) if is_meant and is_last else None
         if entries[0].kind != "state":
@@ -204,7 +216,7 @@ class Scanner:
         state = sentence.state_after(run)
         if state and state[0] in {entry.state for entry in entries}:
             odds += _ODDS["beside" if sentence.is_a_word(state[1]) else "state"]
-        elif gazetteer.population_abroad(key) > 150 * largest:
+        elif gazetteer.population_abroad(key) > (150 if largest >= NOTABLE else 30) * largest:
             entries = [entry for entry in entries if names.evidence.is_local(entry)]
         if _DOUBTFUL_ODDS - len(run) < odds < SURE_ODDS and any(
             map(names.evidence.is_local, entries[:8])

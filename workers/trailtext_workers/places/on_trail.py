@@ -17,9 +17,9 @@ from trailtext_workers.places import gazetteer
 from trailtext_workers.places import trail_catalogue as catalogue
 from trailtext_workers.places.locate import along, amended
 from trailtext_workers.places.located import Located
-from trailtext_workers.places.mentions import Mention
+from trailtext_workers.places.mentions import NOTABLE, Mention
 from trailtext_workers.places.parsed import Outcome, Parsed, Settled
-from trailtext_workers.places.phrases import NOTABLE, pair_in
+from trailtext_workers.places.phrases import pair_in
 from trailtext_workers.places.sentence import Run
 from trailtext_workers.places.stretches import Walk
 
@@ -133,7 +133,8 @@ class TrailReader:
         if phrases.fires and mile.sign == "bare":
             return False
         is_corrected = not listed("correction").isdisjoint(sentence.words)
-        if is_next or (is_hiker and (is_alone or is_corrected)):
+        is_of_miles = not (parsed.asked.is_location or listed("miles").isdisjoint(sentence.words))
+        if is_next or is_of_miles or (is_hiker and (is_alone or is_corrected)):
             return True
         # In a talk about a town, "by 1400" is more likely a time.
         is_first = not (last or phrases.unknown or phrases.streets)
@@ -164,6 +165,8 @@ class TrailReader:
                 places.remove(mention)
                 end = walk.miles_of(stop.entry)[0]
                 return along(walk.trail, stretch.from_mile, end, walk.heading)
+        if parsed.starts_from_the_last_place(mile.span):
+            return along(walk.trail, walk.senders_mile(), stretch.from_mile, walk.heading)
         shift = walk.shift(parsed.offset_before(mile.span))
         return walk.at(stretch.from_mile + shift) if shift else located
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from trailtext.errors import Ambiguous, NotFound, Unavailable
 from trailtext.reading.location import LocationReading, Offset, read_location
-from trailtext.reading.place_words import fold, listed, words_in
+from trailtext.reading.place_words import any_of, fold, listed, words_in
 from trailtext.types import Span
 from trailtext_workers.context import Context
 from trailtext_workers.places import trail_catalogue as catalogue
@@ -74,6 +74,13 @@ class Parsed:
 
     def words_between(self, one: Span, other: Span) -> list[str]:
         return [word.text for word in words_in(fold(self.asked.text[one[1] : other[0]]))]
+
+    def starts_from_the_last_place(self, span: Span) -> bool:
+        """Whether it ends a way such as "between there and Etna", or "from here to mile 1600"."""
+        before = " ".join(self.words_between((0, 0), span)[-4:])
+        return re.search(
+            rf"{any_of('there')} {any_of('and', 'to')}( \w+)?$", before
+        ) is not None and (any(word in listed("between", "of") for word in before.split()))
 
     def offset_before(self, span: Span) -> Offset | None:
         for offset in self.reading.offsets:

@@ -11,16 +11,18 @@ from trailtext.geography.names import STATE_WORDS
 from trailtext.reading.place_words import listed
 from trailtext_workers.geometry.entry import Entry
 from trailtext_workers.places import gazetteer
+from trailtext_workers.places.activity import Threat
 from trailtext_workers.places.choice import miles_between, spot
 from trailtext_workers.places.coverage import jurisdictions_of
 from trailtext_workers.places.leftovers import read_leftovers
-from trailtext_workers.places.mentions import SURE_ODDS, Mention, Scanner
+from trailtext_workers.places.mentions import NOTABLE, SURE_ODDS, Mention, Scanner
 from trailtext_workers.places.sentence import Cue, Run, Sentence
 
 _MOST_MENTIONS = 8
 _BESIDE_MILES = 40
 _LONGEST_LINK = 3
-NOTABLE = 10_000
+_FAR_LARGER = 10
+_STATED_GAIN = 30
 _SMALL_TOWN = 1_000
 _UNCOMMON_WORD = 3.5
 _FAMILIAR_NAME = 2.9
@@ -113,7 +115,8 @@ def _take_trails(sentence: Sentence, mentions: list[Mention], phrases: Phrases) 
     """Returns the numbers of the words taken. Indian Trail is a town."""
     in_names = {n for mention in mentions if mention.entries for n in mention.run.numbers}
     for number, word in enumerate(sentence.words):
-        if word in listed("trails") and number not in in_names:
+        is_a_unit = sentence.precedes(Run(number, number + 1), "mile_markers")
+        if word in listed("trails") and number not in in_names and not is_a_unit:
             run = _back_from(sentence, number, longest=4)
             is_named = any(not sentence.is_in(n, "kinds") for n in run.numbers[:-1])
             is_owned = sentence.before(run) in listed("determiners")
@@ -146,6 +149,7 @@ def _in_longer_name(scanner: Scanner, mention: Mention, phrases: Phrases) -> Men
     """Laurel Canyon is not Laurel, MD, though Topanga Canyon is by the Topanga that is burning."""
     sentence, run, entries = scanner.sentence, mention.run, mention.entries
     whole, is_local = _whole(sentence, run), scanner.names.evidence.is_local
+    activity = scanner.names.evidence.activity
     is_street = sentence.after(run) in listed("streets") and not entries[0].is_by_a_trail
     if is_street and sentence.after(run).upper() not in {entry.state for entry in entries}:
         phrases.streets.append(whole)
@@ -159,7 +163,7 @@ def _in_longer_name(scanner: Scanner, mention: Mention, phrases: Phrases) -> Men
             entry
             for entry in entries
             if (entry.kind in ("landmark", "region") and whole.first == run.first)
-            or (entry.kind != "state" and is_local(entry))
+            or (entry.kind != "state" and activity.threat_to(entry) is Threat.SERIOUS)
         ]
     elif sentence.after(run) in listed("fire_after") and not scanner.is_location:
         # A fire that is no longer listed was not at some village of the same name.
@@ -210,6 +214,9 @@ def _with_state(scanner: Scanner, mention: Mention, starts: dict[int, Mention]) 
     stated = [entry for entry in entries if entry.kind != "state" and lies_in(entry, code)]
     if sentence.is_a_word(state) and not stated:
         return mention
+    if sentence.is_a_word(state) and (rivals := _despite_a_word(scanner, state, entries, stated)):
+        favoured = [replace(entry, weight=entry.weight * _STATED_GAIN) for entry in stated]
+        return Mention(Run(run.first, state.end), mention.odds, favoured + rivals)
     if not stated and entries:
         features = scanner.names.with_features(sentence.key(mention.run), [])
         stated = [entry for entry in features if entry.state == code]
@@ -220,6 +227,18 @@ def _with_state(scanner: Scanner, mention: Mention, starts: dict[int, Mention]) 
     if sentence.after(whole) in listed("vague") or sentence.words[state.end :] in (["usa"], ["us"]):
         whole = Run(run.first, state.end + 1)
     return Mention(whole, max(mention.odds, SURE_ODDS), stated)
+
+
+def _despite_a_word(
+    scanner: Scanner, state: Run, entries: list[Entry], stated: list[Entry]
+) -> list[Entry]:
+    """ "Is Burbank ok" is hardly about Oklahoma: a far larger or burning namesake counts too."""
+    sentence, activity = scanner.sentence, scanner.names.evidence.activity
+    is_plain = sentence.is_plain(state.first) and not sentence.is_in(state.first, "and")
+    if "," in sentence.gap_before(state.first) or not is_plain:
+        return []
+    least = _FAR_LARGER * max(entry.weight for entry in stated)
+    return [e for e in entries if e not in stated and (e.weight >= least or activity.is_at_risk(e))]
 
 
 def _abroad_after(
@@ -291,7 +310,7 @@ def _is_chatter(scanner: Scanner, mention: Mention, first: Mention) -> bool:
     if mention.entries[0].kind == "state":
         # A town is not "north of Montana" unless that is a street.
         return cue is Cue.NEAR and sentence.before(run) in listed("of") and mention is not first
-    if len(run) > 1 or len(sentence.typed(run)) <= 2:
+    if len(run) > 1 or len(sentence.typed(run)) <= 2 or sentence.is_asked_about(run):
         return False
     if not usage.is_name:
         return mention.odds < SURE_ODDS and not (

@@ -136,6 +136,12 @@ class Sentence:
                 return Cue.NONE
         return Cue.TOWARD if self.follows(run, "toward") else Cue.NONE
 
+    def is_asked_about(self, run: Run) -> bool:
+        """As in "mom is in Liberty" and "is Paradise ok". It is never passed over in silence."""
+        cue = self.cue(run)
+        is_subject = cue is Cue.TOWARD and self.before(run) in listed("asking")
+        return (cue.value >= Cue.INSIDE.value or is_subject) and self.with_article(run) == run
+
     def stands_out(self, run: Run) -> bool:
         """Whether the text's other words are all everyday ones, so that it is the subject."""
         return self._telling.issubset(run.numbers) and self.with_article(run) == run

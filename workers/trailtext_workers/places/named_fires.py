@@ -1,0 +1,52 @@
+"""Settles which of the current fires a text names."""
+
+from trailtext_workers.places import gazetteer
+from trailtext_workers.places.activity import CurrentFire
+from trailtext_workers.places.choice import (
+    MOST_CHOICES,
+    ask_which,
+    nearest_to,
+)
+from trailtext_workers.places.coverage import state_at
+from trailtext_workers.places.parsed import Outcome, Parsed
+
+_DWARFS = 10
+"""A fire this many times the size of its namesakes is the one that people mean."""
+
+
+def read_fires(parsed: Parsed, outcome: Outcome) -> None:
+    places = parsed.phrases.places
+    for mention in parsed.phrases.fires[:MOST_CHOICES]:
+        span = parsed.sentence.span(mention.run)
+        with outcome.trying(span):
+            fire = _fire_meant(parsed, mention.fires)
+            outcome.fires.append((span, fire))
+            # In "the Park Fire in California" the state only says which fire.
+            state = state_at(fire.spot)
+            places[:] = [
+                m for m in places if (m.entries[0].kind, m.entries[0].state) != ("state", state)
+            ]
+
+
+def _fire_meant(parsed: Parsed, fires: list[CurrentFire]) -> CurrentFire:
+    if len(fires) == 1:
+        return fires[0]
+    evidence = parsed.evidence
+    fires = sorted(fires, key=lambda fire: -fire.acres)
+    choices = [_described(fire) for fire in fires[:MOST_CHOICES]]
+    if evidence.answer in choices:
+        return fires[choices.index(evidence.answer)]
+    clues = [mention.entries[0].shape for mention in parsed.phrases.places]
+    spots = [fire.spot for fire in fires]
+    nearest = nearest_to([*clues, *evidence.anchors], spots, reach_miles=100)
+    if nearest is not None:
+        return fires[nearest]
+    if fires[0].is_large and fires[0].acres >= _DWARFS * fires[1].acres:
+        return fires[0]
+    raise ask_which(f"{len(fires)} fires go by that name. Ask which.", choices, choices)
+
+
+def _described(fire: CurrentFire) -> str:
+    near = gazetteer.landmark_near(fire.position.lon, fire.position.lat, on_trail=False)
+    where = ", ".join(filter(None, (near, state_at(fire.spot)))) or str(fire.position)
+    return f"{fire.name} ({where})"

@@ -1,0 +1,234 @@
+"""Settles the towns, regions and landmarks that a text names, and the ways between them."""
+
+import contextlib
+from dataclasses import dataclass, replace
+
+from shapely.geometry.base import BaseGeometry
+
+from trailtext.errors import Ambiguous, TrailtextError
+from trailtext.geography.names import key_of
+from trailtext.reading.place_words import fold, listed, words_in
+from trailtext.records.place import Position
+from trailtext.types import METRES_PER_MILE, Span
+from trailtext_workers.geometry.entry import Entry
+from trailtext_workers.geometry.mileage import GEOD
+from trailtext_workers.geometry.trail import Trail
+from trailtext_workers.places import gazetteer
+from trailtext_workers.places import trail_catalogue as catalogue
+from trailtext_workers.places.activity import Threat
+from trailtext_workers.places.choice import (
+    miles_between,
+)
+from trailtext_workers.places.lands import request_outlines
+from trailtext_workers.places.locate import (
+    along,
+    amended,
+    at_entry,
+    at_position,
+    between,
+    with_stretch,
+)
+from trailtext_workers.places.located import Located
+from trailtext_workers.places.mentions import SURE_ODDS, Mention
+from trailtext_workers.places.parsed import Outcome, Parsed, Settled
+from trailtext_workers.places.phrases import pair_in
+from trailtext_workers.places.sentence import Run
+from trailtext_workers.places.stretches import Walk
+
+_TRAIL_TOWN_MILES = 5
+_ONWARD_MILES = 100
+_SAME_TEXT_MILES = 200
+_CITY = 50_000
+
+
+@dataclass
+class PlaceReader:
+    parsed: Parsed
+    outcome: Outcome
+
+    def read_correction(self) -> None:
+        """After Pasadena, TX, "no, California" and "the other Pasadena" mean its namesake."""
+        parsed, places, last = (
+            self.parsed,
+            self.parsed.phrases.places,
+            self.parsed.context.hints.place,
+        )
+        if parsed.asked.is_location or len(places) != 1 or not last or last.kind != "point":
+            return
+        [mention], sentence = places, parsed.sentence
+        if mention.entries[0].kind == "state":
+            is_correction = not listed("correction").isdisjoint(sentence.words)
+            is_bare = last.chosen and len(mention.run) == len(sentence.words)
+            others = gazetteer.lookup(key_of(last.name.partition(",")[0]))
+            state = mention.entries[0].state
+            others = [e for e in others if e.state == state != last.state and not e.outline]
+            if others and (is_correction or is_bare):
+                places[0] = replace(mention, entries=others)
+        elif sentence.before(mention.run) in listed("another"):
+            others = [entry for entry in mention.entries if entry.label != last.name]
+            places[0] = replace(mention, entries=others or mention.entries)
+
+    def read_pair(self) -> None:
+        """Two places on one trail mean the trail between them, and others the ground."""
+        parsed, places, sentence = self.parsed, self.parsed.phrases.places, self.parsed.sentence
+        if (pair := pair_in(sentence, places) or self._pair_from_there()) is None:
+            return
+        span = sentence.span(pair[0].run)[0], sentence.span(pair[1].run)[1]
+        trail_ids = set.intersection(*({entry.trail_id for entry in m.entries} for m in pair))
+        trail_id = next(filter(None, trail_ids), None) or self._trail_walked(
+            *(mention.entries for mention in pair)
+        )
+        is_driving = not listed("driving").isdisjoint(sentence.words)
+        if not trail_id and any(m.entries[0].kind == "state" for m in pair):
+            return
+        places[:] = [mention for mention in places if mention not in pair]
+        with self.outcome.trying(span):
+            is_wild = any(e.kind == "landmark" for mention in pair for e in mention.entries)
+            if trail_id and not is_driving and (is_wild or self._is_hiking(trail_id)):
+                walk = self._walk(trail_id)
+                first, last = (walk.stop(mention.entries) for mention in pair)
+                if first and last:
+                    self.outcome.places.append(Settled(span, walk.between(first, last)))
+                    return
+            first, last = (parsed.evidence.choose(m.entries, self._clues(m, pair)) for m in pair)
+            ground = amended(
+                between(first.entry, last.entry), chosen=first.had_rivals or last.had_rivals
+            )
+            self.outcome.places.append(Settled(span, ground, between=True))
+
+    def _pair_from_there(self) -> list[Mention] | None:
+        """ "There" is the place before it in the text, or else where the sender last was."""
+        parsed, places, hints = self.parsed, self.parsed.phrases.places, self.parsed.context.hints
+        for number, end in enumerate(places):
+            if parsed.starts_from_the_last_place(parsed.sentence.span(end.run)):
+                if number:
+                    return [places[number - 1], end]
+                if hints.place and hints.place.kind == "point" and not hints.position:
+                    last, stretch = hints.place, hints.place.stretch
+                    name, trail_id = last.name.partition(",")[0], stretch and stretch.trail_id
+                    name = name.removeprefix(f"{stretch.trail_name} ") if stretch else name
+                    start = Entry(name, last.state, last.lat, last.lon, 1, trail_id=trail_id)
+                    return [Mention(end.run, end.odds, [start]), end]
+        return None
+
+    def read_onward(self) -> None:
+        """After a stretch of trail, "north of that" is the next stretch and never the same one."""
+        sentence, last = self.parsed.sentence, self.parsed.context.hints.place
+        if self.outcome.places or self.outcome.fires or last is None:
+            return
+        for first in range(len(sentence.words)):
+            there = Run(first, first + 1)
+            if not sentence.is_in(first, "there") or sentence.before(there) not in listed("of"):
+                continue
+            run = Run(max(first - 2, 0), there.end)
+            way = sentence.words[run.first]
+            if last.stretch and way in listed("north", "south"):
+                walk, stretch = self._walk(last.stretch.trail_id), last.stretch
+                is_north = way in listed("north")
+                start = stretch.to_mile if is_north else stretch.from_mile
+                end = start + _ONWARD_MILES * (1 if is_north else -1)
+                self.outcome.places.append(
+                    Settled(sentence.span(run), along(walk.trail, start, end))
+                )
+            elif last.kind != "point" and way in listed("north", "south", "east", "west"):
+                self.outcome.unknown.append(sentence.span(run))
+
+    def read_places(self) -> None:
+        parsed, places = self.parsed, self.parsed.phrases.places
+        found: list[tuple[Threat, Settled]] = []
+        for mention in places:
+            span = parsed.sentence.span(mention.run)
+            with self.outcome.trying(span):
+                chosen = parsed.evidence.choose(mention.entries, self._clues(mention, places))
+                entry = chosen.entry
+                if self._is_out_of_place(mention, entry):
+                    if mention.odds >= SURE_ODDS or parsed.sentence.is_asked_about(mention.run):
+                        self.outcome.unknown.append(span)
+                    continue
+                if entry.kind == "region":
+                    request_outlines(parsed.context, entry)
+                threat = parsed.evidence.activity.threat_to(entry)
+                is_chosen = chosen.had_rivals or self._has_a_namesake_abroad(mention, entry)
+                located = amended(self._moved(entry, span), chosen=is_chosen)
+                found.append((threat, Settled(span, located)))
+        found.sort(key=lambda one: one[0] is not Threat.SERIOUS)
+        for _, settled in found:
+            if all(settled.located.place.name != s.located.place.name for s in self.outcome.places):
+                self.outcome.places.append(settled)
+
+    def _is_out_of_place(self, mention: Mention, entry: Entry) -> bool:
+        """A weak reading is no place if the rest of its text is far from it, or is not known."""
+        parsed = self.parsed
+        if not self._is_weak(mention, entry):
+            return False
+        others = [m for m in parsed.phrases.places if not self._is_weak(m, m.entries[0])]
+        if clues := self._clues(mention, others):
+            return all(miles_between(clue, [entry.shape])[0] > _SAME_TEXT_MILES for clue in clues)
+        return bool(parsed.phrases.unknown or self.outcome.failures) and not self.outcome.places
+
+    def _is_weak(self, mention: Mention, entry: Entry) -> bool:
+        """Ordinary words, taken for a town that has no state beside it and no evidence for it."""
+        sentence = self.parsed.sentence
+        names = (n for n in mention.run.numbers if sentence.usage(n).is_name)
+        is_exact = key_of(entry.name) == sentence.key(mention.run)
+        is_ordinary = is_exact and (next(names, None) is None or mention.odds < SURE_ODDS)
+        is_small = entry.kind in ("town", "feature") and entry.weight < _CITY
+        return is_ordinary and is_small and not self.parsed.evidence.is_local(entry)
+
+    def _has_a_namesake_abroad(self, mention: Mention, entry: Entry) -> bool:
+        abroad = gazetteer.population_abroad(self.parsed.sentence.key(mention.run))
+        return abroad > entry.weight and not self.parsed.evidence.is_local(entry)
+
+    def _moved(self, entry: Entry, span: Span) -> Located:
+        """By an offset such as "10 miles north of", or from a hiker's town onto their trail."""
+        parsed, located = self.parsed, at_entry(self.parsed.context, entry)
+        place, heading, offset = located.place, parsed.reading.heading, parsed.offset_before(span)
+        if place.kind == "point" and (offset or (heading and not place.stretch)):
+            trail_id = entry.trail_id or self._trail_walked([entry])
+            is_walking = trail_id and (self._is_hiking(trail_id) or (heading and place.stretch))
+            if trail_id and is_walking and (offset is None or offset.bearing in (None, 0, 180)):
+                walk = self._walk(trail_id)
+                mile = walk.trail.nearest(place.lon, place.lat)[0]
+                return walk.at(mile + walk.shift(offset))
+        if offset is None or offset.bearing is None or place.kind != "point":
+            return with_stretch(located, heading=heading)
+        lon, lat, _ = GEOD.fwd(place.lon, place.lat, offset.bearing, offset.miles * METRES_PER_MILE)
+        return at_position(parsed.context, Position(lat=lat, lon=lon))
+
+    def _trail_walked(self, *names: list[Entry]) -> str | None:
+        """The conversation's trail, if it passes a place of each name. Few trails list towns."""
+        context = self.parsed.context
+        if trail_id := catalogue.conversations_trail_id(context):
+            with contextlib.suppress(TrailtextError):
+                trail = catalogue.by_id(context, trail_id)
+                if all(any(_is_by(trail, entry) for entry in entries[:20]) for entries in names):
+                    return trail_id
+        return None
+
+    def _is_hiking(self, trail_id: str) -> bool:
+        """Hikers say "nobo" or "trail". Others who say "heading north" may live in a trail town."""
+        typed = {word.text for word in words_in(fold(self.parsed.asked.text))}
+        is_on_it = trail_id == catalogue.conversations_trail_id(self.parsed.context)
+        return is_on_it or not typed.isdisjoint(listed("northbound", "southbound", "the_trail"))
+
+    def _clues(self, mention: Mention, mentions: list[Mention]) -> list[BaseGeometry]:
+        """The text's other places, where each is plainly one place."""
+        clues: list[BaseGeometry] = [
+            s.located.shape.centroid for s in self.outcome.places if s.located.place.kind == "point"
+        ]
+        clues += [fire.spot for _, fire in self.outcome.fires]
+        for other in mentions:
+            if other is not mention:
+                with contextlib.suppress(Ambiguous):
+                    clues.append(self.parsed.evidence.choose(other.entries).entry.shape)
+        return clues
+
+    def _walk(self, trail_id: str) -> Walk:
+        parsed = self.parsed
+        trail = catalogue.by_id(parsed.context, trail_id)
+        return Walk(parsed.context, trail, parsed.evidence, parsed.reading.heading)
+
+
+def _is_by(trail: Trail, entry: Entry) -> bool:
+    reach_m = _TRAIL_TOWN_MILES * METRES_PER_MILE
+    return not entry.outline and trail.mile_within(entry.lon, entry.lat, reach_m) is not None
