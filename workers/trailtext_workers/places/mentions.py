@@ -27,6 +27,7 @@ _ZIPF_PER_HEAD = -1.7
 """Seattle has 10^5.9 people and a Zipf frequency near 4.2."""
 _RARE_WORD = 2.8
 _EVERYDAY_WORD = 4.0
+_VERY_COMMON_WORD = 4.8
 _BESIDE_DEGREES = 0.5
 _VILLAGE = 1_000
 _SMALL_CITY = 5_000
@@ -215,7 +216,7 @@ class Scanner:
             odds += _ODDS["state"]
         state = sentence.state_after(run)
         if state and state[0] in {entry.state for entry in entries}:
-            odds += _ODDS["beside" if sentence.is_a_word(state[1]) else "state"]
+            odds += _ODDS["beside" if sentence.reads_as_a_word(state[1]) else "state"]
         elif gazetteer.population_abroad(key) > (150 if largest >= NOTABLE else 30) * largest:
             entries = [entry for entry in entries if names.evidence.is_local(entry)]
         if _DOUBTFUL_ODDS - len(run) < odds < SURE_ODDS and any(
@@ -227,6 +228,10 @@ class Scanner:
             is_ordinary = not any(sentence.usage(number).is_name for number in run.numbers)
             is_ordinary = is_ordinary and (len(run) == 1 or not names.evidence.is_local(entries[0]))
             odds += _ODDS["article"] * (is_ordinary and (len(run) == 1 or largest < _LARGE_CITY))
+        is_the_subject = sentence.is_the_subject(run) and sentence.stands_out(run)
+        if is_the_subject and sentence.usage(run.first).lower < _VERY_COMMON_WORD:
+            # "Is Bow under an order" is not about the last place, whatever else it may mean.
+            odds = max(odds, _DOUBTFUL_ODDS)
         return Mention(run, odds, entries)
 
     def _is_qualified(self, run: Run, entries: list[Entry]) -> bool:

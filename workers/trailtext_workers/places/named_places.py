@@ -105,7 +105,8 @@ class PlaceReader:
                     return [places[number - 1], end]
                 if hints.place and hints.place.kind == "point" and not hints.position:
                     last, stretch = hints.place, hints.place.stretch
-                    name, trail_id = last.name.partition(",")[0], stretch and stretch.trail_id
+                    name = last.name.partition(",")[0]
+                    trail_id = stretch.trail_id if stretch else None
                     name = name.removeprefix(f"{stretch.trail_name} ") if stretch else name
                     start = Entry(name, last.state, last.lat, last.lon, 1, trail_id=trail_id)
                     return [Mention(end.run, end.odds, [start]), end]

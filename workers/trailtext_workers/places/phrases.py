@@ -214,7 +214,7 @@ def _with_state(scanner: Scanner, mention: Mention, starts: dict[int, Mention]) 
     stated = [entry for entry in entries if entry.kind != "state" and lies_in(entry, code)]
     if sentence.is_a_word(state) and not stated:
         return mention
-    if sentence.is_a_word(state) and (rivals := _despite_a_word(scanner, state, entries, stated)):
+    if stated and (rivals := _despite_a_word(scanner, state, entries, stated)):
         favoured = [replace(entry, weight=entry.weight * _STATED_GAIN) for entry in stated]
         return Mention(Run(run.first, state.end), mention.odds, favoured + rivals)
     if not stated and entries:
@@ -234,8 +234,7 @@ def _despite_a_word(
 ) -> list[Entry]:
     """ "Is Burbank ok" is hardly about Oklahoma: a far larger or burning namesake counts too."""
     sentence, activity = scanner.sentence, scanner.names.evidence.activity
-    is_plain = sentence.is_plain(state.first) and not sentence.is_in(state.first, "and")
-    if "," in sentence.gap_before(state.first) or not is_plain:
+    if not sentence.reads_as_a_word(state) or sentence.is_in(state.first, "and"):
         return []
     least = _FAR_LARGER * max(entry.weight for entry in stated)
     return [e for e in entries if e not in stated and (e.weight >= least or activity.is_at_risk(e))]

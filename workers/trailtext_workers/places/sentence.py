@@ -138,9 +138,11 @@ class Sentence:
 
     def is_asked_about(self, run: Run) -> bool:
         """As in "mom is in Liberty" and "is Paradise ok". It is never passed over in silence."""
-        cue = self.cue(run)
-        is_subject = cue is Cue.TOWARD and self.before(run) in listed("asking")
-        return (cue.value >= Cue.INSIDE.value or is_subject) and self.with_article(run) == run
+        is_cued = self.cue(run).value >= Cue.INSIDE.value and self.with_article(run) == run
+        return is_cued or self.is_the_subject(run)
+
+    def is_the_subject(self, run: Run) -> bool:
+        return self.before(run) in listed("asking") and self.cue(run) is Cue.TOWARD
 
     def stands_out(self, run: Run) -> bool:
         """Whether the text's other words are all everyday ones, so that it is the subject."""
@@ -187,6 +189,13 @@ class Sentence:
             return False
         is_short_form = self.key(state) != typed.lower() and self.joined[state.end]
         return self.is_plain(state.first) or is_short_form or typed.lower() in ("wash", "ma", "co")
+
+    def reads_as_a_word(self, state: Run) -> bool:
+        """Whether the code makes sense as a word where it stands, as "id" does not at the end."""
+        goes_on = self.joined[state.end] and not self.is_request[state.end]
+        is_set_off = "," in self.gap_before(state.first)
+        is_natural = goes_on or self.is_in(state.first, "closing")
+        return self.is_a_word(state) and is_natural and not is_set_off
 
     def is_a_person(self, run: Run) -> bool:
         return self.follows(run, "people")

@@ -5,6 +5,7 @@ import shapely
 import tzfpy
 
 from trailtext.errors import Ambiguous, BadInput, NotCovered, NotFound, Unavailable
+from trailtext.geography.trails import profiles
 from trailtext.queries.closure_shape import ClosureShape, ShapeClosure
 from trailtext.records.base import now
 from trailtext.records.closure import Closure
@@ -61,7 +62,9 @@ def _find_trail(context: Context, name: str) -> tuple[Trail, Stretch]:
     else:
         if located.trail and located.place.stretch and located.place.kind == "trail":
             return located.trail, located.place.stretch
-    names = ", ".join(["PCT", *(own.name for own in context.runtime.tables.trails.scan())][:12])
+    marked = [profile.name for profile in profiles().values() if profile.markers]
+    marked.sort(key=lambda trail: trail != context.settings.home_trail)
+    names = ", ".join([*marked, *(own.name for own in context.runtime.tables.trails.scan())][:12])
     message = f"No trail is called {name!r}. Use one of: {names}. Or upload yours first."
     raise BadInput(message, field="trail")
 
