@@ -14,7 +14,7 @@ def listed(admin):
     return admin.get("/admin/trails").json()["items"]
 
 
-def test_an_added_trail_works_by_name_in_tools_until_it_is_removed(stack, tmp_path):
+def test_an_added_trail_works_by_name_in_tools_until_it_is_removed(stack, sender, tmp_path):
     def trails(*arguments):
         env = {
             "TRAILTEXT_PUBLIC_URL": stack.url,
@@ -36,6 +36,13 @@ def test_an_added_trail_works_by_name_in_tools_until_it_is_removed(stack, tmp_pa
     )
     [fire] = stack.tool("measure_proximity", "own", location="Teal/Fir Trail")["nearest"]
     assert fire["trailMile"] == pytest.approx(107, abs=1)
+    for text, told in {
+        "TFT mile 103 heading north": "of mile 108, 4.6 mi up the trail",
+        "now at mile 112": "4.4 mi behind you",
+        "watch mile 100-110": "Watching Teal/Fir Trail mile 100-110",
+        "UNWATCH": "No longer watching",
+    }.items():
+        assert told in stack.ask(sender, text)["replies"][0]["body"]
 
     trails("remove", "teal/fir trail")
     assert listed(stack.admin) == []

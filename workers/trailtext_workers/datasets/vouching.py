@@ -37,7 +37,7 @@ def vouched(
     for row in np.flatnonzero(sure & (~points | is_deep)):
         around[row] = searched_around(Located(spot, shapes[row]), area, radius_miles)
     sure &= around + _SLACK_MILES >= within_miles
-    beyond = {ELSEWHERE} | (set() if layer.source == WILDFIRE.source else CANADA - {"BC"})
+    beyond = {ELSEWHERE} | (set() if layer.source == WILDFIRE.source else CANADA)
     if layer.role == "hazard" and beyond & jurisdictions(area, radius_miles):
         # The search reached over a border, to ground that the layer's feeds may not cover.
         for row in np.flatnonzero(sure):
