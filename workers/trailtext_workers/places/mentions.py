@@ -118,7 +118,8 @@ class Scanner:
         is_notable = (
             max(entry.weight for entry in place.entries) >= _SMALL_CITY if place.entries else False
         )
-        if self.about_fires and not sentence.state_after(run) and sentence.cue(run) is not Cue.NEAR:
+        is_near = sentence.cue(run) is Cue.NEAR and not sentence.follows(run, "new_subject")
+        if self.about_fires and not (sentence.state_after(run) or is_near):
             return fire
         if says_fire:
             return fire if is_known or not is_notable else place

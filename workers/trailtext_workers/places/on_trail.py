@@ -141,7 +141,11 @@ class TrailReader:
         is_placed = mile.sign == "placed" and (is_hiker or is_alone or is_first or phrases.fires)
         if (is_placed or (is_first and is_alone)) and not parsed.asked.is_location:
             return True
-        self.outcome.unknown.append(mile.span)
+        # A number that counts something, as in "a 500 word essay", is no place.
+        after = [n for n, word in enumerate(sentence.tokens) if word.start == mile.span[1] + 1]
+        is_a_count = any(not (sentence.is_plain(n) or sentence.usage(n).is_name) for n in after)
+        if mile.sign == "placed" or is_hiker or not is_a_count:
+            self.outcome.unknown.append(mile.span)
         return False
 
     def _is_denied(self, mile: Mile) -> bool:

@@ -129,7 +129,9 @@ def _convincing(text: str, first: Angle, second: Angle, reading: Reading) -> boo
         return True
     if (named and marked) or (local and (signed or named) and decimals >= 3):
         return True
-    if _QUANTITY_BEFORE.search(before) or _QUANTITY_AFTER.match(after):
+    # No quantity is a signed pair that lands in our area: "34.20, -118.14 am i in a zone".
+    is_a_quantity = _QUANTITY_AFTER.match(after) and not (local and signed and decimals >= 2)
+    if _QUANTITY_BEFORE.search(before) or is_a_quantity:
         return False
     if len(first.parts) > 1 or len(second.parts) > 1:
         fine = len(first.parts) == 3 or decimals >= 2
