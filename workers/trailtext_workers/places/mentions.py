@@ -218,6 +218,8 @@ class Scanner:
         state = sentence.state_after(run)
         if state and state[0] in {entry.state for entry in entries}:
             odds += _ODDS["beside" if sentence.reads_as_a_word(state[1]) else "state"]
+            if not sentence.is_plain(state[1].first):
+                odds = max(odds, 0)
         elif gazetteer.population_abroad(key) > (150 if largest >= NOTABLE else 30) * largest:
             entries = [entry for entry in entries if names.evidence.is_local(entry)]
         if _DOUBTFUL_ODDS - len(run) < odds < SURE_ODDS and any(
