@@ -60,8 +60,8 @@ class Classifier:
         ):
             return inbound
         features = self._features(text)
-        emergency, crisis, _ = _softmax(features @ self._urgency_weights).tolist()
-        requests = _softmax(features @ self._request_weights)
+        emergency, crisis, _ = _judged(features, self._urgency_weights).tolist()
+        requests = _judged(features, self._request_weights)
         sentence, others = self._by_sentence(text)
         meaning = Meaning(
             request=self._requests[requests.argmax()],
@@ -85,10 +85,10 @@ class Classifier:
         features = np.stack([self._features(sentence) for sentence in chosen])
         asked = [
             self._requests[row.argmax()]
-            for each, row in zip(chosen, _softmax(features @ self._request_weights), strict=True)
+            for each, row in zip(chosen, _judged(features, self._request_weights), strict=True)
             if row.max() >= _SURE and Gist(each).is_question
         ]
-        return 1 - float(_softmax(features @ self._urgency_weights)[:, -1].min()), asked
+        return 1 - float(_judged(features, self._urgency_weights)[:, -1].min()), asked
 
     def _features(self, text: str) -> Floats:
         """The model knows English. Spelling carries other languages, and typos."""
@@ -156,6 +156,11 @@ def read_examples() -> list[tuple[str, str]]:
                     raise Misconfigured(f"{path} has a text before its first [label].")
                 examples.append((label, line))
     return examples
+
+
+def _judged(features: Floats, weights: Floats) -> Floats:
+    """Not by `@`, whose threads spin for far longer than so small a product takes."""
+    return _softmax(np.einsum("...f,fl->...l", features, weights))
 
 
 def _softmax(scores: Floats) -> Floats:
