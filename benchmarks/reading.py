@@ -25,6 +25,7 @@ from trailtext.reading.inbound import read_text
 from trailtext.runtime import Runtime
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import gnis, lands
+from trailtext_workers.places.gazetteer import towns_in
 
 MEDIAN_MS, HOSTILE_MS = 15, 100
 LENGTH = 1600
@@ -41,6 +42,7 @@ def hostile_texts() -> dict[str, str]:
     return {
         "namesakes": jumble([f"near {town}" for town in towns]),
         "namesakes in a row": jumble(towns),
+        "many towns": jumble([town.name for town in towns_in((-125, 25, -66, 49))[:3000]], ", "),
         "routes": jumble(towns, " to "),
         "on a trail": "pct " + jumble([f"near {town}" for town in towns]),
         "made-up words": jumble(["".join(dice.choices("aeioustrln", k=8)) for _ in range(200)]),

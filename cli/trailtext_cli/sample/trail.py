@@ -1,16 +1,19 @@
-"""A schematic PCT through the table of real places, in the schema of the PCTA's layers."""
+"""A schematic PCT through the table of real places, and straight lines for other long trails."""
 
 import bisect
 from collections.abc import Sequence
 from functools import cache
 
+import numpy as np
+
 from trailtext.geography.trails import profiles
-from trailtext_cli.sample.arcgis import ArcGISLayer, feature
+from trailtext_cli.sample.arcgis import ArcGISLayer, Feature, feature
 
 _ROOT = "https://services5.arcgis.com/ZldHa25efPFpMmfB/arcgis/rest/services"
 CENTERLINE_URL = f"{_ROOT}/PCTA_Centerline/FeatureServer/0"
 MARKERS_URL = f"{_ROOT}/PCT_Mile_Markers_2026/FeatureServer/0"
 LENGTH_MILES = 2655.84
+_STEP_MILES = 4
 
 Position = tuple[float, float]
 
@@ -60,8 +63,30 @@ def pcta_layers(
     }
 
 
+@cache
+def _straight_markers(trail_id: str) -> list[Feature]:
+    """Another long trail, as a straight line from one end to the other."""
+    profile = profiles()[trail_id]
+    start, end = profile.landmarks[0], profile.landmarks[-1]
+    assert profile.markers and end.mile
+    shares = np.linspace(0, 1, int(end.mile / _STEP_MILES))
+    rows = np.outer(1 - shares, (start.lon, start.lat, 0)) + np.outer(
+        shares, (end.lon, end.lat, end.mile)
+    )
+    fields = {"Label": "CDT Primary Route"}
+    return [
+        feature("Point", [lon, lat], fields | {profile.markers.mile_field: mile})
+        for lon, lat, mile in rows.round(4).tolist()
+    ]
+
+
 def sample_trail() -> dict[str, ArcGISLayer]:
     miles, _ = _stops()
     halves = [half / 2 for half in range(1, int(miles[-1] * 2) + 1)]
     line = [position_at(mile) for mile in sorted({*miles, *halves})]
-    return pcta_layers(line, [(mile, position_at(mile)) for mile in halves])
+    others = {
+        profile.markers.urls[0]: ArcGISLayer(_straight_markers(profile.id))
+        for profile in profiles().values()
+        if profile.markers and not profile.line
+    }
+    return others | pcta_layers(line, [(mile, position_at(mile)) for mile in halves])

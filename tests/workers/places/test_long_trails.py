@@ -13,6 +13,7 @@ from trailtext.errors import Unavailable
 from trailtext.geography.trails import example_mile, profiles
 from trailtext.records.trail import UploadedTrail
 from trailtext_cli.sample.arcgis import ArcGISLayer, feature
+from trailtext_cli.sample.trail import sample_trail
 from trailtext_workers.feeds import gnis, lands, long_trails, snapshots
 from trailtext_workers.feeds.registry import feeds
 from trailtext_workers.geometry.mileage import GEOD
@@ -142,3 +143,11 @@ def test_help_texts_teach_the_home_trail():
     homes = ["PCT", "appalachian trail", "Juniper Trail", "no such trail"]
     taught = [example_mile(home, [own])["en"] for home in homes]
     assert taught == ["PCT mile 2400", "AT mile 1000", "mile 38", "mile 100"]
+
+
+@pytest.mark.parametrize("name", ["AT", "CDT"])
+def test_sample_mode_has_every_trail_with_markers(bare, mirror, name):
+    for url, layer in sample_trail().items():
+        mirror.serve(url, layer)
+    snapshots.refresh(bare, long_trails.FEEDS[name.lower()])
+    assert resolve(bare, f"{name} mile 2000").place.name == f"{name} mile 2000"

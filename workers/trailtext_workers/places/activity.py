@@ -1,6 +1,7 @@
 """The current fires and evacuation orders, as evidence of which place a sender means."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
@@ -63,22 +64,30 @@ class Activity:
     minor: shapely.STRtree = field(default_factory=lambda: shapely.STRtree([]))
 
     def threat_to(self, entry: Entry) -> Threat:
-        if _is_within(self.serious, entry, _SERIOUS_MILES):
-            return Threat.SERIOUS
-        return Threat(_is_within(self.minor, entry, _MINOR_MILES))
+        return self.threats_to([entry])[0]
+
+    def threats_to(self, entries: Sequence[Entry]) -> list[Threat]:
+        serious = _within(self.serious, entries, _SERIOUS_MILES)
+        minor = _within(self.minor, entries, _MINOR_MILES)
+        return [Threat.SERIOUS if n in serious else Threat(n in minor) for n in range(len(entries))]
 
     def is_at_risk(self, entry: Entry) -> bool:
         """Whether people live there, so near a serious hazard that they are likely to ask."""
-        return entry.kind in ("town", "stop") and _is_within(self.serious, entry, _AT_RISK_MILES)
+        return entry.kind in ("town", "stop") and bool(
+            _within(self.serious, [entry], _AT_RISK_MILES)
+        )
 
 
-def _is_within(hazards: shapely.STRtree, entry: Entry, miles: float) -> bool:
-    shape = entry.shape.envelope if entry.kind in ("county", "region") else None
+def _within(hazards: shapely.STRtree, entries: Sequence[Entry], miles: float) -> set[int]:
+    """The indexes of the entries that are this near a hazard."""
+    lons, lats = np.array([(entry.lon, entry.lat) for entry in entries]).T
+    shapes = np.asarray(shapely.points(lons, lats))
+    for number, entry in enumerate(entries):
+        if entry.kind in ("county", "region"):
+            shapes[number] = entry.shape.envelope
     # Measured in degrees of longitude, so it errs towards a threat to the north and south.
-    degrees = miles / (MILES_PER_DEGREE * max(math.cos(math.radians(entry.lat)), 0.3))
-    return bool(
-        hazards.query(shape or shapely.Point(entry.lon, entry.lat), "dwithin", degrees).size
-    )
+    degrees = miles / (MILES_PER_DEGREE * np.maximum(np.cos(np.radians(lats)), 0.3))
+    return set(hazards.query(shapes, "dwithin", degrees)[0].tolist())
 
 
 def current_activity(context: Context) -> Activity:

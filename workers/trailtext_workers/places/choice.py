@@ -72,12 +72,12 @@ class Evidence:
         sizes = np.array([math.log10(entry.weight) for entry in entries])
         nearness = _nearness(anchors, entries)
         priors = sizes + nearness
-        threats = [self.activity.threat_to(entry) for entry in entries]
+        threats = self.activity.threats_to(entries)
         scores = priors + [_THREAT_SCORES[threat] for threat in threats]
         order = np.argsort(-scores, kind="stable")
         best = order[0]
         # A town and the park or lake that it is named for get much the same answer.
-        apart = miles_between(spot(entries[best]), [spot(entry) for entry in entries]) > 12
+        apart = miles_between(spot(entries[best]), spots(entries)) > 12
         rivals = [n for n in order[1:] if apart[n] and not _holds(entries[best], entries[n])]
         threatened = [
             n
@@ -141,6 +141,11 @@ def spot(entry: Entry) -> shapely.Point:
     return shapely.Point(entry.lon, entry.lat)
 
 
+def spots(entries: Sequence[Entry]) -> list[BaseGeometry]:
+    coordinates = np.array([(entry.lon, entry.lat) for entry in entries]).reshape(-1, 2)
+    return list(np.asarray(shapely.points(coordinates)))
+
+
 def miles_between(anchor: BaseGeometry, shapes: Sequence[BaseGeometry]) -> np.ndarray:
     """Rough, which is enough to tell near from far."""
     _, south, _, north = anchor.bounds
@@ -171,13 +176,13 @@ def _holds(area: Entry, place: Entry) -> bool:
 
 def _nearness(anchors: Sequence[BaseGeometry], entries: Sequence[Entry]) -> np.ndarray:
     """By the first anchor that is near any of them. The clearly nearest gains a little more."""
-    spots = [spot(entry) for entry in entries]
+    points = spots(entries)
     for anchor in anchors:
-        miles = miles_between(anchor, spots)
+        miles = miles_between(anchor, points)
         limits, gains = zip(*_NEARNESS_SCORES, strict=True)
         scores = np.select([miles <= limit for limit in limits], gains)
         if scores.any():
-            if len(spots) > 1 and (nearest := nearest_to([anchor], spots)) is not None:
+            if len(points) > 1 and (nearest := nearest_to([anchor], points)) is not None:
                 scores[nearest] += _CLEAR_LEAD
             return scores
     return np.zeros(len(entries))

@@ -21,6 +21,8 @@ NOTABLE = 10_000
 
 _LONGEST_NAME = 8
 _LONGEST_GUESS = 4
+_MOST_CANDIDATES = 30
+"""The rest of such a text is not looked up, and is said to be unchecked."""
 _MOST_GUESSES = 16
 """Looking in GNIS or for a misspelling costs a hundred times an exact lookup."""
 _ZIPF_PER_HEAD = -1.7
@@ -69,12 +71,14 @@ class Scanner:
 
     def scan(self) -> list[Mention]:
         """In the order written. A longer name wins over those inside it."""
-        candidates = [
-            mention
-            for first in range(len(self.sentence.words))
-            for run in self.sentence.runs_from(first, _LONGEST_NAME)
-            if (mention := self._weigh(run)) and mention.odds >= _DOUBTFUL_ODDS
-        ]
+        candidates: list[Mention] = []
+        for first in range(len(self.sentence.words)):
+            weighed = map(self._weigh, self.sentence.runs_from(first, _LONGEST_NAME))
+            candidates += [m for m in weighed if m and m.odds >= _DOUBTFUL_ODDS]
+            if len(candidates) > _MOST_CANDIDATES:
+                last = len(self.sentence.words)
+                candidates.append(Mention(Run(last - 1, last), 0))
+                break
         candidates.sort(key=lambda m: (m.odds < 0, -len(m.run), -self._rank(m)))
         used: set[int] = set()
         found = []
@@ -102,6 +106,8 @@ class Scanner:
 
     def _weigh(self, run: Run) -> Mention | None:
         sentence, key = self.sentence, self.sentence.key(run)
+        if len(run) > _LONGEST_GUESS and not self.names.knows(key):
+            return None
         if key in listed("vague"):
             return Mention(run, 0)
         if all(map(sentence.is_plain, run.numbers)) or len(sentence.typed(run)) <= 2:

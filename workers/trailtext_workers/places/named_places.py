@@ -2,6 +2,7 @@
 
 import contextlib
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from shapely.geometry.base import BaseGeometry
 
@@ -45,6 +46,9 @@ _CITY = 50_000
 class PlaceReader:
     parsed: Parsed
     outcome: Outcome
+
+    def __post_init__(self) -> None:
+        self._mentions = list(self.parsed.phrases.places)
 
     def read_correction(self) -> None:
         """After Pasadena, TX, "no, California" and "the other Pasadena" mean its namesake."""
@@ -218,11 +222,17 @@ class PlaceReader:
             s.located.shape.centroid for s in self.outcome.places if s.located.place.kind == "point"
         ]
         clues += [fire.spot for _, fire in self.outcome.fires]
-        for other in mentions:
-            if other is not mention:
-                with contextlib.suppress(Ambiguous):
-                    clues.append(self.parsed.evidence.choose(other.entries).entry.shape)
-        return clues
+        others = (self._alone.get(other.run) for other in mentions if other is not mention)
+        return clues + [shape for shape in others if shape]
+
+    @cached_property
+    def _alone(self) -> dict[Run, BaseGeometry]:
+        """What each name would mean if the text held no other."""
+        shapes = {}
+        for mention in self._mentions:
+            with contextlib.suppress(Ambiguous):
+                shapes[mention.run] = self.parsed.evidence.choose(mention.entries).entry.shape
+        return shapes
 
     def _walk(self, trail_id: str) -> Walk:
         parsed = self.parsed

@@ -2,7 +2,7 @@
 
 import contextlib
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -45,10 +45,13 @@ class Names:
         labels = {entry.label for entry in known}
         return known + [e for e in self._lands.get(key, ()) if e.label not in labels]
 
+    def knows(self, key: str) -> bool:
+        is_a_fire = key in self.evidence.activity.fires_by_key
+        return is_a_fire or bool(self.exact(key) or self.translated(key))
+
     def translated(self, key: str) -> list[Entry]:
         """ "Condado de Riverside" is Riverside County."""
-        for pair in listed("turned"):
-            start, _, ending = pair.partition("=")
+        for start, ending in _turned().get(key.partition(" ")[0], ()):
             rest = key.removeprefix(f"{start} ")
             if rest != key and (found := self.exact(f"{rest} {ending}")):
                 return found
@@ -138,6 +141,15 @@ class Names:
     @cached_property
     def _lands(self) -> dict[str, list[Entry]]:
         return lands_by_key(self.context)
+
+
+@cache
+def _turned() -> dict[str, list[tuple[str, str]]]:
+    """Each start of a name and its English ending, by the first word."""
+    by_word: dict[str, list[tuple[str, str]]] = {}
+    for start, _, ending in (pair.partition("=") for pair in sorted(listed("turned"))):
+        by_word.setdefault(start.split()[0], []).append((start, ending))
+    return by_word
 
 
 def _is_same(one: Entry, other: Entry) -> bool:

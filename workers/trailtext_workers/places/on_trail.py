@@ -25,6 +25,7 @@ from trailtext_workers.places.stretches import Walk
 
 _SAME_WALK_MILES = 300
 """A bare number this near the last mile is taken for the next."""
+_MOST_MILES = 8
 _RARE_WORD = 4.0
 _LONG_TRAIL_MILES = 150
 
@@ -40,6 +41,8 @@ class TrailReader:
         reading, places = parsed.reading, parsed.phrases.places
         miles = [mile for mile in reading.miles if self._is_a_mile(mile, is_named=bool(named))]
         miles = [mile for mile in miles if not self._is_denied(mile)] or miles
+        self.outcome.unknown += [mile.span for mile in miles[_MOST_MILES:]]
+        del miles[_MOST_MILES:]
         spans = [named[0]] if named else []
         spans += [part.span for part in (*miles, reading.section) if part]
         if not spans:

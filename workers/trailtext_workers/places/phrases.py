@@ -12,7 +12,7 @@ from trailtext.reading.place_words import listed
 from trailtext_workers.geometry.entry import Entry
 from trailtext_workers.places import gazetteer
 from trailtext_workers.places.activity import Threat
-from trailtext_workers.places.choice import miles_between, spot
+from trailtext_workers.places.choice import miles_between, spots
 from trailtext_workers.places.coverage import jurisdictions_of
 from trailtext_workers.places.leftovers import read_leftovers
 from trailtext_workers.places.mentions import NOTABLE, SURE_ODDS, Mention, Scanner
@@ -291,12 +291,12 @@ def _qualified(sentence: Sentence, places: list[Mention], phrases: Phrases) -> l
 
 
 def _beside(entries: list[Entry], larger: list[Entry]) -> list[Entry]:
-    spots = [spot(entry) for entry in entries]
+    points = spots(entries)
     biggest = max(entry.weight for entry in larger)
     near: set[int] = set()
     for other in (entry for entry in larger if entry.weight * 30 >= biggest):
         reach = {"state": 0, "county": 0, "region": 15}.get(other.kind, _BESIDE_MILES)
-        near.update((miles_between(other.shape, spots) <= reach).nonzero()[0].tolist())
+        near.update((miles_between(other.shape, points) <= reach).nonzero()[0].tolist())
     return [entry for number, entry in enumerate(entries) if number in near]
 
 
