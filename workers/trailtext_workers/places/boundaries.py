@@ -76,7 +76,7 @@ def nearest(point: BaseGeometry, within_degrees: float) -> int | None:
 
 @cache
 def _boxes() -> shapely.STRtree:
-    return shapely.STRtree(shapely.box(*boundaries().bounds.T))
+    return shapely.STRtree(np.asarray(shapely.box(*boundaries().bounds.T)))
 
 
 def warm() -> None:
@@ -86,7 +86,7 @@ def warm() -> None:
 @cache
 def state_outline(code: str) -> BaseGeometry:
     known = boundaries()
-    parts = shapely.get_parts([known.outlines[n] for n in np.flatnonzero(known.codes == code)])
+    parts = shapely.get_parts([known.outlines[int(n)] for n in np.flatnonzero(known.codes == code)])
     if code == "AK":
         # Without the far Aleutians, no map of the state has to cross the antimeridian.
         parts = parts[shapely.bounds(parts)[:, 0] < 0]
