@@ -13,6 +13,8 @@ from trailtext.records.job import Job
 from trailtext.stores.leases import LEASE_PREFIX
 
 _PAUSE_S = (0.25, 3)
+_REFRESH_PAUSE_S = 10
+"""A refresh is also woken when the job in its way ends, and each try costs it a process."""
 
 # Gives nothing if the job has a slot, or else a job that holds one. ARGV: the job and the limit.
 _TAKE = f"""
@@ -38,8 +40,10 @@ class Slots:
     def take(self, job: Job, name: str, limit: int) -> None:
         """Give a running job one of the slots of this name, or raise `Pending`."""
         holder = self._take([f"jobs:slots:{self._worker}:{name}"], [job.id, max(1, limit)])
+        if holder and job.queue == "refresh":
+            raise Pending(holder, _REFRESH_PAUSE_S)
         if holder:
             # Jobs for senders can be many, so they back off rather than all wake when a slot frees.
             shortest_s, longest_s = _PAUSE_S
             pause_s = min(longest_s, max(shortest_s, (now() - job.created_at).total_seconds() / 2))
-            raise Pending(holder if job.queue == "refresh" else None, pause_s)
+            raise Pending(None, pause_s)
