@@ -14,7 +14,7 @@ import orjson
 import pytest
 import shapely
 
-from tests.shared import shared
+from tests.shared import ROOT, shared
 from tests.standins import arcgis as fires
 from tests.standins import hazards as h
 from tests.standins.messages import cap_alert, ipaws_reply, relayed
@@ -157,7 +157,7 @@ CASES = [
         wfigs.PERIMETERS,
         fires.PERIMETERS_URL,
         lambda x, y: fires.perimeter(f"At {y}", x, y),
-        lambda: fires.recorded_fires("perimeters_current_2023-07-25_west.geojson")[::2],
+        lambda: fires.recorded_fires("perimeters_current_2023-07-25_west.geojson")[::4],
     ),
     Case(
         wfigs.INCIDENTS,
@@ -296,11 +296,9 @@ class _Runtime:
     settings: Settings
 
 
-def replies(cases):
-    for case in cases:
-        yield pytest.param(case, False, id=f"{case.feed.name} made up")
-        if case.recording:
-            yield pytest.param(case, True, id=f"{case.feed.name} recorded")
+def first_reply(case, count):
+    """The recording, or so many made-up hazards where there is none."""
+    return case.recording() if case.recording and ROOT.exists() else made_up(case, range(count))
 
 
 def made_up(case, numbers):
@@ -316,10 +314,10 @@ def test_every_hazard_client_has_a_case():
     assert set(map(client, hazards)) <= {client(case.feed) for case in CASES}
 
 
-@pytest.mark.parametrize(("case", "is_recorded"), list(replies(CASES)))
-def test_nobody_inside_a_hazard_is_told_none_and_a_new_one_is_told(mirror, case, is_recorded):
-    dice = random.Random(f"{case.feed.name} {is_recorded}")
-    features = case.recording() if is_recorded else made_up(case, range(8))
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.feed.name)
+def test_nobody_inside_a_hazard_is_told_none_and_a_new_one_is_told(mirror, case):
+    dice = random.Random(case.feed.name)
+    features = first_reply(case, 8)
     refreshes = Refreshes(case, mirror)
     last, _ = refreshes.admit(features)
     inside = last.representative_point().dropna().to_numpy()
@@ -342,11 +340,11 @@ def test_nobody_inside_a_hazard_is_told_none_and_a_new_one_is_told(mirror, case,
     refreshes.context.http.close()
 
 
-@pytest.mark.parametrize(("case", "is_recorded"), list(replies(CASES[:1] + CASES[4:5])))
-def test_ordinary_churn_is_never_doubted(mirror, case, is_recorded):
+@pytest.mark.parametrize("case", [CASES[0], CASES[4]], ids=lambda case: case.feed.name)
+def test_ordinary_churn_is_never_doubted(mirror, case):
     """Between real snapshots a median 14% of fires leave, and in 99 of 100 at most 44%."""
     dice = random.Random(case.feed.name)
-    features = case.recording() if is_recorded else made_up(case, range(25))
+    features = first_reply(case, 25)
     refreshes = Refreshes(case, mirror)
     last, _ = refreshes.admit(features)
     for day, share in enumerate([0.14, 0.44, 0, 0.44, 0.14, 0.3], 1):

@@ -44,6 +44,12 @@ def slide(**fields):
     return feature("Point", [-121.6, 44.1], {"Label": "Slide"} | fields)
 
 
+@pytest.mark.parametrize("name", ["shelters", "messages"])
+def test_a_name_that_was_free_in_the_first_release_still_is(file, name):
+    file.write_text(SLIDES.replace('"slides"', f'"{name}"'))
+    assert sources(Settings(sources_file=file))[f"retrieve_{name}_layer"].credit == "Made-up Survey"
+
+
 def test_the_manuals_earthquakes_become_a_tool_over_the_recorded_feed(desk, mirror, file):
     file.write_text(re.search(r"```toml\n(.*?)```", MANUAL.read_text(), re.S)[1])
     desk.configure(sources_file=file)

@@ -231,9 +231,9 @@ def _sharing_ids(
 
 def _with_last_shapes(reply: Screened, old: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
     """The rows that have lost their shapes, with the shapes that they last had."""
+    if reply.shapeless.empty or old.empty:
+        return reply.shapeless.iloc[:0]
     rows = reply.shapeless[~reply.shapeless["id"].isin(reply.rows["id"])]
-    if rows.empty or old.empty:
-        return rows.iloc[:0]
 
     def key(frame: gpd.GeoDataFrame) -> "pd.Series[str]":
         # What follows a colon in an ID, such as a zone's level, may have changed as well.
@@ -253,8 +253,10 @@ def _stack(new: gpd.GeoDataFrame, kept: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
     if new.empty:
         return kept.reindex(columns=new.columns).reset_index(drop=True)
     # Parquet cannot store a column that was numbers and is now text.
-    text = {n: "str" for n in kept.columns if (new[n].dtype == "str") != (kept[n].dtype == "str")}
-    return gpd.GeoDataFrame(pd.concat([new.astype(text), kept.astype(text)], ignore_index=True))
+    differs = (new.dtypes[kept.columns] == "str") != (kept.dtypes == "str")
+    if text := dict.fromkeys(kept.columns[differs], "str"):
+        new, kept = new.astype(text), kept.astype(text)
+    return gpd.GeoDataFrame(pd.concat([new, kept], ignore_index=True))
 
 
 def _no_dates(frame: gpd.GeoDataFrame) -> "pd.Series[pd.Timestamp]":

@@ -88,15 +88,17 @@ def without_impossible_values(
     """The frame with impossible dates, sizes and percentages as nulls, and each row's fault."""
     frame, fault = given.copy(deep=False), pd.Series(None, given.index, dtype=object)
     for name in _dates(frame):
-        dates = frame[name]
+        dates = frame[name].array
         latest = at + _CLOCK_SKEW if name.startswith(_PAST) else _LATEST
-        bad = (dates < _EARLIEST) | (dates > latest) | dates.between(*_NEAR_ZERO)
-        frame[name], fault = dates.mask(bad), fault.mask(bad, "an impossible date")
+        is_near_zero = (dates >= _NEAR_ZERO[0]) & (dates <= _NEAR_ZERO[1])
+        if (bad := (dates < _EARLIEST) | (dates > latest) | is_near_zero).any():
+            frame[name], fault = frame[name].mask(bad), fault.mask(bad, "an impossible date")
     for name, (most, words) in _RANGES.items():
         if name in frame:
-            values = pd.to_numeric(frame[name], errors="coerce")
-            bad = frame[name].notna() & ~values.between(0, most)
-            frame[name], fault = values.mask(bad), fault.mask(bad, words)
+            values = pd.to_numeric(column := frame[name], errors="coerce")
+            bad = column.notna() & ~values.between(0, most)
+            if bad.any() or values.dtype != column.dtype:
+                frame[name], fault = values.mask(bad), fault.mask(bad, words)
     return frame, fault
 
 
@@ -119,12 +121,15 @@ def is_outdated(frame: gpd.GeoDataFrame, expect: Expectations, at: datetime) -> 
 
 
 def _dates(frame: gpd.GeoDataFrame) -> list[str]:
-    return list(frame.select_dtypes("datetimetz").columns)
+    types = frame.dtypes.items()
+    return [str(name) for name, dtype in types if isinstance(dtype, pd.DatetimeTZDtype)]
 
 
 def _ids(frame: gpd.GeoDataFrame) -> "pd.Series[str]":
     """A row with no ID is known by its position, which unlike its row number outlasts a refresh."""
     ids = frame["id"].astype("str") if "id" in frame else pd.Series(None, frame.index, dtype="str")
+    if not ids.hasnans:
+        return ids
     corners = frame.geometry[ids.isna()].bounds
     made = [",".join(f"{degrees:.4f}" for degrees in row) for row in corners.to_numpy()]
     return ids.fillna(pd.Series(made, corners.index, dtype="str"))
