@@ -61,6 +61,7 @@ def test_a_healthy_service_passes_with_every_feeds_count_and_age(
         s3_access_key=minio_server.access_key,
         s3_secret_key=minio_server.secret_key,
         airnow_key="made-up-airnow-key",
+        ipaws=True,
         open_meteo=True,
         afdc_key="made-up",
         ocm_key="made-up",
@@ -72,7 +73,7 @@ def test_a_healthy_service_passes_with_every_feeds_count_and_age(
     others = ["Redis", "object store", "Anthropic", "Twilio", "AirNow", "Open-Meteo", "Overpass"]
     others += ["AFDC", "Open Charge Map", "photon", "topo tiles", "imagery tiles", "NWS forecast"]
     others += ["Census geocoder", "Twilio's webhook"]
-    for name in [*feeds(Settings()), *others]:
+    for name in [*feeds(Settings(ipaws=True)), *others]:
         assert re.search(rf"^ok +{name} ", result.output, re.M), name
     assert re.search(r"evacuations-ca +1 record, newest 6\d min old", result.output)
     assert not twilio.sent()

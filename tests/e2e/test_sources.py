@@ -1,8 +1,9 @@
-"""A plug-in and a TOML source on every path. Both need a restart, so they have their own stack."""
+"""Added sources on every path, and services that hang. Both need a stack with its own settings."""
 
 import asyncio
 import io
 import os
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -10,11 +11,14 @@ import requests
 from PIL import Image
 
 from tests.e2e.test_mcp import connect, said
+from tests.standins import hazards as h
 from tests.standins.anthropic import Anthropic, call, say, use
+from tests.standins.arcgis import perimeter
 from tests.standins.mirror import Mirror
 from tests.standins.plugins import AVALANCHE_URL, example_files, install, serve_zones, zone
 from tests.standins.service import Service
 from tests.standins.twilio import Twilio
+from tests.standins.waiting import wait_for
 
 PASS, CREEK = (-121.41, 47.43), "44.1000, -121.6000"
 AT_PASS = "47.4300, -121.4100"
@@ -36,7 +40,7 @@ def service(tmp_path_factory):
     folder = tmp_path_factory.mktemp("added")
     (folder / "sources.toml").write_text(WASHOUTS)
     (folder / "washouts.csv").write_text("Where,Lat,Lon\nMill Creek,44.103,-121.6\n")
-    settings = {"sources_file": folder / "sources.toml"}
+    settings = {"sources_file": folder / "sources.toml", "feed_timeout_s": 120}
     with (
         pytest.MonkeyPatch.context() as patch,
         Mirror() as mirror,
@@ -97,3 +101,24 @@ def test_a_plugin_is_in_answers_maps_mcp_and_watches(stack, mirror, twilio, new_
     drawn = runtime.tables.layers.scan(scope=runtime.senders.scope(sender))
     assert "avalanche" in {layer.source for layer in drawn}
     assert "high danger" in answer(stack, new_sender(), f"fires near {AT_PASS}")
+
+
+def test_a_fire_is_fetched_and_told_while_the_weather_and_the_heat_feed_hang(
+    stack, mirror, twilio, new_sender
+):
+    windy = [new_sender() for _ in range(6)]
+    for url in (f"{h.NWS_URL}/points", h.FIRMS_URL):
+        mirror.fail(url, "stall")
+    with ThreadPoolExecutor(len(h.HEAT_FEEDS)) as pool:
+        try:
+            heat = [pool.submit(stack.refresh, name) for name in h.HEAT_FEEDS]
+            for number, asker in enumerate(windy):
+                twilio.text(asker, f"wind at 45.{number}500, -118.5000")
+            wait_for(lambda: mirror.count(f"{h.NWS_URL}/points") and mirror.count(h.FIRMS_URL))
+            stack.serve_fires([perimeter("Alder", -119.6, 48.6)])
+            assert "Alder Fire" in answer(stack, new_sender(), "fires near 48.6000, -119.6000")
+            assert not any(map(twilio.sent, windy)) and not any(job.done() for job in heat)
+        finally:
+            mirror.heal()
+    for asker in windy:
+        twilio.wait_for(asker)
