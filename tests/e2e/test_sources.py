@@ -115,8 +115,8 @@ def test_a_fire_is_fetched_and_told_while_the_weather_and_the_heat_feed_hang(
             for number, asker in enumerate(windy):
                 twilio.text(asker, f"wind at 45.{number}500, -118.5000")
             wait_for(lambda: mirror.count(f"{h.NWS_URL}/points") and mirror.count(h.FIRMS_URL))
-            stack.serve_fires([perimeter("Alder", -119.6, 48.6)])
-            assert "Alder Fire" in answer(stack, new_sender(), "fires near 48.6000, -119.6000")
+            stack.serve_fires([perimeter("Alder", -119.6, 44.6)])
+            assert "Alder Fire" in answer(stack, new_sender(), "fires near 44.6000, -119.6000")
             assert not any(map(twilio.sent, windy)) and not any(job.done() for job in heat)
         finally:
             mirror.heal()

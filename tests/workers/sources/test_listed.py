@@ -154,6 +154,15 @@ def test_a_file_beside_the_toml_reads_the_same_however_it_was_saved(desk, file, 
     assert rows[["name", "Size", "distance_miles"]].to_numpy().tolist() == [["Peña", 2.5, 0]]
 
 
+def test_a_longitude_typed_with_no_minus_sign_is_counted(desk, file):
+    file.write_text(ON_DISK)
+    file.with_name("slides.csv").write_text(f"{CSV}Slip,44.1,121.6,1\n")
+    desk.configure(sources_file=file)
+    desk.retrieve("retrieve_slides_layer", location=HERE)
+    (status,) = (each for each in desk.tables.feeds.scan() if each.id.startswith("slides"))
+    assert status.bad_rows == {"a longitude that lacks its minus sign": 1}
+
+
 def test_a_published_sheet_names_its_own_columns_and_loses_only_its_bad_rows(desk, mirror, file):
     url = "https://sheets.example.org/d/1/pub"
     file.write_text(SLIDES.replace(LAYER_URL, f"{url}?output=csv") + 'lat = "N"\nlon = "E"')

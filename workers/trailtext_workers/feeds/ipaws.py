@@ -21,7 +21,8 @@ from trailtext_workers.feeds.geojson import shape_of
 
 URL = "https://apps.fema.gov/IPAWSOPEN_EAS_SERVICE/rest/public/recent"
 
-_LOOK_BACK = timedelta(minutes=30)
+_LOOK_BACK = timedelta(minutes=29)
+"""It allows 30, and the two clocks may differ."""
 _POLL_S = 120
 """FEMA allows no more."""
 

@@ -9,6 +9,7 @@ import pandas as pd
 from trailtext.decoding import decode
 from trailtext.errors import BadInput, Unavailable
 from trailtext.geography.jurisdictions import codes_in
+from trailtext.sources.added.base import EVERYWHERE
 from trailtext.sources.added.listing import Listing, is_arcgis
 from trailtext.types import Json
 from trailtext_workers.context import Context
@@ -17,6 +18,8 @@ from trailtext_workers.feeds.added.typed_dates import order_of, read_dates
 from trailtext_workers.feeds.added.web import Requests
 from trailtext_workers.feeds.geojson import features_of, labels, numbers, to_frame
 from trailtext_workers.feeds.screening import FAULT
+
+_UNSIGNED = "a longitude that lacks its minus sign"
 
 
 def fetch(listing: Listing, context: Context) -> gpd.GeoDataFrame:
@@ -40,9 +43,15 @@ def fetch(listing: Listing, context: Context) -> gpd.GeoDataFrame:
         "issuer": listing.credit,
         "observed_at": observed.times,
         "ends_at": ends.times,
-        FAULT: ends.faults.fillna(observed.faults),
+        FAULT: ends.faults.fillna(observed.faults).mask(_is_unsigned(listing, raw), _UNSIGNED),
     } | {field: _plain(raw[field]) for field in fields.keep}
     return gpd.GeoDataFrame(columns, geometry=raw.geometry)
+
+
+def _is_unsigned(listing: Listing, raw: gpd.GeoDataFrame) -> "pd.Series[bool]":
+    """In the operator's own file about North America, a place in Asia is a slip of typing."""
+    is_local = listing.file is not None and EVERYWHERE not in listing.coverage
+    return raw.bounds["minx"].between(52, 141) & is_local
 
 
 def _features(listing: Listing, context: Context) -> list[Json]:
