@@ -33,6 +33,13 @@ def test_a_plain_question_with_its_map_takes_one_model_call(ask, anthropic):
     assert turn.reply.map_id
 
 
+def test_a_fire_that_was_only_described_can_be_drawn(ask, anthropic):
+    anthropic.script(use(call("describe_fire", name="Alder"), call("generate_map"), reply()))
+    turn = ask("map of the alder fire")
+    assert turn.reply.body.startswith("Alder Fire is")
+    assert turn.reply.map_id
+
+
 def test_the_model_cites_a_result_by_its_say(ask, anthropic):
     def cite(request):
         (fire,) = tool_results(request)[1]["nearest"]

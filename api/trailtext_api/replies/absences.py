@@ -131,7 +131,8 @@ def _none_of(kind: HazardKind, site: Site, facts: Facts, names_place: bool) -> I
     rank = Rank.PREFACE if need == Need.MUST else Rank.MORE
     if kind is CLOSURE and site.fires:
         rank = Rank.NEARBY
-    yield Statement("none", f"none:{kind.name}:{place.name}", forms, rank, need, place)
+    key, answers = f"none:{kind.name}:{place.name}", frozenset({kind.name})
+    yield Statement("none", key, forms, rank, need, place, answers=answers)
 
 
 def _is_believed(kind: HazardKind, site: Site, facts: Facts) -> bool:

@@ -117,7 +117,11 @@ class Facts:
         return {found.fire.id: found for found in self.findings(FireDetails)}
 
     def telling(self, hazard: Hazard, place: Place, *, names_place: bool = False) -> Telling:
-        return Telling(hazard, self.kinds[hazard.kind], place, self.voice.at(place), names_place)
+        is_compared = "compare" in self.cited and len(self.described) == 2
+        figures = 1 if "containment" in self.cited else 2
+        figures = 0 if is_compared and hazard.id in self.described else figures
+        kind, voice = self.kinds[hazard.kind], self.voice.at(place)
+        return Telling(hazard, kind, place, voice, names_place, figures)
 
     def fires_at(self, site: Site) -> list[Hazard]:
         """The most threatening first."""

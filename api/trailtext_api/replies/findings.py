@@ -118,9 +118,7 @@ def _fire(found: FireDetails, facts: Facts) -> Iterator[Statement]:
     name = _named_again(found, facts)
     if not any(near.id == fire.id for site in facts.own_sites for near in site.fires):
         telling = facts.telling(fire, found.place, names_place=True)
-        told = hazards.tell(telling, Rank.NEARBY if facts.own_sites else Rank.URGENT, Need.MUST)
-        is_compared = "compare" in facts.cited and len(facts.described) == 2
-        yield replace(told, forms=told.forms[-1:]) if is_compared else told
+        yield hazards.tell(telling, Rank.NEARBY if facts.own_sites else Rank.URGENT, Need.MUST)
     yield from _orders_at(found, facts)
     yield from messages.at_fire(found, facts)
     if found.discovered_at and not fire.is_old_report(facts.now):

@@ -17,6 +17,8 @@ from trailtext_api.replies.shelters import is_shelter
 from trailtext_api.session import Session
 from trailtext_api.tools.map_tools import GenerateMap
 
+_AROUND_MILES = 30
+
 
 async def draw(
     session: Session, drawing: Json | None, reply: Assembled, facts: Facts
@@ -56,10 +58,12 @@ def _lacking_layers(reply: Assembled, facts: Facts) -> list[tuple[str, Json]]:
     """A retrieve for each hazard or shelter that is told and is in no layer, and for the trail."""
     placed = [la for la in facts.layers if la.place and la.role in ("hazard", "context")]
     placed = [layer for layer in placed if "location" in layer.arguments]
+    if not placed:
+        return _around_named_fires(reply, facts)
     calls: dict[tuple[str, str], Json] = {}
     for statement in reply.sent:
         hazard = statement.hazard
-        if not placed or not (hazard or is_shelter(statement)):
+        if not (hazard or is_shelter(statement)):
             continue
         name = statement.place.name if statement.place else None
         beside = [la for la in placed if la.place and la.place.name == name] or placed[-1:]
@@ -73,13 +77,23 @@ def _lacking_layers(reply: Assembled, facts: Facts) -> list[tuple[str, Json]]:
     return [(tool, arguments) for (tool, _), arguments in calls.items()]
 
 
+def _around_named_fires(reply: Assembled, facts: Facts) -> list[tuple[str, Json]]:
+    """`describe_fire` stores no layer, so a map of its fire needs one for each kind told."""
+    tools = dict.fromkeys(facts.kinds[told.kind].tool for told in reply.told)
+    return [
+        (tool, {"location": found.place.name, "radiusMiles": found.fire.miles + _AROUND_MILES})
+        for found in facts.described.values()
+        for tool in tools
+    ]
+
+
 def _holds(layer: Layer, source: str, beside: Layer) -> bool:
     return layer.source == source and layer.status == "queued" and layer.place == beside.place
 
 
 def _notes(call: Call, facts: Facts) -> list[str]:
     if call.map_id is None:
-        return ["map_failed"] if facts.sites else []
+        return ["map_failed"] if facts.sites or facts.described else []
     style = GenerateMap.model_validate(call.arguments).style
     has_base = any(layer.role == "base" for layer in facts.layers)
     notes = ["imagery"] if style == "satellite" or (has_base and style in (None, "terrain")) else []

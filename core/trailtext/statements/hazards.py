@@ -117,6 +117,7 @@ def _fire(told: Telling) -> Wordings:
     fire, voice = told.hazard, told.voice
     name, seen = title(fire, voice), fire_seen(fire, voice)
     figures = fire_figures(fire, voice)[: 1 if fire.is_long_contained(voice.now) else 2]
+    figures = figures[: told.most_figures]
     if fire.new and fire.kind == WILDFIRE.name:
         is_named = fire.named and harmless(fire.name)
         name = voice.say("fire.new", fire=name if is_named else voice.pick(told.kind.one))

@@ -21,6 +21,8 @@ class Telling:
     voice: Voice
     names_place: bool = False
     """Whether each sentence names the place, as it must when no other does."""
+    most_figures: int = 2
+    """Of a fire's size and containment. Fewer where another sentence gives them."""
 
     def where(self, *, landmark: bool = False) -> str:
         """From the trail for someone who is following one, and otherwise from the place."""
