@@ -39,7 +39,7 @@ def near(context: Context, located: Located, radius_miles: float) -> Cut:
     if len(unplaced):
         unplaced = unplaced[unplaced["state"].isin(jurisdictions(located, radius_miles))]
         towns = [_town(context, *where) for where in unplaced[["city", "state"]].to_numpy()]
-        by_town = unplaced.set_geometry(gpd.GeoSeries(towns, unplaced.index, rows.crs))
+        by_town = unplaced.set_geometry(gpd.GeoSeries(np.array(towns), unplaced.index, rows.crs))
         rows = stack([rows, within(by_town, located, radius_miles).assign(approximate=True)])
         missing = [*missing, Gap(title=words("gap.some_shelters"))] if None in towns else missing
     for area in _evacuated(context, located, radius_miles) if len(rows) else ():

@@ -59,7 +59,7 @@ def outline(rows: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
 
 def _edges(fires: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
     """The rows that are perimeters, each with the acres of its own shape where that is known."""
-    edges = fires[shapely.get_dimensions(fires.geometry.to_numpy()) == 2]
+    edges: gpd.GeoDataFrame = fires[shapely.get_dimensions(fires.geometry.to_numpy()) == 2]
     if "mapped_acres" in edges:
         edges = edges.assign(acres=edges["mapped_acres"].fillna(edges["acres"]))
     return edges

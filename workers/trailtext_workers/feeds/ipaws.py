@@ -98,9 +98,9 @@ def _circle(text: str) -> list[list[float]]:
     centre, radius_km = text.split()
     bearings = np.linspace(0, 360, 48, endpoint=False)
     lon, lat = _ring(centre)[0]
-    starts = (np.full(len(bearings), each) for each in (lon, lat))
+    lons, lats = np.full(len(bearings), lon), np.full(len(bearings), lat)
     metres = np.full(len(bearings), max(float(radius_km), 0.05) * 1000)
-    lons, lats, _ = pyproj.Geod(ellps="WGS84").fwd(*starts, bearings, metres)
+    lons, lats, _ = pyproj.Geod(ellps="WGS84").fwd(lons, lats, bearings, metres)
     ring: list[list[float]] = np.column_stack([lons, lats]).tolist()
     return ring
 

@@ -165,9 +165,11 @@ def fetch(context: Context) -> gpd.GeoDataFrame:
     repaired = rows["id"].isin([alert.id for alert in ours if alert.repaired])
     rows[FAULT] = pd.Series("an unreadable field", rows.index).where(repaired)
     # What has been cancelled or updated may go at once. An alert with no event is only counted.
-    others = [(reference.identifier, None) for alert in ours for reference in alert.references]
-    others += [(alert.id, None) for alert in ours if alert.message_type == "Cancel"]
-    others += [(None, "no event") for alert in alerts if not alert.event]
+    others: list[tuple[str | None, str | None]] = [
+        *((reference.identifier, None) for alert in ours for reference in alert.references),
+        *((alert.id, None) for alert in ours if alert.message_type == "Cancel"),
+        *((None, "no event") for alert in alerts if not alert.event),
+    ]
     ended = pd.DataFrame(others, columns=["id", FAULT], dtype="str").assign(**{ENDED: True})
     return gpd.GeoDataFrame(pd.concat([rows, ended], ignore_index=True))
 

@@ -28,8 +28,8 @@ def _message(context: Context, alert: nws_alerts.Alert) -> cap.Message:
         code=known[0] if known else _CODES.get(alert.event.lower()),
         is_cancellation=alert.message_type == "Cancel",
         sender_name=alert.sender_name,
-        sent=alert.sent and alert.sent.isoformat(),
-        expires=alert.expires and alert.expires.isoformat(),
+        sent=alert.sent.isoformat() if alert.sent else None,
+        expires=alert.expires.isoformat() if alert.expires else None,
         replaces=[each.identifier for each in alert.references if each.identifier]
         if alert.message_type in ("Update", "Cancel")
         else [],

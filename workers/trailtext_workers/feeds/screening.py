@@ -130,6 +130,6 @@ def _ids(frame: gpd.GeoDataFrame) -> "pd.Series[str]":
     ids = frame["id"].astype("str") if "id" in frame else pd.Series(None, frame.index, dtype="str")
     if not ids.hasnans:
         return ids
-    corners = frame.geometry[ids.isna()].bounds
+    corners = frame[ids.isna()].bounds
     made = [",".join(f"{degrees:.4f}" for degrees in row) for row in corners.to_numpy()]
     return ids.fillna(pd.Series(made, corners.index, dtype="str"))

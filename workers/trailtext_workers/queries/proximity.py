@@ -205,7 +205,7 @@ def _sightings(
         if search.frame is not None:
             source = search.layer.source
             kind = known_kinds.of_source(source)
-            seen = sight(search.frame, located, radius_miles, walker, kind and kind.name)
+            seen = sight(search.frame, located, radius_miles, walker, kind.name if kind else None)
             found += [sighting for sighting in seen if (source, sighting.id) not in known]
             known |= {(source, sighting.id) for sighting in seen}
     return found

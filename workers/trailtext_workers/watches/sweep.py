@@ -63,9 +63,9 @@ def _downtime(context: Context, last: dict[str, str], at: datetime) -> Downtime 
     settings = context.settings
     long_s = max(settings.watch_blind_s, 3 * settings.watch_interval_s)
     if "at" in last and at.timestamp() - float(last["at"]) > long_s:
-        times = {"off_from": last["at"], "off_until": str(at.timestamp())}
-        context.runtime.redis.hset(_LAST_SWEEP, mapping=times)
-        last = last | times
+        start, end = last["at"], str(at.timestamp())
+        context.runtime.redis.hset(_LAST_SWEEP, mapping={"off_from": start, "off_until": end})
+        last = last | {"off_from": start, "off_until": end}
     if "off_from" not in last:
         return None
     return Downtime(

@@ -65,7 +65,8 @@ def read_dates(
 
     faults = pd.Series(None, column.index, dtype=object)
     examples: dict[str, str] = {}
-    for row, typed in text[times.isna()].dropna().to_dict().items():
+    unread = text[times.isna()].dropna()
+    for row, typed in zip(unread.index, unread, strict=True):
         try:
             moment = _parse(typed, order, is_end)
             local = moment.replace(tzinfo=moment.tzinfo or _zone_of(shapes[row]))
