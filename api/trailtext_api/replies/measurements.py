@@ -35,7 +35,8 @@ _SAME_SIDE_POINTS = 2
 """Wind within 45 degrees of a fire's bearing comes from its side."""
 _MOVED_MILES = 0.1
 _GROWN = 1.02
-"""Less than this is within the difference between two mappings of the same ground."""
+"""Less than this is within the difference between two mappings of the same ground, so it is
+told only to someone who asks. It is never called no growth, since a growth map would show it."""
 
 
 def measurements(facts: Facts) -> list[Statement]:
@@ -119,9 +120,9 @@ def _growth(fire: Hazard, place: Place | None, voice: Voice) -> Statement:
     name, before = title(fire, voice), fire.previous
     if before is None or before.acres is None or fire.acres is None:
         return _measured("growth", voice.forms("answer.growth.unknown", fire=name), fire.id)
-    has_grown = fire.acres > before.acres * _GROWN
+    has_grown, is_larger = fire.acres > before.acres * _GROWN, fire.acres >= before.acres + 1
     forms = voice.forms(
-        f"answer.growth.{'grown' if has_grown else 'same'}",
+        f"answer.growth.{'grown' if is_larger else 'same'}",
         fire=name,
         size=voice.size(fire.acres - before.acres),
         time=voice.time(before.observed_at),

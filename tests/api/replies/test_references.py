@@ -90,6 +90,8 @@ def test_growth_gives_the_gain_and_how_much_closer_the_edge_came():
     assert "Alder Fire has grown 634 acres" in words
     assert "Its edge came 1.5 mi closer." in words
     assert "can't tell if it has grown" in reply(facts(hazards=[ALDER]), "{growth}")
+    slight = ALDER.model_copy(update={"previous": before.model_copy(update={"acres": 4600})})
+    assert "has grown 34 acres" in reply(facts(hazards=[slight]), "{growth}")
 
 
 def test_without_a_heading_a_fire_is_placed_for_both_directions():

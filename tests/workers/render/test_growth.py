@@ -73,6 +73,7 @@ def test_growth_is_drawn_oldest_faintest_and_animated_from_a_complete_frame(
     assert shades == sorted(set(shades), reverse=True)
     x, y = (round(px * gif.width / 1024) for px in corners[-1][2])
     assert [bool(step[y, x] < 120) for step in steps] == [False, False, False, True]
+    assert (steps[-1] == first).all(), "a player that stops at the end shows today's hazards too"
 
 
 def test_with_one_perimeter_the_map_says_so(burn, growth_map):

@@ -214,6 +214,7 @@ def test_the_nearest_shelter_is_in_a_close_view_or_pointed_to(inspect, east_px, 
     )
     (label,) = [item.label for item in placed if item.label.name == "School"]
     assert (label.heading is not None) == has_arrow and miles_across(picture) < 10
+    assert ("not a route" in label.lines[-1][0]) == has_arrow
 
 
 def test_an_estimated_outline_is_not_called_mapped_and_gives_its_status(inspect):

@@ -1,4 +1,4 @@
-"""The frames that follow a finished map in its animation: one for each step of its styles."""
+"""The frames that follow a finished map in its animation: one for each past step of its styles."""
 
 from collections.abc import Iterator
 
@@ -20,7 +20,10 @@ _ADDED = StyleLayer(id="added", type="line", paint={"line-color": "#8c0a10", "li
 def step_frames(
     scene: Scene, plan: Plan, margins: Margins, basemap: Pixels, logo: bool
 ) -> Iterator[Pixels]:
-    """Each shows a past day, so it leaves out today's hazards and keeps only the trail."""
+    """Each shows a past day, so it leaves out today's hazards and keeps only the trail.
+
+    The newest step has no frame here: today is shown only by the finished map.
+    """
     trail = [mark for plot in plan.plots if plot.record.role == "trail" for mark in plot.marks]
     steps: dict[str, list[Mark]] = {}
     for mark in plan.marks:
@@ -30,7 +33,7 @@ def step_frames(
     so_far.pixels[:] = basemap
     letter(scene, plan, Rendered(lettering), margins.window, [], logo, ground_only=True)
     margins.draw(lettering)
-    for title, marks in steps.items():
+    for title, marks in list(steps.items())[:-1]:
         for mark in marks:
             paint(so_far, mark.style, mark.shapes)
         frame = Canvas()

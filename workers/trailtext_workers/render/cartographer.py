@@ -123,7 +123,9 @@ class Cartographer:
             notes=[*(banner.text for banner in plan.caption.banners), *notes, *margins.remarks],
             contents=contents(placed, plan.marks, margins.window, rendered.tilt, request.language),
             complete=not lacking and len(read) == sum(_has_data(each.record) for each in layers),
-            gif=encode_gif([rendered.canvas.pixels, *steps]) if steps else None,
+            gif=encode_gif([rendered.canvas.pixels, *steps, rendered.canvas.pixels])
+            if steps
+            else None,
         )
 
     def _tilts(self, scene: Scene) -> bool:

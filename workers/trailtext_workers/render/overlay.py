@@ -21,7 +21,7 @@ from trailtext_workers.render.scene.model import Scene
 from trailtext_workers.render.scene.plot import Plot
 
 _MOST_TOWNS = 12
-_FIRST_TOWNS = 3
+_FIRST_TOWNS = 5
 """These are named before any hazard that the reply does not tell of."""
 _MOST_MILES = 12
 _LOGO_PX = 60

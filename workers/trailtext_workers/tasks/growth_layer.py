@@ -19,7 +19,7 @@ from trailtext_workers.render.drawing.view import SIZE
 from trailtext_workers.render.lettering.formats import area
 from trailtext_workers.render.scene.model import SceneLayer
 
-_OLDER = ["#fffbe0", "#ffdd66", "#fca338", "#e2661f"]
+_OLDER = ["#fff2ad", "#ffcf4d", "#fa9a32", "#e2661f"]
 """From the oldest to the second newest. Each is darker, so the order shows without colour."""
 _NEWEST, _EDGE = "#9e0018", "#7a3b12"
 _MOST_STEPS = 12

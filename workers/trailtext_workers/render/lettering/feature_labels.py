@@ -25,7 +25,7 @@ from trailtext_workers.render.lettering.trail_labels import miles_text, row_mile
 from trailtext_workers.render.scene.emphasis import legible
 from trailtext_workers.render.scene.expressions import evaluate, matches
 from trailtext_workers.render.scene.plot import TINY_PX, Plot
-from trailtext_workers.render.scene.subjects import Subject
+from trailtext_workers.render.scene.subjects import Subject, is_destination
 
 _DEFAULT_LIMIT = 6
 _WIDEST_DETAIL_PX = 380
@@ -85,7 +85,7 @@ class FeatureLabels:
             yield replace(label, anchors=shown[[np.hypot(*(shown - middle).T).argmin()]])
         elif any(
             shapes.kinds[part] == SHELL and Path(shapes.part(part)).contains_point(middle[0])
-            for part in parts
+            for part in parts.tolist()
         ):
             lines = [*lines, (say("map.label.everywhere", language), detail)]
             for y in (self._window.top + 110, self._window.bottom - 110):
@@ -93,10 +93,8 @@ class FeatureLabels:
         else:
             miles = plot.features.numbers("distance_miles")[row]
             way = distance(subject.miles if np.isnan(miles) else miles, self._request)
-            lines = [
-                *lines,
-                (say("map.label.this_way", language, distance=way), lines[0][1].sized(detail.size)),
-            ]
+            words = "map.label.not_a_route" if is_destination(plot.record) else "map.label.this_way"
+            lines = [*lines, (say(words, language, distance=way), lines[0][1].sized(detail.size))]
             offset = label.anchors - middle
             room = self._window.grown(-_ARROW_INSET_PX)
             tip = middle + offset / np.abs(offset / (room.width / 2, room.height / 2)).max()
@@ -119,9 +117,9 @@ class FeatureLabels:
                         plot, style, row, _face(style), self._request
                     )
         language = self._request.language
-        style = next((s for s in styles if meaning(s, language)), None)
-        title = meaning(style, language) if style else plain(pick(plot.record.title, language))
-        painted = style.paint if style else {}
+        keyed = next((s for s in styles if meaning(s, language)), None)
+        title = meaning(keyed, language) if keyed else plain(pick(plot.record.title, language))
+        painted = keyed.paint if keyed else {}
         color = next((value for key, value in painted.items() if key.endswith("-color")), INK)
         face = Face(30, legible(color), "Bold", 4)
         lines = name_lines(title, face, _WIDEST_DETAIL_PX)
@@ -130,7 +128,7 @@ class FeatureLabels:
         if dated:
             return title, lines + figures(plot, dated, row, face, self._request)
         detail = detail_face(face)
-        metadata = style.metadata if style else {}
+        metadata = keyed.metadata if keyed else {}
         if ends := row_miles(plot, row):
             lines.append((miles_text(ends[0], ends[1], language), face.sized(26)))
         # The issuer's own words are left out where they only repeat the legend, in any language.

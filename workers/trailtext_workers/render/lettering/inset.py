@@ -17,6 +17,7 @@ from trailtext_workers.render.lettering.labels import Label, town_labels
 from trailtext_workers.render.lettering.layout import Layout, beside
 from trailtext_workers.render.scene.model import Scene
 from trailtext_workers.render.scene.plot import Mark, Plot, plot
+from trailtext_workers.render.scene.subjects import is_destination
 
 WIDE_PX, HIGH_PX = 280, 230
 
@@ -44,8 +45,7 @@ def draw_inset(
     inset = Canvas(WIDE_PX, HIGH_PX)
     paint_plain(inset, view)
     for each in plots:
-        is_goal = any(style.metadata.get("destination") for style in each.record.style)
-        if is_goal or each.record.role in ("hazard", "trail"):
+        if is_destination(each.record) or each.record.role in ("hazard", "trail"):
             for mark in plot(each.record, each.features, view).marks:
                 paint(inset, _thinner(mark), mark.shapes)
     outline = _pixels(view, shown)

@@ -77,12 +77,16 @@ def overhead(layers: Layers, place: Box) -> list[Subject]:
     return found
 
 
+def is_destination(record: Layer) -> bool:
+    return any(style.metadata.get("destination") for style in record.style)
+
+
 def destinations(layers: Layers, place: Box) -> list[Subject]:
     """The nearest row of each layer of places to go to, such as shelters."""
     return [
         subject
         for index, (record, _) in enumerate(layers)
-        if any(style.metadata.get("destination") for style in record.style)
+        if is_destination(record)
         for subject in nearest(layers, index, place, 1)
     ]
 
