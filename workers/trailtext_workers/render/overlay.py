@@ -1,7 +1,7 @@
 """All that is written on the map itself, in order of importance. Both renderers share it."""
 
 from collections.abc import Sequence
-from itertools import islice, product
+from itertools import chain, islice, product
 
 import numpy as np
 import shapely
@@ -21,7 +21,7 @@ from trailtext_workers.render.scene.model import Scene
 from trailtext_workers.render.scene.plot import Plot
 
 _MOST_TOWNS = 12
-_FIRST_TOWNS = 5
+_FIRST_TOWNS, _FIRST_CITIES = 3, 6
 """These are named before any hazard that the reply does not tell of."""
 _MOST_MILES = 12
 _LOGO_PX = 60
@@ -88,22 +88,24 @@ def letter(
         on_trail=bool(trails),
     )
     # A told label can stand off on a leader, and a city's name cannot, so the cities go first.
-    first = list(islice(towns, _FIRST_TOWNS))
-    placer.place_group(labels.Group((t for t in first if t.pin == "city"), _FIRST_TOWNS))
+    first = list(islice(towns, _FIRST_CITIES))
+    cities = [label for label in first if label.pin == "city"]
+    towns = chain((label for label in first if label.pin != "city"), towns)
+    placer.place_group(labels.Group(iter(cities), _FIRST_CITIES))
     for plot, pair in product(trails, filter(None, ends)):
         placer.place_group(labels.Group(trail_labels.mile_labels(plot, request, visible, pair), 2))
     for subject in filter(named.is_in_view, told):
         placer.place_told(named.of_told(subject, plan.plots[subject.layer]))
     for plot in trails if not ground_only else []:
         _show_reach(rendered, placer, plot, request, visible)
-    placer.place_group(labels.Group((t for t in first if t.pin != "city"), _FIRST_TOWNS))
+    placer.place_group(labels.Group(towns, max(0, _FIRST_TOWNS - len(cities))))
     for plot in sorted(plan.plots, key=lambda plot: _PRECEDENCE.index(plot.record.role)):
         if plot.record.role == "trail":
             miles = trail_labels.mile_labels(plot, request, visible)
             placer.place_group(labels.Group(miles, _MOST_MILES))
         for group in [] if ground_only else named.of_layer(plot):
             placer.place_group(group)
-    placer.place_group(labels.Group(towns, _MOST_TOWNS - _FIRST_TOWNS))
+    placer.place_group(labels.Group(towns, _MOST_TOWNS - max(_FIRST_TOWNS, len(cities))))
     if spot:
         shown = Box.around(view.world(np.reshape(visible, (2, 2))))
         inset.draw_inset(rendered.canvas, spot, scene, plan.plots, shown, arrows)

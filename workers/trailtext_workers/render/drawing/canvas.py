@@ -93,7 +93,8 @@ class Canvas:
         self._agg.draw_path(self._pen(color, 0), path, self._flip, rgba(color, opacity))
 
     def hatch(self, path: Path, hatch: str, color: str, opacity: float, width: float) -> None:
-        pen: Any = self._pen(color, 0)
+        pen: Any = GraphicsContextBase()
+        pen.copy_properties(self._pen(color, 0))
         pen.set_hatch(hatch)
         pen.set_hatch_color(rgba(color, opacity))
         pen.set_hatch_linewidth(width)
@@ -103,13 +104,7 @@ class Canvas:
         self, path: Path, color: str, width: float, opacity: float = 1, dashes: Sequence[float] = ()
     ) -> None:
         """`dashes` are lengths in pixels, on and off."""
-        pen = self._pen(color, width, opacity)
-        if width <= _FINE_PX:
-            pen.set_joinstyle("bevel")  # looks the same as round, and is much quicker
-        if dashes:
-            pen.set_dashes(0, list(dashes) * (1 + len(dashes) % 2))
-            pen.set_capstyle("butt")
-        self._agg.draw_path(pen, path, self._flip)
+        self._agg.draw_path(self._pen(color, width, opacity, dashes), path, self._flip)
 
     def stamp(
         self, shape: Path, xy: Floats, color: str, edge: str, edge_width: float, opacity: float = 1
@@ -136,16 +131,32 @@ class Canvas:
         left, top, right, bottom = (max(0, round(side)) for side in box)
         return self.pixels[top:bottom, left:right]
 
-    def _pen(self, color: str, width: float, opacity: float = 1) -> GraphicsContextBase:
-        pen = GraphicsContextBase()
-        pen.set_foreground(rgba(color, opacity), isRGBA=True)
-        pen.set_linewidth(width)
-        pen.set_capstyle("round")
-        # Snapping to pixels turns small circles into shields.
-        pen.set_snap(False)
-        if self._clip:
-            left, top, right, bottom = self._clip
-            pen.set_clip_rectangle(
-                Bbox([[left, self._height - bottom], [right, self._height - top]])
-            )
-        return pen
+    def _pen(
+        self, color: str, width: float, opacity: float = 1, dashes: Sequence[float] = ()
+    ) -> GraphicsContextBase:
+        return _shared_pen(rgba(color, opacity), width, tuple(dashes), self._clip, self._height)
+
+
+@lru_cache(maxsize=256)
+def _shared_pen(
+    color: tuple[float, float, float, float],
+    width: float,
+    dashes: tuple[float, ...],
+    clip: Box | None,
+    height: int,
+) -> GraphicsContextBase:
+    """Making a pen takes longer than drawing a small shape. Copy one before changing it."""
+    pen = GraphicsContextBase()
+    pen.set_foreground(color, isRGBA=True)
+    pen.set_linewidth(width)
+    pen.set_capstyle("butt" if dashes else "round")
+    if width <= _FINE_PX:
+        pen.set_joinstyle("bevel")  # looks the same as round, and is much quicker
+    if dashes:
+        pen.set_dashes(0, list(dashes) * (1 + len(dashes) % 2))
+    # Snapping to pixels turns small circles into shields.
+    pen.set_snap(False)
+    if clip:
+        left, top, right, bottom = clip
+        pen.set_clip_rectangle(Bbox([[left, height - bottom], [right, height - top]]))
+    return pen
