@@ -5,6 +5,7 @@ Trailtext frames its own answer, and the peers are given that view.
 """
 
 import argparse
+import gc
 import multiprocessing
 import os
 import platform
@@ -96,6 +97,9 @@ def _tile(z: int, x: int, y: int) -> bytes:
 def _set_up(contender: str, folder: Path, tile_url: str) -> None:
     global _draw
     _draw = CONTENDERS[contender](folder, tile_url)
+    # As in a worker, so that no contender is timed collecting its own imports.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def _turn(question: Question) -> tuple[float, float, bytes]:

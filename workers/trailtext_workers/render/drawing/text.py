@@ -97,7 +97,8 @@ def _sprite(text: str, face: Face) -> tuple[Pixels, int, int]:
         part = coverage[x - left : x - left + len(columns)]
         np.maximum(part, columns, out=part)
     packed = _inks(face.color, bool(halo)).take(coverage.view("<u2")[..., 0].T)
-    return packed[..., None].view(np.uint8), left, top
+    # Stored bottom row first, as Agg takes it, so that pasting it needs no copy.
+    return np.ascontiguousarray(packed[::-1])[::-1, :, None].view(np.uint8), left, top
 
 
 @lru_cache(maxsize=32)

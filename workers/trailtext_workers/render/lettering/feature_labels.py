@@ -28,6 +28,7 @@ from trailtext_workers.render.scene.plot import TINY_PX, Plot
 from trailtext_workers.render.scene.subjects import Subject, is_destination
 
 _DEFAULT_LIMIT = 6
+_CROWD = 100
 _WIDEST_DETAIL_PX = 380
 _ARROW_INSET_PX = 26
 _GRID_POINTS = 24
@@ -42,16 +43,16 @@ class FeatureLabels:
         self._named: set[object] = set()
 
     def of_layer(self, plot: Plot) -> list[Group]:
-        """One group for each style layer with text. Fewer hazards are named beside told ones."""
-        share = 0.5 if self._request.told and plot.record.role == "hazard" else 1
-        return [
-            Group(
-                self._names(plot, style),
-                math.ceil(share * style.metadata.get("labels", _DEFAULT_LIMIT)),
-            )
-            for style in plot.record.style
-            if "text-field" in style.layout
-        ]
+        """One group for each style layer with text. Fewer hazards are named beside told ones,
+        and in a crowd fewer still, since a name there could be taken for a neighbour's.
+        """
+        styles = [style for style in plot.record.style if "text-field" in style.layout]
+        limits = [style.metadata.get("labels", _DEFAULT_LIMIT) for style in styles]
+        if self._request.told and plot.record.role == "hazard":
+            is_crowded = plot.features.count > _CROWD
+            limits = [most // 3 if is_crowded else math.ceil(most / 2) for most in limits]
+        pairs = zip(styles, limits, strict=True)
+        return [Group(self._names(plot, style), most) for style, most in pairs if most]
 
     def is_in_view(self, subject: Subject) -> bool:
         return subject.covers_place or bool(self._window.holds(self.edge(subject))[0])
