@@ -5,9 +5,11 @@ import unicodedata
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate, repeat
+from threading import Lock
 
 import numpy as np
 from anyascii import anyascii
+from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from trailtext_workers.render.drawing.canvas import INK, Canvas, rgba
@@ -16,6 +18,7 @@ from trailtext_workers.render.drawing.view import Pixels
 
 _CAP_HEIGHT = 0.69
 _LONGEST = 400
+_SPRITE_BYTES = 8 << 20
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,7 @@ def _positions(text: str, weight: Weight) -> list[float]:
     return list(accumulate(map(advance, pairs, repeat(weight)), initial=0.0))
 
 
-@lru_cache(maxsize=400)
+@cached(LRUCache(_SPRITE_BYTES, lambda sprite: sprite[0].nbytes), lock=Lock())
 def _sprite(text: str, face: Face) -> tuple[Pixels, int, int]:
     """The image, and its corner as seen from the start of the baseline."""
     weight, size, halo = face.weight, face.size, face.halo
