@@ -141,9 +141,10 @@ async def _closure(
     query = ShapeClosure(**where, preview_as=given.name if is_preview else None)
     late = "No worker answered in time. Nothing was saved."
     found = await ask(services, query, ClosureShape, if_late=late)
-    ends_at = given.ends_at
-    if ends_at and not isinstance(ends_at, datetime):
-        ends_at = datetime.combine(ends_at, time(23, 59), ZoneInfo(found.timezone))
+    if given.ends_at is None or isinstance(given.ends_at, datetime):
+        ends_at = given.ends_at
+    else:
+        ends_at = datetime.combine(given.ends_at, time(23, 59), ZoneInfo(found.timezone))
     if ends_at and ends_at <= now():
         raise BadInput("That has already passed.", field="endsAt")
     closure = Closure(

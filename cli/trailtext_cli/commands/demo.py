@@ -22,6 +22,7 @@ from trailtext_cli.stack.environment import ambient
 
 QUESTION = "show me wildfires near the PCT in Washington"
 BYTES_PER_TOKEN = 4
+_FEEDS_WAIT_S = 30
 
 
 def demo(
@@ -42,8 +43,9 @@ def demo(
     inherit = ambient(without=("TRAILTEXT_SAMPLE",) if live else PREFIXES)
     started = time.monotonic()
     with temporary_stack(sample=not live, inherit=inherit, flower=True) as stack:
-        console.print(f"Ready in {time.monotonic() - started:.0f} s.\n")
         client = AdminClient(stack.url, stack.settings.secret("admin_token"))
+        _wait_for_feeds(client)
+        console.print(f"Ready in {time.monotonic() - started:.0f} s.\n")
         _say(console, "Hiker", QUESTION)
         exchange = client.text(SENDER, QUESTION)
         _print_exchange(console, exchange)
@@ -56,6 +58,17 @@ def demo(
     console.print(f"\nSaved {output} ({len(picture) / 1000:.0f} kB).", style="bold", soft_wrap=True)
     if any(_field(call.result, "status") == "unavailable" for call in exchange.calls):
         raise Unavailable("A feed could not be read. `trailtext doctor` says why.")
+
+
+def _wait_for_feeds(client: AdminClient) -> None:
+    """An answer waits only briefly for a lesser feed, which on a slow machine is not yet read."""
+    deadline = time.monotonic() + _FEEDS_WAIT_S
+    while time.monotonic() < deadline:
+        feeds = client.request("GET", "/admin/feeds", params={"limit": 200}).json()["items"]
+        timed = [feed for feed in feeds if feed["scheduled"]]
+        if timed and all(feed["fetchedAt"] or feed["error"] for feed in timed):
+            return
+        time.sleep(0.2)
 
 
 def _compact(value: JsonValue) -> str:

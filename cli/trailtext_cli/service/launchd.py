@@ -4,6 +4,7 @@ import os
 import plistlib
 from pathlib import Path
 
+from trailtext.types import Json
 from trailtext_cli.service.manager import BACKUP_HOUR, Jobs
 
 _LABELS = ("local.trailtext", "local.trailtext.backup")
@@ -24,9 +25,9 @@ class Launchd:
             "StandardOutPath": log,
             "StandardErrorPath": log,
         }
-        up = {"ProgramArguments": jobs.up, "KeepAlive": True, "ExitTimeOut": _STOP_S}
+        up: Json = {"ProgramArguments": jobs.up, "KeepAlive": True, "ExitTimeOut": _STOP_S}
         daily = {"Hour": BACKUP_HOUR, "Minute": 0}
-        backup = {"ProgramArguments": jobs.backup, "StartCalendarInterval": daily}
+        backup: Json = {"ProgramArguments": jobs.backup, "StartCalendarInterval": daily}
         return [
             plistlib.dumps({"Label": label, **shared, **job}).decode()
             for label, job in zip(_LABELS, (up, backup), strict=True)

@@ -19,7 +19,7 @@ _STILL_MILES = 0.1
 
 
 def step_miles(positions: Positions) -> NDArray[np.float64]:
-    return np.asarray(GEOD.line_lengths(*positions.T)) / METRES_PER_MILE
+    return np.asarray(np.divide(GEOD.line_lengths(*positions.T), METRES_PER_MILE), np.float64)
 
 
 def wild_points(positions: Positions) -> NDArray[np.bool_]:
