@@ -238,7 +238,7 @@ def _with_last_shapes(reply: Screened, old: gpd.GeoDataFrame) -> gpd.GeoDataFram
     def key(frame: gpd.GeoDataFrame) -> "pd.Series[str]":
         # What follows a colon in an ID, such as a zone's level, may have changed as well.
         names = frame.reindex(columns=["name"])["name"].astype("str").fillna("")
-        return frame["id"].astype("str").str.partition(":")[0] + ":" + names
+        return frame["id"].astype("str").str.replace(":.*", "", regex=True) + ":" + names
 
     shapes = old[["geometry"]].assign(_key=key(old))
     rest = rows.drop(columns="geometry").assign(_key=key(rows)).drop_duplicates(["_key", "id"])
