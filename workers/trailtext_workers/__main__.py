@@ -40,7 +40,7 @@ def main() -> None:
         worker.serve(options.queue, slots[options.queue])
     else:
         worker.load(QUEUES)
-        roles = {queue: functools.partial(worker.serve, queue, slots[queue]) for queue in QUEUES}
+        roles = {str(q): functools.partial(worker.serve, q, slots[q]) for q in QUEUES}
         forking.keep_running({**roles, "scheduler": scheduler.main})
 
 
