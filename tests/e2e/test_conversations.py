@@ -248,6 +248,12 @@ MISREAD = {
     "grandpa wont wake up | what do i do": ["^If anyone is in danger, call 911", "!I can check"],
     "i want to end it all out here | nobody cares": ["988"],
     "fires near seattle | is my dog allowed": ["didn't understand", "!No fires"],
+    "fires near seattle | and my cabin?": ["^Where", "!No fires"],
+    "smoke in seattle | tacoma too": ["Tacoma", "smoke", "!planned"],
+    "watch bend | watch etna ca | stop watching bend but keep etna": ["watching Bend, OR\\."],
+    "is 97 shut down south of bend": ["511", "!No closure"],
+    "how big is the shelly fire, and how many people died": ["15,0", "killed|casualties"],
+    "whats a backfire": ["^I can't answer that", "!Where"],
     "pct 2300-2350 | and north of that?": ["Alder Fire", "!No fires"],
     "whats a satellite heat detection, is that a fire or not": ["^Satellite heat is", "!Where"],
 }

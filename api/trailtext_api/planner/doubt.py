@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from trailtext.reading.place_words import listed
 from trailtext.records.inbound import Meaning
 from trailtext.statements.statement import Need, Rank
 from trailtext_api.planner.calls import note, vital
 from trailtext_api.planner.outcome import Outcome
+from trailtext_api.planner.preferences import wishes
 from trailtext_api.planner.request import WATCHES, Request
-from trailtext_api.planner.subject import Names
+from trailtext_api.planner.subject import Names, stray_words, unread_words
 from trailtext_api.replies.references import REPORT, Cite
 from trailtext_api.session import Session
 
@@ -16,25 +16,24 @@ _ASKING_DANGER, _TELLING_DANGER = 0.45, 0.06
 """The classifier's danger from which a question is doubted, and a text that asks nothing."""
 _LEADING_DANGER, _POSSIBLE_CRISIS = 0.2, 0.15
 _UNCLASSIFIED = Meaning(request="", probability=0, danger=0)
+_CALM = (*WATCHES, "how_to_erase", "welcome", "asks_meaning", "beyond")
 _MENUS = ("where", "abilities", "cannot_answer", "danger_line")
 
 
 def weigh(session: Session, request: Request, names: Names, outcome: Outcome) -> Outcome:
     """A cry for help can name a fire or come with a position, and match no other cue."""
     inbound, found, alarm = session.inbound, names.found, session.recent_alarm
-    meaning, unread = _meaning(session, request), _unread_words(request, names)
-    small = listed("common", "determiners", "articles", "inside", "toward", "near", "and")
-    stray = sum(word not in small for word in unread)
+    meaning, stray = _meaning(session, request), len(stray_words(request, names))
     is_named = bool(found.places or found.fires or found.unsettled)
-    is_understood = bool(request.lookups or request.phrases or is_named)
-    is_asking = (inbound.is_question and is_understood) or request.asks(*WATCHES, "how_to_erase")
+    is_understood = bool(request.lookups or request.phrases or is_named or wishes(inbound))
+    is_asking = (inbound.is_question and is_understood) or request.asks(*_CALM)
     if alarm and not (is_named or (request.lookups and inbound.understood)):
         is_doubted, is_asking = True, False
     elif inbound.meaning is None:
         is_doubted = inbound.urgency == "possible" or (not is_asking and stray > is_named)
     elif is_asking:
         is_doubted = inbound.urgency == "possible" and meaning.danger >= _ASKING_DANGER
-    elif is_named or request.is_travelling or not unread:
+    elif is_named or request.is_travelling or not unread_words(request, names):
         is_doubted = meaning.danger >= (_TELLING_DANGER if stray else _ASKING_DANGER)
     else:
         is_doubted = meaning.danger >= _TELLING_DANGER or (stray > 0 and not is_understood)
@@ -66,12 +65,3 @@ def _led_by_help(session: Session, outcome: Outcome, *, is_crisis: bool) -> Outc
 
 def _is_menu(cite: Cite) -> bool:
     return cite in _MENUS if isinstance(cite, str) else cite.key in ("911", "not_understood")
-
-
-def _unread_words(request: Request, names: Names) -> list[str]:
-    """Those that are no part of a request or a name."""
-    found = names.found
-    spans = [each.span for each in found.places] + [each.span for each in found.fires]
-    spans += [*(each.span for each in found.unsettled), *request.inbound.understood]
-    words = request.where.words
-    return [w.text for w in words if not any(start <= w.start < end for start, end in spans)]

@@ -7,10 +7,11 @@ from trailtext.records.inbound import Inbound
 from trailtext.statements.statement import Rank
 from trailtext_api.planner import chargers, doubt, logs, maps, recall, watches
 from trailtext_api.planner.calls import call_once, note, vital
+from trailtext_api.planner.follow_ups import as_before, in_context
 from trailtext_api.planner.outcome import Outcome
 from trailtext_api.planner.preferences import wishes
 from trailtext_api.planner.report import report
-from trailtext_api.planner.request import SMALL_TALK, WATCHES, Request, history
+from trailtext_api.planner.request import SMALL_TALK, WATCHES, Request, history, is_definition
 from trailtext_api.planner.resuming import read_in_context
 from trailtext_api.planner.subject import Names, Subject, find_subject, unavailable, unchecked
 from trailtext_api.replies.references import REPORT, Cite
@@ -18,7 +19,7 @@ from trailtext_api.session import Session
 
 _VITAL = ("report_fire", "smoke_source", "overdue", "how_to_erase", "cannot_text_others")
 """A sender who was not told one of these could think that something has been done."""
-_ABOUT_US = ("how_to_watch", "how_to_stop", "privacy", "about")
+_ABOUT_US = ("how_to_watch", "how_to_stop", "watch_means", "privacy", "about")
 _NEEDS_NO_FACTS = ("how_to_erase", "cannot_text_others", *_ABOUT_US)
 _MOST_STRAY_WORDS, _MOST_WORDS_AROUND_A_NAME = 2, 7
 
@@ -38,13 +39,15 @@ async def plan(session: Session) -> Outcome:
     if session.turn.operator and "logs" in session.inbound.requests:
         return await logs.review(session)
     request, names = await read_in_context(session)
-    request = watches.in_context(session, request, names) if names else request
+    request = in_context(session, request, names) if names else request
     said = [*_confirmations(session), *_phrases(session, request), *maps.refusals(session, request)]
     outcome = await _look_up(session, request, names, has_reply=bool(said))
-    if "where" in outcome.cites and _is_general(request):
-        outcome = Outcome()
+    is_placeless = not (names and (names.found.places or names.found.unsettled))
+    if is_placeless and (outcome.question or "abilities" in outcome.cites) and _is_general(request):
+        said = [cite for cite in said if cite != "cannot_answer"]
+        outcome = Outcome([] if said else [note(session, "not_known", Rank.PREFACE), "abilities"])
     # What was asked for by name is given room before the rest of the report.
-    at = outcome.cites.index(REPORT) if REPORT in outcome.cites else len(outcome.cites)
+    at = outcome.cites.index(REPORT) if REPORT in outcome.cites else 0
     outcome.cites[at:at] = said
     return doubt.weigh(session, request, names, outcome) if names else outcome
 
@@ -72,7 +75,7 @@ async def _look_up(
         return Outcome()
     if is_asked or is_named or session.inbound.sender or where.unread:
         outcome = await _about_a_place(session, request, names)
-    elif has_reply and not request.asks("cannot_answer"):
+    elif has_reply and not request.asks("cannot_answer", "beyond"):
         is_about_a_place = not request.asks(*SMALL_TALK)
         return Outcome(unchecked(session, request, names.doubted) if is_about_a_place else [])
     elif found.unknown and is_brief and not request.asks("cannot_answer"):
@@ -85,25 +88,28 @@ async def _look_up(
 
 
 def _is_general(request: Request) -> bool:
-    """Whether its phrases answer it, so that no place need be asked for."""
+    """Whether it is about no place, so that none need be asked for."""
     if request.where.here or request.asks(*WATCHES):
         return False
-    is_definition = any(name.endswith("_means") for name in request.phrases)
+    defined = {name for name in request.phrases if is_definition(name)}
+    # "Is the air ok for running" gets the scale, and needs a place too. "Is 85 bad" does not.
+    defined -= set() if any(map(str.isdigit, request.inbound.text)) else {"aqi_means"}
     is_ours = request.asks(*_ABOUT_US, "if_fire_comes", "who_to_ask", "report_fire")
-    return is_ours or (is_definition and request.asks("asks_meaning"))
+    return is_ours or bool(defined) or request.asks("asks_meaning", "beyond")
 
 
 def _may_follow_up(session: Session, request: Request) -> bool:
     """A question just after an answer is about the same place, unless it seems off the subject."""
     is_after_an_answer = recall.answered(session)[:1] == history(session)[-1:] != []
-    return is_after_an_answer and request.inbound.is_question and not request.asks("cannot_answer")
+    is_off = request.asks("cannot_answer", "asks_meaning")
+    return is_after_an_answer and request.inbound.is_question and not is_off
 
 
 async def _follow_up(session: Session, request: Request, names: Names) -> Outcome:
     """It was not understood. A hazard bears repeating, but "none" could be taken for its answer."""
     if not history(session)[-1].told:
         return Outcome([note(session, "not_understood", Rank.ANSWER), "danger_line"])
-    outcome = await _about_a_place(session, request, names)
+    outcome = await _about_a_place(session, as_before(session, request), names)
     return Outcome([*outcome.cites, "cannot_answer"], outcome.drawing, outcome.question)
 
 
@@ -153,6 +159,7 @@ def _phrases(session: Session, request: Request) -> list[Cite]:
     if request.asks(CLOSURE.name) and request.asks("is_open") and not is_on_foot:
         names.append("roads")
     first = Rank.PREFACE if request.asks("report_fire") else Rank.ADVICE
+    names += ["cannot_answer"] * request.asks("beyond")
     names += ["forward"] * request.asks("forward")
     return [vital(session, name, first) if name in _VITAL else name for name in names]
 

@@ -13,6 +13,7 @@ from trailtext.queries.fire import DescribeFire, FireDetails
 from trailtext.queries.forecast import GetForecast
 from trailtext.queries.places import NamedPlace
 from trailtext.queries.proximity import AHEAD_MILES, MeasureProximity
+from trailtext.reading.inbound import read_text
 from trailtext.reading.keywords import words_of
 from trailtext.records.place import Position, Stretch
 from trailtext.sources.heatmap import Heatmap
@@ -22,7 +23,7 @@ from trailtext.sources.trail import Trail
 from trailtext.types import Heading, Json
 from trailtext_api.planner import recall
 from trailtext_api.planner.calls import Asked, call_once
-from trailtext_api.planner.request import MEASUREMENTS, Request, today
+from trailtext_api.planner.request import MEASUREMENTS, Request, clause_of, today
 from trailtext_api.planner.subject import Subject, find_names
 from trailtext_api.replies.references import REPORT, Cite
 from trailtext_api.session import Session
@@ -68,8 +69,6 @@ async def report(session: Session, request: Request, subject: Subject) -> list[C
     asked = [(DescribeFire.tool, fire) for fire in subject.fires[:3]]
     described = [d for call in await call_once(session, *asked) if (d := call.found(FireDetails))]
     places = subject.places or await _by_the_fire(session, request, subject, described, tools)
-    if not tools and (request.asks("same_again") or not request.lookups):
-        tools = _last_tools(session)
     is_narrow = (
         tools and request.lookups - {"report"} <= _WITHOUT_FIRES and not request.is_travelling
     )
@@ -108,10 +107,12 @@ def _cites(
     cites += ["containment"] * request.asks("containment")
     cites += ["burn"] * request.asks(PLANNED_BURN.name)
     if GetForecast.tool in tools:
-        cites.append(ALERT.name)
+        alerts = [call.result or {} for call in session.turn.calls if call.name == ALERT.tool]
+        cites += [ALERT.name] * any(receipt.get("featureCount") for receipt in alerts)
         cites += [f"forecast_{days}" for days in _days_asked(session, request)] or ["forecast"]
+    cites += ["air"] * request.asks("air")
     cites += sorted(request.kinds - {WILDFIRE.name})
-    cites += ["air"] * request.asks("air", SMOKE.name)
+    cites += ["air"] * request.asks(SMOKE.name)
     if any(named.between for named in subject.places):
         cites.append("roads")
     is_one_question = subject.is_remembered and measured and len(tools) == 1
@@ -187,13 +188,6 @@ async def _onward(
             where = request.where.model_copy(update={"heading": heading})
             return replace(request, where=where), [start], None
     return request, [last], _FARTHEST_MILES
-
-
-def _last_tools(session: Session) -> list[str]:
-    """ "What about Belden" asks of Belden whatever was asked last."""
-    topical = {kind.tool for kind in kinds(session.settings).values()} | {*_QUERIES, Heatmap.tool}
-    last = [tool for exchange in recall.answered(session)[:1] for tool in exchange.tools]
-    return [tool for tool in last if tool in topical] if last != [WILDFIRE.tool] else []
 
 
 def miles_between(one: Position, other: Position) -> float:
@@ -284,11 +278,14 @@ def _asks(
 
 def _days_asked(session: Session, request: Request) -> list[int]:
     """Counted from today."""
-    words, weekday = words_of(request.inbound.text), today(session).weekday()
+    # In "not going out this weekend. hows the wind" the day is no part of the question.
+    clause = read_text(clause_of(request.inbound, "weather", "wind"))
+    asks = frozenset(clause.requests) if len(clause.text.split()) > 2 else request.names
+    words, weekday = words_of(clause.text), today(session).weekday()
     names = get_day_names(locale=session.conversation.language)
     named = {number for number, name in names.items() if words_of(name)[0] in words}
-    named |= {5, 6} if request.asks("weekend") else set()
+    named |= {5, 6} if "weekend" in asks else set()
     days = {(number - weekday) % 7 for number in named}
-    days |= {1} if request.asks("tomorrow") else set()
-    days |= {0, 1, 2} if request.asks("weeks") and not days else set()
-    return sorted(days | ({0} if request.asks("tonight", "today") else set()))
+    days |= {1} if "tomorrow" in asks else set()
+    days |= {0, 1, 2} if "weeks" in asks and not days else set()
+    return sorted(days | ({0} if asks & {"tonight", "today"} else set()))

@@ -1,6 +1,6 @@
 """What a text asks for: the cues that it matches, or failing those, what it seems to mean."""
 
-import re
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Self
@@ -8,7 +8,8 @@ from zoneinfo import ZoneInfo
 
 from trailtext.hazards import ALERT, BUILT_IN, CLOSURE, HEAT, ORDER, PLANNED_BURN, SMOKE, WILDFIRE
 from trailtext.hazards.message import MESSAGE
-from trailtext.reading.gist import Gist
+from trailtext.reading.gist import Gist, clauses
+from trailtext.reading.inbound import read_text
 from trailtext.reading.location import LocationReading, read_location
 from trailtext.records.conversation import Exchange
 from trailtext.records.inbound import Inbound
@@ -50,16 +51,18 @@ _RENAMED = {
     "other": "cannot_answer",
 }
 _DEFINITIONS = {
-    ORDER.name: "order_means",
-    ALERT.name: "red_flag_means",
-    HEAT.name: "heat_means",
-    PLANNED_BURN.name: "planned_burn_means",
-    "air": "aqi_means",
-    "details": "contained_means",
-    "warning": "warning_means",
-    "ready": "ready_means",
+    ORDER.name: ["order_means"],
+    ALERT.name: ["red_flag_means"],
+    HEAT.name: ["heat_means"],
+    PLANNED_BURN.name: ["planned_burn_means"],
+    CLOSURE.name: ["closed_means"],
+    "air": ["aqi_means"],
+    "containment": ["contained_means"],
+    "levels": ["ready_means", "warning_means", "order_means"],
+    "hikers_words": ["nobo_means"],
+    "our_words": ["mapped_means"],
 }
-"""The phrase for a text that asks what something means, by the topic that it names."""
+"""The phrases for a text that asks what something means, by the topic that it names."""
 _ABOUT_NOTICES = (ORDER.name, ALERT.name, "compare")
 _ABSORBS = {
     "contained_means": ("details", "containment", WILDFIRE.name),
@@ -70,6 +73,8 @@ _ABSORBS = {
     "heat_means": (HEAT.name, "imagery", WILDFIRE.name),
     "planned_burn_means": (PLANNED_BURN.name,),
     "aqi_means": ("air",),
+    "closed_means": (CLOSURE.name,),
+    "watch_means": ("watch_list", "watch_start"),
     "fire_bans": (WILDFIRE.name,),
     "roads": (CLOSURE.name,),
     "shelters": (CLOSURE.name, ORDER.name),
@@ -123,24 +128,36 @@ class Request:
     def wants_picture(self) -> bool:
         return self.asks(*PICTURES, *GROWTH_PICTURES)
 
-    def adding(self, name: str) -> Self:
-        return replace(self, names=self.names | {name})
+    @property
+    def is_bare(self) -> bool:
+        """It asks for nothing in particular, as when it only gives a place."""
+        return self.lookups <= {"report"} - self.inbound.requests.keys()
+
+    def adding(self, *names: str, kinds: Collection[str] = ()) -> Self:
+        return replace(self, names=self.names.union(names, kinds), kinds=self.kinds.union(kinds))
 
     def position_of(self, name: str) -> int:
         """Where in the text a request's words start."""
         return self.inbound.text.find(self.inbound.requests.get(name, ""))
 
 
+def is_definition(name: str) -> bool:
+    return name.endswith("_means")
+
+
 def read_request(inbound: Inbound, today: date) -> Request:
     names = {_RENAMED.get(name, name) for name in (*inbound.requests, *inbound.topics)}
     names -= {n for n in names if n.startswith(_UNSEEN) and not _is_asked(inbound, n)}
     kinds = {*inbound.topics, ORDER.name, CLOSURE.name, MESSAGE.name}
-    if "asks_meaning" in names and names.isdisjoint(_DEFINITIONS.values()):
-        names |= {phrase for topic, phrase in _DEFINITIONS.items() if topic in names}
+    if "asks_meaning" in names:
+        asked = read_text(clause_of(inbound, "asks_meaning"))
+        terms = {*asked.topics, *asked.requests}
+        if not any(map(is_definition, terms)) or "levels" in terms:
+            names |= {name for term in terms for name in _DEFINITIONS.get(term, ())}
     cued = names & {*kinds, *_LOOKUPS, *WATCHES, *phrasebook.built_in(), *_ABSORBS}
     meant = _meant(inbound, cued)
     # A guess at one of these must not take the place of a look-up that the words ask for.
-    absorbing = names | (meant - {*_DEFINITIONS.values(), "smoke_source"})
+    absorbing = names | {name for name in meant if not is_definition(name)} - {"smoke_source"}
     names |= meant
     if "cannot_see_other" in names and inbound.topics and not {*inbound.topics} <= _BUILT_IN:
         names.remove("cannot_see_other")
@@ -166,11 +183,13 @@ def _meant(inbound: Inbound, cued: set[str]) -> set[str]:
         is_meant = False
     elif meant in SMALL_TALK:
         is_meant = not cued and (is_sure or meant != "cannot_answer")
-    elif meant.startswith(_UNSEEN):
+    elif meant.startswith(_UNSEEN) or meant == "beyond":
         is_meant = inbound.is_question and (is_sure or cued <= _VAGUE)
     elif meant in WATCHES:
         is_harmless = cued <= _VAGUE and meant != "watch_stop"
         is_meant = (is_sure or is_harmless) and cued.isdisjoint(WATCHES)
+    elif meant == "wind" and "weather" in cued:
+        is_meant = False  # "Hows the wind" asks for the forecast, and not about a fire.
     else:
         is_meant = is_sure or cued <= _VAGUE
     return others | {meant} if is_meant else others
@@ -178,9 +197,15 @@ def _meant(inbound: Inbound, cued: set[str]) -> set[str]:
 
 def _is_asked(inbound: Inbound, name: str) -> bool:
     """Whether a request's words are in a question: "our house burned in 2018" asks nothing."""
-    sentences = re.findall(r"[^.!?\n]+\??", inbound.text)
-    own = [each for each in sentences if inbound.requests[name] in each]
-    return any(Gist(each).is_question for each in own)
+    is_referred_to = inbound.is_question and Gist(clauses(inbound.text)[-1]).says("it")
+    return is_referred_to or Gist(clause_of(inbound, name)).is_question
+
+
+def clause_of(inbound: Inbound, *names: str) -> str:
+    """The parts of the text that hold these requests' words, or else all of it."""
+    words = [inbound.requests[name] for name in names if name in inbound.requests]
+    own = [each for each in clauses(inbound.text) if any(map(each.__contains__, words))]
+    return ". ".join(own) or inbound.text
 
 
 def today(session: Session) -> date:

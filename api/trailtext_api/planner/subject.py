@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from trailtext.geography.positions import write_position
 from trailtext.queries.places import FindPlaces, FoundPlaces, NamedPlace, Unsettled
 from trailtext.reading.gist import Gist
+from trailtext.reading.place_words import listed
 from trailtext.records.conversation import Question
 from trailtext.records.place import Place, Position
 from trailtext.statements.names import harmless
@@ -84,7 +85,7 @@ async def find_subject(session: Session, request: Request, names: Names) -> Subj
         subject.places[:0] = await _at(session, write_position(sender))
         if not subject.places:
             return unavailable(session)
-    elif not subject.places and not is_doubted:
+    elif not subject.places and not is_doubted and not _means_elsewhere(request, names):
         await _recall(session, request, subject, is_own)
     if subject.trail and not (subject.places or subject.fires):
         subject.places = [subject.trail]
@@ -99,6 +100,27 @@ async def find_subject(session: Session, request: Request, names: Names) -> Subj
     del subject.places[MOST_SITES:]
     subject.notes += unchecked(session, request, left_out)
     return subject
+
+
+def _means_elsewhere(request: Request, names: Names) -> bool:
+    """ "And my cabin?" turns to another place, and does not say where that is."""
+    is_turning = request.asks("same_again", "also") and request.is_bare and not request.phrases
+    return is_turning and names.found.names_nothing and bool(stray_words(request, names))
+
+
+def unread_words(request: Request, names: Names) -> list[str]:
+    """Those that are no part of a request or a name."""
+    found = names.found
+    spans = [each.span for each in found.places] + [each.span for each in found.fires]
+    spans += [*(each.span for each in found.unsettled), *request.inbound.understood]
+    words = request.where.words
+    return [w.text for w in words if not any(start <= w.start < end for start, end in spans)]
+
+
+def stray_words(request: Request, names: Names) -> list[str]:
+    """The unread words that carry a meaning."""
+    small = listed("common", "determiners", "articles", "inside", "toward", "near", "and")
+    return [word for word in unread_words(request, names) if word not in small]
 
 
 def _most_exact(places: list[NamedPlace]) -> list[NamedPlace]:

@@ -20,7 +20,7 @@ from trailtext.types import Json
 from trailtext_api.planner.calls import call_once, note, voice_of
 from trailtext_api.planner.outcome import Outcome
 from trailtext_api.planner.report import heading_at, miles_between
-from trailtext_api.planner.request import WATCHES, Request, history
+from trailtext_api.planner.request import Request
 from trailtext_api.planner.subject import Names, Subject, find_subject
 from trailtext_api.replies.references import REPORT, Cite
 from trailtext_api.session import Session
@@ -28,21 +28,6 @@ from trailtext_api.session import Session
 _USUAL_AHEAD_MILES = 50
 _AHEAD = "ahead"
 """What `stop_watch` calls the watch that moves with its sender."""
-
-
-def in_context(session: Session, request: Request, names: Names) -> Request:
-    """Just after a watch has started, "move it" and "how long does that last" are about it."""
-    was_watch = any(StartWatch.tool in exchange.tools for exchange in history(session)[-1:])
-    if not was_watch or request.asks(*WATCHES):
-        return request
-    found = names.found
-    if found.places or session.inbound.sender:
-        if request.asks("correction", "moving"):
-            return request.adding("watch_move")
-        if found.places and request.asks("also") and request.lookups <= {"report"}:
-            return request.adding("watch_start")
-    is_bare = found.names_nothing and not (request.lookups or request.phrases)
-    return request.adding("watch_list") if is_bare and request.inbound.is_question else request
 
 
 async def manage(session: Session, request: Request, names: Names) -> Outcome:
@@ -57,6 +42,11 @@ async def manage(session: Session, request: Request, names: Names) -> Outcome:
         await _stop(session, request, _within(names, 0, starts_at))
         names = _within(names, starts_at, len(names.text))
     elif request.asks("watch_stop"):
+        kept_from = request.position_of("keep") if request.asks("keep") else 0
+        if kept_from > request.position_of("watch_stop"):
+            names = _within(names, 0, kept_from)
+            if names.found.names_nothing:
+                return Outcome([note(session, "watch.which_to_end", Rank.PREFACE)])
         await _stop(session, request, names)
         return Outcome([REPORT])
     elif not is_start:

@@ -21,7 +21,7 @@ from trailtext import locales
 from trailtext.errors import Misconfigured
 from trailtext.reading import urgency
 from trailtext.reading.embedding import REVISION, Embedder
-from trailtext.reading.gist import Gist
+from trailtext.reading.gist import Gist, clauses
 from trailtext.reading.keywords import words_of
 from trailtext.records.inbound import Inbound, Meaning
 
@@ -30,12 +30,10 @@ _HARMLESS = "harmless"
 """Examples with this label are of no one request, and teach urgency only."""
 _SPELLING_BUCKETS = 4096
 _SPELLING_WEIGHT = 0.75
-_URGENCY_DECAY, _REQUEST_DECAY = 2.5e-4, 6e-5
+_URGENCY_DECAY, _REQUEST_DECAY = 2.5e-4, 3e-5
 _STEPS, _MOMENTUM = 200, 0.9
-_MOST_SENTENCES = 4
-_SURE = 0.7
+_SURE = 0.55
 _NOT_WORDS = re.compile(r"https?://\S+|-?\d+\.\d{3,}")
-_SENTENCE = re.compile(r"(?:[^.!?\n]|(?<=\d)\.(?=\d))+\??")
 
 Floats = NDArray[np.float32]
 
@@ -78,10 +76,10 @@ class Classifier:
 
         Returns the highest danger of any sentence alone, and what each question surely asks.
         """
-        sentences = [each for each in _SENTENCE.findall(text) if words_of(each)]
+        sentences = clauses(text)
         if len(sentences) < 2:
             return 0, []
-        chosen = list(dict.fromkeys([*sentences[: _MOST_SENTENCES - 1], sentences[-1]]))
+        chosen = list(dict.fromkeys([*sentences[:2], *sentences[-2:]]))
         features = np.stack([self._features(sentence) for sentence in chosen])
         asked = [
             self._requests[row.argmax()]
@@ -126,17 +124,22 @@ class Classifier:
         return np.hstack(
             [
                 _fit(features, levels, _URGENCY_DECAY, rate=10),
-                _fit(features[asking], requests[asking], _REQUEST_DECAY, rate=60),
+                _fit(features[asking], requests[asking], _REQUEST_DECAY, rate=60, balance=0.5),
             ]
         )
 
 
-def _fit(features: Floats, wanted: NDArray[np.bool_], decay: float, rate: float) -> Floats:
+def _fit(
+    features: Floats, wanted: NDArray[np.bool_], decay: float, rate: float, balance: float = 0
+) -> Floats:
     """Gradient descent with momentum, on one coefficient for each example and label."""
     similarity = features @ features.T
+    # Otherwise the label with the most examples would win whenever a text is unlike any.
+    weight = (wanted @ wanted.sum(axis=0, dtype=np.float32))[:, None] ** -balance
+    weight /= weight.sum()
     shares, velocity = np.zeros((2, *wanted.shape), np.float32)
     for _ in range(_STEPS):
-        error = (_softmax(similarity @ shares) - wanted) / len(wanted)
+        error = (_softmax(similarity @ shares) - wanted) * weight
         velocity = _MOMENTUM * velocity - rate * (error + decay * shares)
         shares += velocity
     weights: Floats = features.T @ shares

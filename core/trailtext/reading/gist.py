@@ -3,6 +3,7 @@
 import bisect
 import functools
 import re
+from itertools import islice
 
 from rapidfuzz.distance import OSA
 
@@ -16,6 +17,8 @@ _TOKEN = re.compile(
 )
 _STAND_INS = {"link": "_", "decimal": "0", "stop": ".", "sos": "sos"}
 """The digits of a coordinate or a link could spell 911."""
+_SENTENCE = re.compile(r"(?:[^.!?\n]|(?<=\d)\.(?=\d))+\??")
+_MOST_JOINTS = 6
 _SHORTEST_GUESSED = 7
 """A slip in a shorter word too often makes another word."""
 
@@ -56,6 +59,24 @@ class Gist:
 
     def _span_at(self, offset: int) -> Span:
         return self._spans[bisect.bisect_right(self._starts, offset) - 1]
+
+
+def clauses(text: str) -> list[str]:
+    """Its sentences, split again wherever a question starts after a comma or an "and"."""
+    found = []
+    for sentence in _SENTENCE.findall(text):
+        start = 0
+        for joint in islice(_joint().finditer(sentence), _MOST_JOINTS):
+            if cues.cue("question").match(Gist(sentence[joint.end() :][:30]).text):
+                found.append(sentence[start : joint.start()])
+                start = joint.end()
+        found.append(sentence[start:])
+    return [each.strip() for each in found if words_of(each)]
+
+
+@functools.cache
+def _joint() -> re.Pattern[str]:
+    return re.compile(rf"(?:,? {cues.source('joining')}|,) ", re.IGNORECASE)
 
 
 def _squeezed(word: str) -> str:

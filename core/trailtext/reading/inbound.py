@@ -9,7 +9,7 @@ from trailtext.geography.positions import Found, Unclear, find_positions, write_
 from trailtext.hazards import BUILT_IN, HazardKind
 from trailtext.reading import cues, urgency
 from trailtext.reading.devices import strip_suffix
-from trailtext.reading.gist import Gist
+from trailtext.reading.gist import Gist, clauses
 from trailtext.reading.keywords import find_keyword, is_reaction
 from trailtext.reading.language import asked_language, find_language
 from trailtext.records.inbound import Inbound
@@ -39,7 +39,7 @@ def read_text(
     read.keyword = find_keyword(read.text)
     read.urgency = urgency.by_phrases(gist)
     read.language = find_language(gist)
-    read.is_question = gist.is_question
+    read.is_question = gist.is_question or any(Gist(c).is_question for c in clauses(read.text)[1:9])
     _read_requests(read, gist, kinds)
     return read
 

@@ -19,6 +19,7 @@ def find_language(gist: Gist) -> Language | None:
     if asked := asked_language(gist):
         return asked
     words = words_of(" ".join(piece for piece in gist.original.split() if "/" not in piece))
+    words = [*words, *(word for word in gist.text.split() if word not in words)]
     counts = {
         code: sum(word in cues.word_list("telling", code) for word in words)
         + sum(map(gist.original.count, cues.word_list("telling_marks", code)))

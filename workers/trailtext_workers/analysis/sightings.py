@@ -104,7 +104,8 @@ def sight(
     miles_off = np.full(len(frame), np.inf)
     if walker:
         route = walker.trail.between(walker.mile, walker.mile + walker.sign * AHEAD_MILES).geometry
-        ahead, beside = search(frame, route, min(radius_miles, CORRIDOR_MILES))
+        wide_miles = radius_miles if kind == hazards.WILDFIRE.name else CORRIDOR_MILES
+        ahead, beside = search(frame, route, min(radius_miles, wide_miles))
         miles_off[ahead] = beside.miles
         rows, gaps = _nearest_first(np.union1d(rows, ahead), shapes, located)
     rows, gaps = _edges_before_origins(frame, rows, gaps)

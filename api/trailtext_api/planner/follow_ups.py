@@ -1,0 +1,55 @@
+"""What a text leaves unsaid because the one before it said it."""
+
+from trailtext.hazards import ALERT, PLANNED_BURN, WILDFIRE
+from trailtext.hazards.registry import kinds
+from trailtext.queries.air_quality import GetAirQuality
+from trailtext.queries.forecast import GetForecast
+from trailtext.queries.watches import StartWatch
+from trailtext.sources.heatmap import Heatmap
+from trailtext.sources.shelter import Shelters
+from trailtext_api.planner import recall
+from trailtext_api.planner.request import WATCHES, Request, history
+from trailtext_api.planner.subject import Names
+from trailtext_api.session import Session
+
+_REQUESTS = {
+    GetForecast.tool: "weather",
+    GetAirQuality.tool: "air",
+    Heatmap.tool: "density",
+    Shelters.tool: "shelters",
+}
+
+
+def in_context(session: Session, request: Request, names: Names) -> Request:
+    if request.asks(*WATCHES):
+        return request
+    if any(StartWatch.tool in exchange.tools for exchange in history(session)[-1:]):
+        return _after_a_watch(session, request, names)
+    is_placed = not names.found.names_nothing or session.inbound.sender
+    is_repeat = request.is_bare and (is_placed or request.asks("the_trail"))
+    is_onward = request.lookups - {"report"} == {"onward"}
+    return as_before(session, request) if is_repeat or is_onward else request
+
+
+def _after_a_watch(session: Session, request: Request, names: Names) -> Request:
+    """ "Move it", "Phelan too" and "how long does that last" are about the watch."""
+    found = names.found
+    if found.places or session.inbound.sender:
+        if request.asks("correction", "moving"):
+            return request.adding("watch_move")
+        if found.places and request.asks("also", "add") and request.lookups <= {"report", "add"}:
+            return request.adding("watch_start")
+    elif request.asks("end_it"):
+        return request.adding("watch_stop")
+    is_bare = found.names_nothing and not (request.lookups or request.phrases)
+    return request.adding("watch_list") if is_bare and request.inbound.is_question else request
+
+
+def as_before(session: Session, request: Request) -> Request:
+    """ "Tacoma too" asks of Tacoma whatever was asked last."""
+    tools = [tool for exchange in recall.answered(session)[:1] for tool in exchange.tools]
+    asked = {kind.name for kind in kinds(session.settings).values() if kind.tool in tools}
+    asked.discard(PLANNED_BURN.name)  # It shares the wildfires' tool.
+    others = [name for tool, name in _REQUESTS.items() if tool in tools]
+    asked -= {ALERT.name} if "weather" in others else set()
+    return request.adding(*others, kinds=asked if others or asked != {WILDFIRE.name} else ())
