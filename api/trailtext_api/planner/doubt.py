@@ -12,7 +12,7 @@ from trailtext_api.planner.subject import Names, stray_words, unread_words
 from trailtext_api.replies.references import REPORT, Cite
 from trailtext_api.session import Session
 
-_ASKING_DANGER, _TELLING_DANGER = 0.45, 0.06
+_ASKING_DANGER, _TELLING_DANGER = 0.35, 0.06
 """The classifier's danger from which a question is doubted, and a text that asks nothing."""
 _LEADING_DANGER, _POSSIBLE_CRISIS = 0.2, 0.15
 _UNCLASSIFIED = Meaning(request="", probability=0, danger=0)

@@ -76,6 +76,8 @@ _ABSORBS = {
     "closed_means": (CLOSURE.name,),
     "watch_means": ("watch_list", "watch_start"),
     "fire_bans": (WILDFIRE.name,),
+    "road": ("roads",),
+    "weather": (HEAT.name,),
     "roads": (CLOSURE.name,),
     "shelters": (CLOSURE.name, ORDER.name),
     "what_to_take": (ORDER.name,),

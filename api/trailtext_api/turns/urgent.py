@@ -12,6 +12,8 @@ from trailtext_api import quotas
 from trailtext_api.session import Session
 from trailtext_api.tools.caller import recent_position
 
+_MAYBE_CRISIS = 0.2
+
 
 def respond(session: Session) -> Reply | None:
     """Act on the keyword, and return the reply. None where Twilio has confirmed it already."""
@@ -54,6 +56,10 @@ def forget(session: Session, *, itself: bool) -> None:
 def emergency(session: Session) -> Reply:
     conversation = session.conversation
     body = fixed.emergency(conversation, recent_position(conversation), session.turn.created_at)
+    if (meaning := session.inbound.meaning) and meaning.crisis >= _MAYBE_CRISIS:
+        longer = f"{body} {_plain('urgent.maybe_crisis', conversation)}"
+        fits = conversation.device == "phone" or gsm.length(longer) <= gsm.SATELLITE_LIMIT
+        body = longer if fits else body
     return Reply(body=body, author="fixed")
 
 

@@ -67,7 +67,7 @@ def clauses(text: str) -> list[str]:
     for sentence in _SENTENCE.findall(text):
         start = 0
         for joint in islice(_joint().finditer(sentence), _MOST_JOINTS):
-            if cues.cue("question").match(Gist(sentence[joint.end() :][:30]).text):
+            if cues.cue("next_question").match(Gist(sentence[joint.end() :][:30]).text):
                 found.append(sentence[start : joint.start()])
                 start = joint.end()
         found.append(sentence[start:])

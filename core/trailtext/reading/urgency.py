@@ -19,8 +19,7 @@ _STATEMENT_LEVELS, _QUESTION_LEVELS = (0.12, 0.55), (0.22, 0.75)
 _SENTENCE = 0.5
 _IDLE = 0.25
 """Below this, an alarm in a question is only a word: "was anyone injured"."""
-_CRISIS, _CRISIS_IN_AN_EMERGENCY = 0.45, 0.35
-"""The reply to a crisis also says to call 911, so it serves where either may be meant."""
+_CRISIS = 0.4
 _DENIAL_REACH = 80
 
 
@@ -45,7 +44,7 @@ def with_meaning(inbound: Inbound, emergency: float, crisis: float, sentence: fl
     if crisis >= max(emergency, _CRISIS):
         return "crisis"
     if danger >= certain and inbound.urgency == "none":
-        return "crisis" if crisis >= _CRISIS_IN_AN_EMERGENCY else "certain"
+        return "certain"
     return "possible" if danger >= possible or sentence >= _SENTENCE else inbound.urgency
 
 

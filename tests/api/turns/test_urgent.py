@@ -8,11 +8,13 @@ import pytest
 
 from trailtext.records.base import now
 from trailtext.records.conversation import Conversation
+from trailtext.records.inbound import Inbound, Meaning
 from trailtext.records.turn import Reply, Turn
 from trailtext.statements import fixed
 from trailtext_api import intake, missed_texts, quotas
 from trailtext_api.services import Services
-from trailtext_api.turns import runner
+from trailtext_api.session import Session
+from trailtext_api.turns import runner, urgent
 
 LIMIT = 2
 _names = itertools.count()
@@ -106,6 +108,16 @@ def test_an_emergency_that_a_surge_left_unclassified_is_caught_before_any_limit(
     replies = burst("Bend", "Etna", "Weed", "chest feels tight and my left arm is numb")
     assert replies[2].startswith("Too many")
     assert "NO ONE has been alerted" in replies[3]
+
+
+def test_an_emergency_that_may_be_a_suicide_is_also_told_of_988(services):
+    def reply(crisis):
+        meaning = Meaning(request="", probability=0, crisis=crisis)
+        inbound = Inbound(text="", urgency="certain", meaning=meaning)
+        turn, reader = Turn(id="t", text="", address=""), Conversation(id="a", scope="a")
+        return urgent.emergency(Session(services, turn, reader, inbound)).body
+
+    assert ["988" in reply(crisis) for crisis in (0.02, 0.3)] == [False, True]
 
 
 def exchanges(burst, first, respond):
