@@ -29,7 +29,8 @@ _PARTS = ("top", "bottom", "left", "right", "center")
 
 def drawing_for(session: Session, request: Request, subject: Subject) -> Json | None:
     """The map that goes with a report, if one is asked for or went with the same question."""
-    is_repeated = request.asks("same_again") and not request.lookups
+    own = [*request.inbound.topics, *request.inbound.requests]
+    is_repeated = request.asks("same_again") and request.lookups.isdisjoint(own)
     had_map = any(GenerateMap.tool in e.tools for e in recall.answered(session)[:1])
     if not (request.wants_picture or request.asks(*REDRAWS) or (is_repeated and had_map)):
         return None

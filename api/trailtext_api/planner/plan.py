@@ -46,6 +46,8 @@ async def plan(session: Session) -> Outcome:
     if is_placeless and (outcome.question or "abilities" in outcome.cites) and _is_general(request):
         said = [cite for cite in said if cite != "cannot_answer"]
         outcome = Outcome([] if said else [note(session, "not_known", Rank.PREFACE), "abilities"])
+    elif "abilities" in outcome.cites and "cannot_answer" in said:
+        said[said.index("cannot_answer")] = note(session, "not_known", Rank.PREFACE)
     # What was asked for by name is given room before the rest of the report.
     at = outcome.cites.index(REPORT) if REPORT in outcome.cites else 0
     outcome.cites[at:at] = said

@@ -2,8 +2,7 @@
 
 A missed emergency can cost a life, and a false alarm costs one line or one message. So an alarm
 is dropped only when the words directly before it deny it or make it hypothetical ("not an
-emergency but I broke my leg" still counts). The classifier can lower an alarm only in a question,
-and only to "possible", so the reply still says to call 911.
+emergency but I broke my leg" still counts), and the classifier never lowers one.
 """
 
 import functools
@@ -17,8 +16,6 @@ from trailtext.types import Language
 _STATEMENT_LEVELS, _QUESTION_LEVELS = (0.12, 0.55), (0.22, 0.75)
 """The probabilities from which danger is possible, and certain. People in danger seldom ask."""
 _SENTENCE = 0.5
-_IDLE = 0.25
-"""Below this, an alarm in a question is only a word: "was anyone injured"."""
 _CRISIS = 0.4
 _DENIAL_REACH = 80
 
@@ -35,8 +32,6 @@ def by_phrases(gist: Gist) -> Urgency:
 def with_meaning(inbound: Inbound, emergency: float, crisis: float, sentence: float) -> Urgency:
     """From the classifier's probabilities, and the danger of the text's worst sentence."""
     danger = emergency + crisis
-    if inbound.urgency == "certain" and inbound.is_question and max(danger, sentence) < _IDLE:
-        return "possible"
     if inbound.urgency in ("certain", "crisis"):
         return inbound.urgency
     is_asking = inbound.is_question and inbound.understood

@@ -37,7 +37,7 @@ def request_of(text, meaning=None, probability=0.9, **options):
         ("can u report this fire", set(), ["report_fire"]),
         ("and tomorrow?", {"weather"}, []),
         ("what does it mean when an evacuation order says threat to life", set(), ["order_means"]),
-        ("is the aqi safe for kids", {"air", "cannot_judge"}, ["aqi_means", "cannot_judge"]),
+        ("is the aqi safe for kids", {"air", "cannot_judge"}, ["cannot_judge", "aqi_means"]),
         ("how do i stop my alerts", set(), ["how_to_stop"]),
         ("how has it grown", {"growth", "growth_map"}, []),
     ],

@@ -66,8 +66,7 @@ def test_a_name_that_follows_an_answer_is_no_emergency(classifier):
     assert [text for text in texts if classifier.refine(read_text(text)).is_emergency] == []
 
 
-def test_the_classifier_lowers_an_alarm_only_in_an_idle_question(classifier):
-    assert classifier.refine(read_text("is there an emergency in bend?")).urgency == "possible"
+def test_the_classifier_never_lowers_an_alarm(classifier):
     assert {classifier.refine(read_text(text)).urgency for text in CRIES} == {"certain"}
 
 
