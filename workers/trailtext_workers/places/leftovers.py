@@ -61,6 +61,8 @@ def read_leftovers(sentence: Sentence, used: set[int]) -> Leftovers:
         elif named:
             if not all(_is_only_a_word(sentence, number) for number in names):
                 left.doubtful.append(named)
+        elif not is_owned and _is_named_by_its_frame(sentence, run):
+            left.doubtful.append(run)
         elif not (is_owned or is_definite) and _is_cued_word(sentence, run, cue):
             left.doubtful.append(run)
     left.doubtful += _described(sentence)
@@ -135,6 +137,14 @@ def _is_only_a_word(sentence: Sentence, number: int) -> bool:
         or (usage.lower >= _FAMILIAR_WORD and usage.capital < usage.lower + _MOSTLY_A_NAME)
         or frequencies.is_inflected(sentence.words[number], sentence.language)
     )
+
+
+def _is_named_by_its_frame(sentence: Sentence, run: Run) -> bool:
+    """Ordinary words are a name in "vivo en el sereno" and "is big pines burning"."""
+    if sentence.follows(sentence.with_article(run), "living_in"):
+        return not sentence.is_in(run.first, "features", "prefixes", "grounds", "homes")
+    is_asked = sentence.joined[run.end] and sentence.is_request[run.end]
+    return len(run) > 1 and is_asked and sentence.is_the_subject(run)
 
 
 def _is_cued_word(sentence: Sentence, run: Run, cue: Cue) -> bool:

@@ -21,6 +21,8 @@ NOTABLE = 10_000
 
 _LONGEST_NAME = 8
 _LONGEST_GUESS = 4
+_LONG_TEXT_WORDS = 80
+"""After these, only shorter names are looked for, which halves the work."""
 _MOST_CANDIDATES = 30
 """The rest of such a text is not looked up, and is said to be unchecked."""
 _MOST_GUESSES = 16
@@ -73,7 +75,8 @@ class Scanner:
         """In the order written. A longer name wins over those inside it."""
         candidates: list[Mention] = []
         for first in range(len(self.sentence.words)):
-            weighed = map(self._weigh, self.sentence.runs_from(first, _LONGEST_NAME))
+            longest = _LONGEST_NAME if first < _LONG_TEXT_WORDS else _LONGEST_GUESS
+            weighed = map(self._weigh, self.sentence.runs_from(first, longest))
             candidates += [m for m in weighed if m and m.odds >= _DOUBTFUL_ODDS]
             if len(candidates) > _MOST_CANDIDATES:
                 last = len(self.sentence.words)

@@ -1,14 +1,15 @@
 """Settles the towns, regions and landmarks that a text names, and the ways between them."""
 
 import contextlib
+import re
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from shapely.geometry.base import BaseGeometry
 
 from trailtext.errors import Ambiguous, TrailtextError
 from trailtext.geography.names import key_of
-from trailtext.reading.place_words import fold, listed, words_in
+from trailtext.reading.place_words import any_of, fold, listed, words_in
 from trailtext.records.place import Position
 from trailtext.types import METRES_PER_MILE, Span
 from trailtext_workers.geometry.entry import Entry
@@ -39,6 +40,7 @@ from trailtext_workers.places.stretches import Walk
 _TRAIL_TOWN_MILES = 5
 _ONWARD_MILES = 100
 _SAME_TEXT_MILES = 200
+_VILLAGE = 500
 _CITY = 50_000
 
 
@@ -117,26 +119,26 @@ class PlaceReader:
         return None
 
     def read_onward(self) -> None:
-        """After a stretch of trail, "north of that" is the next stretch and never the same one."""
+        """ "North of that" is the next stretch of a trail, and never the last place again."""
         sentence, last = self.parsed.sentence, self.parsed.context.hints.place
+        typed = " ".join(sentence.words)
         if self.outcome.places or self.outcome.fires or last is None:
             return
-        for first in range(len(sentence.words)):
-            there = Run(first, first + 1)
-            if not sentence.is_in(first, "there") or sentence.before(there) not in listed("of"):
-                continue
-            run = Run(max(first - 2, 0), there.end)
-            way = sentence.words[run.first]
-            if last.stretch and way in listed("north", "south"):
-                walk, stretch = self._walk(last.stretch.trail_id), last.stretch
-                is_north = way in listed("north")
-                start = stretch.to_mile if is_north else stretch.from_mile
-                end = start + _ONWARD_MILES * (1 if is_north else -1)
-                self.outcome.places.append(
-                    Settled(sentence.span(run), along(walk.trail, start, end))
-                )
-            elif last.kind != "point" and way in listed("north", "south", "east", "west"):
-                self.outcome.unknown.append(sentence.span(run))
+        if not _onward().search(typed) or not listed("asking").isdisjoint(sentence.words[:1]):
+            return
+        span, stretch = sentence.span(Run(0, len(sentence.words))), last.stretch
+        if stretch is None or not listed("east", "west").isdisjoint(sentence.words):
+            if all(sentence.is_plain(n) for n in range(len(sentence.words))):
+                self.outcome.unknown.append(span)
+            return
+        is_south = not listed("south").isdisjoint(sentence.words) or (
+            stretch.heading == "southbound" and listed("north").isdisjoint(sentence.words)
+        )
+        start = stretch.from_mile if is_south else stretch.to_mile
+        end = start + _ONWARD_MILES * (-1 if is_south else 1)
+        with self.outcome.trying(span):
+            located = along(self._walk(stretch.trail_id).trail, start, end, stretch.heading)
+            self.outcome.places.append(Settled(span, located))
 
     def read_places(self) -> None:
         parsed, places = self.parsed, self.parsed.phrases.places
@@ -153,7 +155,7 @@ class PlaceReader:
                 if entry.kind == "region":
                     request_outlines(parsed.context, entry)
                 threat = parsed.evidence.activity.threat_to(entry)
-                is_chosen = chosen.had_rivals or self._has_a_namesake_abroad(mention, entry)
+                is_chosen = chosen.had_rivals or self._may_be_elsewhere(mention, entry)
                 located = amended(self._moved(entry, span), chosen=is_chosen)
                 found.append((threat, Settled(span, located)))
         found.sort(key=lambda one: one[0] is not Threat.SERIOUS)
@@ -180,9 +182,14 @@ class PlaceReader:
         is_small = entry.kind in ("town", "feature") and entry.weight < _CITY
         return is_ordinary and is_small and not self.parsed.evidence.is_local(entry)
 
-    def _has_a_namesake_abroad(self, mention: Mention, entry: Entry) -> bool:
-        abroad = gazetteer.population_abroad(self.parsed.sentence.key(mention.run))
-        return abroad > entry.weight and not self.parsed.evidence.is_local(entry)
+    def _may_be_elsewhere(self, mention: Mention, entry: Entry) -> bool:
+        """A larger city abroad has the name, or it is a village's, whose namesakes go unlisted."""
+        key = self.parsed.sentence.key(mention.run)
+        is_a_village = (
+            entry.kind == "town" and entry.weight < _VILLAGE and key == key_of(entry.name)
+        )
+        is_doubtful = is_a_village or gazetteer.population_abroad(key) > entry.weight
+        return is_doubtful and not self.parsed.evidence.is_local(entry)
 
     def _moved(self, entry: Entry, span: Span) -> Located:
         """By an offset such as "10 miles north of", or from a hiker's town onto their trail."""
@@ -238,6 +245,15 @@ class PlaceReader:
         parsed = self.parsed
         trail = catalogue.by_id(parsed.context, trail_id)
         return Walk(parsed.context, trail, parsed.evidence, parsed.reading.heading)
+
+
+@cache
+def _onward() -> re.Pattern[str]:
+    way, there = any_of("north", "south", "east", "west"), any_of("there")
+    return re.compile(
+        rf"(?:{way} {any_of('of')}|{any_of('beyond')}) {there}$|{any_of('further')} {way}"
+        rf"|{any_of('further')}$"
+    )
 
 
 def _is_by(trail: Trail, entry: Entry) -> bool:

@@ -224,7 +224,8 @@ def _with_state(scanner: Scanner, mention: Mention, starts: dict[int, Mention]) 
         # "Cascades, WA" means that state's share of the range, if it has a name.
         stated = scanner.names.exact(f"{code} {stated[0].name}".lower()) or stated
     whole = Run(run.first, state.end)
-    if sentence.after(whole) in listed("vague") or sentence.words[state.end :] in (["usa"], ["us"]):
+    rest = sentence.words[state.end :]
+    if sentence.after(whole) in listed("vague") or " ".join(rest) in ("us", *listed("vague")):
         whole = Run(run.first, state.end + 1)
     return Mention(whole, max(mention.odds, SURE_ODDS), stated)
 

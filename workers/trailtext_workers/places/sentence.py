@@ -198,7 +198,8 @@ class Sentence:
         return self.is_a_word(state) and is_natural and not is_set_off
 
     def is_a_person(self, run: Run) -> bool:
-        return self.follows(run, "people")
+        is_an_owner = self._folded[slice(*self.span(run))].endswith("'s")
+        return self.follows(run, "people") or (is_an_owner and self.precedes(run, "homes"))
 
     @cached_property
     def _telling(self) -> set[int]:
