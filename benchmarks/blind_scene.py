@@ -14,9 +14,11 @@ from tests.standins import hazards
 from tests.standins.anthropic import Anthropic
 from tests.standins.arcgis import perimeter, recorded_fires, serve_fires, serve_pct
 from tests.standins.mirror import Mirror
+from tests.standins.places import zipped
 from tests.standins.service import Service
 from tests.standins.twilio import Twilio
 from trailtext.types import Json
+from trailtext_workers.feeds import gnis
 
 _CALIFORNIA = "pct_corridor_california_2020-2024"
 ADDED_FIRES = {
@@ -42,6 +44,11 @@ OREGON_ZONES = {
 ZONE_MILES = 1.5
 CLOSURES = {"Shelly Fire closure": (1600, 1630), "Bobcat Fire closure": (370, 420)}
 HEAT = (-123.0, 41.575)
+HAMLETS = """\
+feature_name|feature_class|state_name|county_name|prim_lat_dec|prim_long_dec
+Juniper Hills|Populated Place|California|Los Angeles|34.44|-117.935
+"""
+"""A made-up GNIS, with the one zone's place that the shipped gazetteer lacks."""
 
 
 @contextmanager
@@ -70,6 +77,7 @@ def running(**settings: object) -> Iterator[Service]:
         _serve_the_rest(mirror)
         with service:
             service.serve_fires(fires())
+            service.admin.post("/admin/feeds/gnis/refresh").raise_for_status()
             ends = f"{datetime.now(UTC) + timedelta(days=45):%Y-%m-%d}"
             for name, (start, end) in CLOSURES.items():
                 closure = {"name": name, "trail": "PCT", "fromMile": start, "toMile": end}
@@ -113,6 +121,7 @@ def fires(*, day_before: bool = False) -> list[Json]:
 
 def _serve_the_rest(mirror: Mirror) -> None:
     hazards.serve_quiet(mirror)
+    mirror.serve(gnis.URL, zipped(HAMLETS))
     california = [
         hazards.ca_zone(lon, lat, status, miles=ZONE_MILES, county=county)
         for lon, lat, status, county in CALIFORNIA_ZONES.values()

@@ -1,5 +1,8 @@
 """Made-up replies in the schemas of the Census geocoder, long trails' markers and public lands."""
 
+import io
+import zipfile
+
 import shapely
 
 from tests.shared import shared
@@ -45,6 +48,13 @@ def serve_markers(mirror, trail_id, markers, url=None):
         for mile, lon, lat, *label in markers
     ]
     mirror.serve(url or layer.urls[0], ArcGISLayer(rows))
+
+
+def zipped(table):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr("Text/DomesticNames_National.txt", table)
+    return buffer.getvalue()
 
 
 def serve_lands(mirror, layer, boxes):

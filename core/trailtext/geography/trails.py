@@ -82,6 +82,8 @@ class TrailProfile(BaseModel):
     name: str
     aliases: list[str] = []
     initials: str | None = None
+    passes_through: list[str] = []
+    """Postal codes. They tell a town by the trail from its namesakes, even without the line."""
     line: LineLayer | None = None
     """Without it, the line runs straight from each marker to the next."""
     markers: MarkerLayer | None = None

@@ -8,9 +8,10 @@ import shapely
 
 from tests.standins.places import serve_lands
 from tests.workers.places.scene import found_in, set_scene, summary
+from trailtext.errors import NotFound
 from trailtext.reading.location import read_location
 from trailtext.records.place import Hints
-from trailtext_workers.feeds import lands, snapshots
+from trailtext_workers.feeds import lands, long_trails, snapshots
 from trailtext_workers.geometry.trail import Trail
 from trailtext_workers.places.resolve import rebuild, resolve, resolve_trail
 from trailtext_workers.trails import uploads
@@ -105,6 +106,15 @@ TEXTS = {
     "western montana fires": "Montana",
     "estoy en el centro de los angeles": "Los Angeles, CA",
     "fires near Kelowna, British Columbia, Canada": "Kelowna, BC",
+    "tahoe rim trail by spooner. anything": "unavailable; ambiguous",
+    "CDT hiker here, anything near Pagosa Springs": "Pagosa Springs, CO",
+    "hammond la fires": "Hammond, LA",
+    "Highland Park LA, how far is the eaton fire": "Highland Park, CA; Eaton Fire",
+    "at 2147 now. is the washington side affected": "PCT mile 2147",
+    "Angels Camp, is the park fire a concern": "Angels Camp, CA; Park Fire",
+    "Lost Lake Oregon any fires nearby": "Lost Lake Oregon?",
+    "shellie fire update": "Shelly Fire",
+    "any fire near Leavenworth": "Leavenworth, WA*",
     "1595": "PCT mile 1595",
     "5 miles past mile 1600 nobo": "PCT mile 1605",
     "sobo, 5 mi before mile 1600": "PCT mile 1605",
@@ -169,6 +179,7 @@ def scene(context, mirror):
 
 
 def test_texts_are_read_as_their_senders_meant_them(scene):
+    snapshots.refresh(scene, long_trails.FEEDS["cdt"])
     assert {text: summary(scene, text) for text in TEXTS} == TEXTS
     read = {
         (last, text): summary(scene, text, place=resolve(scene, last).place)
@@ -189,6 +200,18 @@ def test_a_zip_code_is_where_its_people_live(bare):
 
 def test_a_mile_is_named_for_a_landmark_only_if_it_is_close(context):
     assert [resolve(context, f"mile {m}").place.near for m in (1600, 1590)] == ["Etna Summit", None]
+
+
+def test_a_location_that_says_fire_is_that_fire_and_never_a_town(scene):
+    for text in ("Shelly Fire", "incendio Shelly", "the shelly fire, CA"):
+        located = resolve(scene, text)
+        assert (located.place.name, located.place.state) == ("Shelly Fire", "CA")
+        assert located.shape.contains(shapely.Point(-123.06, 41.47))
+    assert rebuild(scene, located.place).shape == located.shape
+    assert resolve(scene, "Angel Fire").place.name == "Angel Fire, NM"
+    for text in ("Dixie Fire", "Marshall Fire", "Boulder Creek Fire"):
+        with pytest.raises(NotFound):
+            resolve(scene, text)
 
 
 def test_a_heading_is_read_in_everyday_words():

@@ -1,13 +1,12 @@
 """GNIS and the geocoders. The GNIS rows and the replies written here are made up."""
 
-import io
 import time
-import zipfile
 from dataclasses import replace
 
 import pytest
 
 from tests.shared import shared
+from tests.standins.places import zipped
 from tests.workers.places.conftest import give_up_on
 from trailtext.errors import Ambiguous, NotFound, Pending, Unavailable
 from trailtext.records.place import Hints
@@ -27,13 +26,6 @@ GNIS_TABLE = """\
 8|Nowhere Peak|Summit|Washington|King|0.0|0.0
 9|Cut short|Summit
 """
-
-
-def zipped(table):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        archive.writestr("Text/DomesticNames_National.txt", table)
-    return buffer.getvalue()
 
 
 def geocoding(context, service):

@@ -8,6 +8,7 @@ from enum import IntEnum
 import numpy as np
 import pandas as pd
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from trailtext.geography.names import key_of
 from trailtext.reading.place_words import listed
@@ -40,6 +41,7 @@ class CurrentFire:
     name: str
     acres: float
     position: Position
+    shapes: Sequence[BaseGeometry] = field(default=(), compare=False)
 
     @property
     def prominence(self) -> float:
@@ -62,6 +64,10 @@ class Activity:
     """By the telling words of a longer name: "applegate" for Upper Applegate 3900."""
     serious: shapely.STRtree = field(default_factory=lambda: shapely.STRtree([]))
     minor: shapely.STRtree = field(default_factory=lambda: shapely.STRtree([]))
+
+    def fire(self, fire_id: str) -> CurrentFire | None:
+        every = (fire for fires in self.fires_by_key.values() for fire in fires)
+        return next((fire for fire in every if fire.id == fire_id), None)
 
     def threat_to(self, entry: Entry) -> Threat:
         return self.threats_to([entry])[0]
@@ -115,10 +121,12 @@ def _build(burning: list[Snapshot], orders: list[Snapshot]) -> Activity:
     serious.extend(shapely.envelope(shapes[is_wild & is_open & (acres >= _SERIOUS_ACRES)]))
     by_key: dict[str, list[CurrentFire]] = {}
     by_part: dict[str, list[CurrentFire]] = {}
+    rows_by_id = frame.groupby("id").indices
     for row in np.flatnonzero(~frame["id"].duplicated() & pd.notna(frame["name"])):
         name, point = str(frame["name"].iloc[row]), shapely.point_on_surface(shapes[row])
         position = Position(lat=point.y, lon=point.x)
-        fire = CurrentFire(str(frame["id"].iloc[row]), name, acres[row], position)
+        fire_id = frame["id"].iloc[row]
+        fire = CurrentFire(str(fire_id), name, acres[row], position, [*shapes[rows_by_id[fire_id]]])
         # Darlene 3 also goes by Darlene, and the Eaton Fire's own record may end in "Fire".
         key = key_of(name).removesuffix(" fire")
         for spelling in {key, key.strip("0123456789 "), key.removesuffix(" complex")} - {""}:

@@ -48,6 +48,7 @@ class Evidence:
     find_anchors: Callable[[], Iterable[BaseGeometry]]
     answer: str | None = None
     """The choice that the sender picked when asked."""
+    home_trail_id: str | None = None
 
     @cached_property
     def anchors(self) -> list[BaseGeometry]:
@@ -91,11 +92,13 @@ class Evidence:
         ]
         # To tell of the one that is burning, and say so, comforts nobody.
         close = [n for n in rivals if scores[best] - scores[n] < _CLEAR_LEAD]
+        if entries[best].is_by_a_trail and entries[best].trail_id == self.home_trail_id:
+            close = [n for n in close if entries[n].is_by_a_trail or threats[n] is Threat.SERIOUS]
         is_clear = all(threats[n] < Threat.SERIOUS == threats[best] for n in close)
         is_burning = threats[best] is Threat.SERIOUS
         # Every county has a French Creek, so one that nothing points to is a guess.
         is_a_guess = rivals and not (nearness[best] or is_burning)
-        if is_clear and not threatened and not (is_a_guess and _is_commonplace(entries[best])):
+        if is_clear and not threatened and not (is_a_guess and is_commonplace(entries[best])):
 
             def is_worth_saying(n: int) -> bool:
                 lead = sizes[best] - sizes[n]
@@ -165,7 +168,7 @@ def _state_or_city(state: Entry, entries: Sequence[Entry], anchors: list[BaseGeo
     return Chosen(state)
 
 
-def _is_commonplace(entry: Entry) -> bool:
+def is_commonplace(entry: Entry) -> bool:
     ending = key_of(entry.name).rpartition(" ")[2]
     return entry.kind == "town" and entry.weight < _CITY and ending in listed("commonplace")
 

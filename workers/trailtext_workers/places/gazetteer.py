@@ -114,7 +114,7 @@ def lookalikes(key: str) -> list[Entry]:
 
 def soundalikes(key: str) -> list[Entry]:
     """Places of some size whose names sound like this: Wrightwood for "writewood"."""
-    keys = _index().keys_by_sound.get(_sound(key), []) if len(key) >= _SHORTEST_BY_SOUND else []
+    keys = _index().keys_by_sound.get(sound_of(key), []) if len(key) >= _SHORTEST_BY_SOUND else []
     return [entry for k in keys if OSA.distance(key, k) <= len(k) * 0.35 for entry in lookup(k)]
 
 
@@ -160,7 +160,7 @@ def landmark_near(lon: float, lat: float, *, on_trail: bool) -> str | None:
     return names[int(miles.argmin())] if miles.min() <= reach else None
 
 
-def _sound(key: str) -> str:
+def sound_of(key: str) -> str:
     # Metaphone sounds the silent "gh" of "right".
     return jellyfish.metaphone(key.replace(" ", "").replace("ght", "t"))
 
@@ -169,7 +169,7 @@ def _keys_by_sound(index: _Index) -> dict[str, list[str]]:
     keys: dict[str, list[str]] = {}
     for key, entries in index.by_key.items():
         if len(key) >= _SHORTEST_BY_SOUND and any(e.weight >= _RANK_FLOORS[-1] for e in entries):
-            keys.setdefault(_sound(key), []).append(key)
+            keys.setdefault(sound_of(key), []).append(key)
     return keys
 
 
@@ -217,7 +217,7 @@ def _build_index() -> _Index:
     for state, keys in regions.states(known):
         # As they are, since the key of "MT" would be "mount".
         for key in keys:
-            index.by_key.setdefault(key, []).append(state)
+            index.by_key.setdefault(key, []).insert(0, state)
     for entry, names in regions.regions():
         index.add(entry, names)
     counties = list(regions.counties())

@@ -61,9 +61,10 @@ def read_leftovers(sentence: Sentence, used: set[int]) -> Leftovers:
         elif named:
             if not all(_is_only_a_word(sentence, number) for number in names):
                 left.doubtful.append(named)
-        elif not is_owned and _is_named_by_its_frame(sentence, run):
-            left.doubtful.append(run)
-        elif not (is_owned or is_definite) and _is_cued_word(sentence, run, cue):
+        elif not is_owned and (
+            _is_named_by_its_frame(sentence, run)
+            or (not is_definite and _is_cued_word(sentence, run, cue))
+        ):
             left.doubtful.append(run)
     left.doubtful += _described(sentence)
     return left

@@ -6,7 +6,7 @@ less how often its words mean something else, plus what the words around it sugg
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from trailtext.geography.names import key_of
 from trailtext.reading.place_words import listed
@@ -58,6 +58,8 @@ class Mention:
     entries: list[Entry] = field(default_factory=list)
     fires: list[CurrentFire] = field(default_factory=list)
     """With neither entries nor fires, it may be a name that is not known."""
+    is_qualified: bool = False
+    """The text says where it is, by a state, a larger place or a trail."""
 
 
 @dataclass
@@ -67,7 +69,7 @@ class Scanner:
     told: Sequence[str]
     """The fires that the sender was last told of."""
     is_location: bool
-    """The text is a tool's location, so it is surely a place and never a fire."""
+    """The text is a tool's location, so it is surely a place unless it says "fire"."""
     about_fires: bool = False
     guesses: int = 0
 
@@ -115,6 +117,16 @@ class Scanner:
             return Mention(run, 0)
         if all(map(sentence.is_plain, run.numbers)) or len(sentence.typed(run)) <= 2:
             return self._short(run, key)
+        if self.is_location and self._says_fire(run):
+            # "Shelly Fire" is never the town of Shelly, even once the fire is out.
+            fire = self._fire(run, key)
+            return (
+                replace(fire, odds=SURE_ODDS)
+                if fire
+                else Mention(run, 0)
+                if len(run) == 1 or self.names.exact(key)
+                else None
+            )
         place, fire = self._place(run, key), None if self.is_location else self._fire(run, key)
         if place and place.entries and self._is_a_kind_of_place(place):
             return fire if self._says_fire(run) or (fire and self._is_told(key)) else None
@@ -321,6 +333,7 @@ class Scanner:
         signs = [
             sentence.cue(run).value,
             _ODDS["beside"] * sentence.is_beside_a_request(run),
+            Cue.INSIDE.value * (len(run) > 1 and sentence.fills_its_clause(run)),
             Cue.INSIDE.value * (sentence.cue(run) is Cue.TOWARD and sentence.stands_out(run)),
             _ODDS["alone"] * (1 + self.is_location) * sentence.is_alone(run),
         ]

@@ -1,5 +1,7 @@
 """Settles which of the current fires a text names."""
 
+import shapely
+
 from trailtext_workers.places import gazetteer
 from trailtext_workers.places.activity import CurrentFire
 from trailtext_workers.places.choice import (
@@ -8,8 +10,14 @@ from trailtext_workers.places.choice import (
     nearest_to,
 )
 from trailtext_workers.places.coverage import state_at
+from trailtext_workers.places.locate import amended, over_area
+from trailtext_workers.places.located import Located
 from trailtext_workers.places.parsed import Outcome, Parsed
 
+FIRE = "fire "
+"""Starts the `ref` of a fire as a place, whose ID follows."""
+
+_UNMAPPED_DEGREES = 0.002
 _DWARFS = 10
 """A fire this many times the size of its namesakes is the one that people mean."""
 
@@ -50,3 +58,11 @@ def _described(fire: CurrentFire) -> str:
     near = gazetteer.landmark_near(fire.position.lon, fire.position.lat, on_trail=False)
     where = ", ".join(filter(None, (near, state_at(fire.spot)))) or str(fire.position)
     return f"{fire.name} ({where})"
+
+
+def at_fire(fire: CurrentFire) -> Located:
+    """Its outline as a region. One that is not mapped is a small circle."""
+    shape = shapely.union_all(shapely.make_valid(list(fire.shapes)))
+    shape = shape if shape.area else shape.buffer(_UNMAPPED_DEGREES)
+    name = fire.name if fire.name.lower().endswith(" fire") else f"{fire.name} Fire"
+    return amended(over_area(name, "region", shape, state_at(fire.spot)), ref=FIRE + fire.id)

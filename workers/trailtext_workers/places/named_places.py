@@ -18,9 +18,7 @@ from trailtext_workers.geometry.trail import Trail
 from trailtext_workers.places import gazetteer
 from trailtext_workers.places import trail_catalogue as catalogue
 from trailtext_workers.places.activity import Threat
-from trailtext_workers.places.choice import (
-    miles_between,
-)
+from trailtext_workers.places.choice import MOST_CHOICES, ask_which, miles_between
 from trailtext_workers.places.lands import request_outlines
 from trailtext_workers.places.locate import (
     along,
@@ -152,6 +150,7 @@ class PlaceReader:
                     if mention.odds >= SURE_ODDS or parsed.sentence.is_asked_about(mention.run):
                         self.outcome.unknown.append(span)
                     continue
+                self._confirm_if_unsupported(mention, entry)
                 if entry.kind == "region":
                     request_outlines(parsed.context, entry)
                 threat = parsed.evidence.activity.threat_to(entry)
@@ -164,14 +163,36 @@ class PlaceReader:
                 self.outcome.places.append(settled)
 
     def _is_out_of_place(self, mention: Mention, entry: Entry) -> bool:
-        """A weak reading is no place if the rest of its text is far from it, or is not known."""
+        """A weak reading is no place if the rest of its text is far from it."""
         parsed = self.parsed
         if not self._is_weak(mention, entry):
             return False
         others = [m for m in parsed.phrases.places if not self._is_weak(m, m.entries[0])]
-        if clues := self._clues(mention, others):
-            return all(miles_between(clue, [entry.shape])[0] > _SAME_TEXT_MILES for clue in clues)
-        return bool(parsed.phrases.unknown or self.outcome.failures) and not self.outcome.places
+        clues = self._clues(mention, others)
+        return bool(clues) and not _is_near(entry, clues)
+
+    def _confirm_if_unsupported(self, mention: Mention, entry: Entry) -> None:
+        """While part of a text is not understood, a small town with nothing for it is asked about.
+
+        Otherwise "Tahoe Rim Trail by Spooner" would be told that Spooner, WI has no fires.
+        """
+        parsed, outcome = self.parsed, self.outcome
+        is_in_doubt = parsed.phrases.unknown or outcome.unknown or outcome.failures
+        is_in_doubt = is_in_doubt or parsed.reading.trails or parsed.phrases.trails
+        if not is_in_doubt or not self._is_unsupported(mention, entry):
+            return
+        if not _is_near(entry, self._clues(mention, parsed.phrases.places)):
+            others = [entry, *(other for other in mention.entries if other != entry)][:MOST_CHOICES]
+            choices, short = [e.choice for e in others], [e.label for e in others]
+            raise ask_which("It is not clear that this place is meant. Ask.", choices, short)
+
+    def _is_unsupported(self, mention: Mention, entry: Entry) -> bool:
+        """A small town that neither the text, the conversation nor a hazard points to."""
+        evidence = self.parsed.evidence
+        is_small = entry.kind in ("town", "feature") and entry.weight < _CITY
+        is_given = mention.is_qualified or entry.choice == evidence.answer
+        is_a_zip_code = self.parsed.sentence.words[mention.run.end - 1].isdigit()
+        return is_small and not (is_given or is_a_zip_code or evidence.is_local(entry))
 
     def _is_weak(self, mention: Mention, entry: Entry) -> bool:
         """Ordinary words, taken for a town that has no state beside it and no evidence for it."""
@@ -179,14 +200,16 @@ class PlaceReader:
         names = (n for n in mention.run.numbers if sentence.usage(n).is_name)
         is_exact = key_of(entry.name) == sentence.key(mention.run)
         is_ordinary = is_exact and (next(names, None) is None or mention.odds < SURE_ODDS)
-        is_small = entry.kind in ("town", "feature") and entry.weight < _CITY
-        return is_ordinary and is_small and not self.parsed.evidence.is_local(entry)
+        return is_ordinary and self._is_unsupported(mention, entry)
 
     def _may_be_elsewhere(self, mention: Mention, entry: Entry) -> bool:
         """A larger city abroad has the name, or it is a village's, whose namesakes go unlisted."""
         key = self.parsed.sentence.key(mention.run)
         is_a_village = (
-            entry.kind == "town" and entry.weight < _VILLAGE and key == key_of(entry.name)
+            entry.kind == "town"
+            and entry.weight < _VILLAGE
+            and key == key_of(entry.name)
+            and len(mention.run) == 1
         )
         is_doubtful = is_a_village or gazetteer.population_abroad(key) > entry.weight
         return is_doubtful and not self.parsed.evidence.is_local(entry)
@@ -254,6 +277,10 @@ def _onward() -> re.Pattern[str]:
         rf"(?:{way} {any_of('of')}|{any_of('beyond')}) {there}$|{any_of('further')} {way}"
         rf"|{any_of('further')}$"
     )
+
+
+def _is_near(entry: Entry, clues: list[BaseGeometry]) -> bool:
+    return any(miles_between(clue, [entry.shape])[0] <= _SAME_TEXT_MILES for clue in clues)
 
 
 def _is_by(trail: Trail, entry: Entry) -> bool:

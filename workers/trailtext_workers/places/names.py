@@ -102,7 +102,10 @@ class Names:
         for name, *_ in process.extract(key, list(by_key), scorer=OSA.distance, score_cutoff=2):
             is_respaced = name.replace(" ", "") == key.replace(" ", "")
             is_free = not any(t.weight >= _CITY or self.evidence.is_local(t) for t in towns)
-            if is_respaced or (is_free and is_misspelling(key, name, frozenset())):
+            is_alike = is_misspelling(key, name, frozenset()) or (
+                gazetteer.sound_of(key) == gazetteer.sound_of(name)
+            )
+            if is_respaced or (is_free and is_alike):
                 return [fire for fire in by_key[name] if fire.is_large or not towns]
         return []
 

@@ -1,7 +1,7 @@
 """Settles what a text says about a trail: which one, and its miles, section or places."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from trailtext.errors import NotFound, Unavailable
@@ -15,6 +15,7 @@ from trailtext_workers.geometry.entry import Entry
 from trailtext_workers.geometry.trail import Trail
 from trailtext_workers.places import gazetteer
 from trailtext_workers.places import trail_catalogue as catalogue
+from trailtext_workers.places.choice import is_commonplace
 from trailtext_workers.places.locate import along, amended
 from trailtext_workers.places.located import Located
 from trailtext_workers.places.mentions import NOTABLE, Mention
@@ -52,7 +53,7 @@ class TrailReader:
                 trail = named[1]() if named else self._usual(miles)
             except (NotFound, Unavailable):
                 # A state or park that only said where the trail is must not answer for it.
-                places[:] = [m for m in places if not m.entries[0].outline]
+                places[:] = [self._in_its_states(m) for m in places if not m.entries[0].outline]
                 raise
             walk = Walk(parsed.context, trail, parsed.evidence, reading.heading)
             for mile in miles:
@@ -95,6 +96,13 @@ class TrailReader:
             return (0, 0), lambda: catalogue.usual(context)
         return None
 
+    def _in_its_states(self, mention: Mention) -> Mention:
+        """Of namesakes, only those in the states of a long trail that the text names."""
+        named = (profiles()[trail.profile_id] for trail in self.parsed.reading.trails)
+        states = {code for profile in named for code in profile.passes_through}
+        entries = [entry for entry in mention.entries if entry.state in states]
+        return replace(mention, entries=entries, is_qualified=True) if entries else mention
+
     def _from_osm(self, name: str) -> Trail:
         """A place in the same text, or else the conversation, says where to look."""
         parsed = self.parsed
@@ -119,7 +127,9 @@ class TrailReader:
         """A number that is not taken for a mile, and may be a place, is noted as unknown."""
         parsed, last = self.parsed, self.parsed.context.hints.place
         reading, phrases, sentence = parsed.reading, parsed.phrases, parsed.sentence
-        is_elsewhere = bool(phrases.places or reading.positions)
+        # In "at 2147, is the Washington side closed" the state is not where the sender is.
+        spots = [m for m in phrases.places if mile.sign != "placed" or not m.entries[0].outline]
+        is_elsewhere = bool(spots or reading.positions)
         if mile.sign == "road":
             if not is_elsewhere:
                 failure = NotFound("Highway mileposts are not known. Ask for the nearest town.")
@@ -213,11 +223,15 @@ class TrailReader:
         stops = [(m, stop) for m in phrases.places if (stop := walk.stop(m.entries))]
         on_trail = [mention for mention, _ in stops]
         for mention in [m for m in phrases.places if m not in on_trail]:
-            if parsed.asked.is_location or max(e.weight for e in mention.entries) < NOTABLE:
+            # A town that is off the trail is still answered, unless its name is a common one.
+            is_plain = len(mention.entries) == 1 and self._in_its_states(mention).is_qualified
+            is_plain = is_plain and not is_commonplace(mention.entries[0])
+            is_known = is_plain or max(entry.weight for entry in mention.entries) >= NOTABLE
+            if parsed.asked.is_location or not is_known:
                 phrases.places.remove(mention)
                 if not stops:
                     raise walk.too_far("That place")
-        phrases.places[:] = [m for m in phrases.places if m not in on_trail]
+        phrases.places[:] = [self._in_its_states(m) for m in phrases.places if m not in on_trail]
         is_short = walk.trail.last_mile - walk.trail.first_mile < _LONG_TRAIL_MILES
         if pair := pair_in(parsed.sentence, on_trail):
             first, last = (stops[on_trail.index(mention)][1] for mention in pair)

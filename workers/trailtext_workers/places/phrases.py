@@ -140,7 +140,12 @@ def _whole(sentence: Sentence, run: Run) -> Run:
     first, end = run.first, run.end
     while sentence.joined[end] and sentence.is_in(end, "features", "streets"):
         end += 1
-    if sentence.joined[first] and sentence.is_in(first - 1, "prefixes"):
+    # In "Lost Lake Oregon" the lake ends the name before it.
+    is_taken = first > 1 and sentence.joined[first - 1] and not sentence.is_plain(first - 2)
+    is_taken = (
+        is_taken and sentence.is_in(first - 1, "features") and sentence.key(run) in STATE_WORDS
+    )
+    if sentence.joined[first] and sentence.is_in(first - 1, "prefixes") and not is_taken:
         first -= not (sentence.is_plain(first - 1) or sentence.words[first - 1] in listed("kinds"))
     return Run(first, end)
 
@@ -165,7 +170,7 @@ def _in_longer_name(scanner: Scanner, mention: Mention, phrases: Phrases) -> Men
             if (entry.kind in ("landmark", "region") and whole.first == run.first)
             or (entry.kind != "state" and activity.threat_to(entry) is Threat.SERIOUS)
         ]
-    elif sentence.after(run) in listed("fire_after") and not scanner.is_location:
+    elif sentence.after(run) in listed("fire_after"):
         # A fire that is no longer listed was not at some village of the same name.
         is_distinct = len(entries) == 1 and sentence.with_article(run) == run
         if all(e.weight < (_SMALL_TOWN if is_distinct else NOTABLE) for e in entries):
@@ -217,6 +222,9 @@ def _with_state(scanner: Scanner, mention: Mention, starts: dict[int, Mention]) 
     if stated and (rivals := _despite_a_word(scanner, state, entries, stated)):
         favoured = [replace(entry, weight=entry.weight * _STATED_GAIN) for entry in stated]
         return Mention(Run(run.first, state.end), mention.odds, favoured + rivals)
+    if not stated and (city := [e for e in scanner.names.exact(code.lower()) if not e.outline]):
+        # In "Highland Park LA" the letters are the city's.
+        stated = _beside(entries, city) if len(sentence.typed(state)) == 2 else []
     if not stated and entries:
         features = scanner.names.with_features(sentence.key(mention.run), [])
         stated = [entry for entry in features if entry.state == code]
@@ -227,7 +235,7 @@ def _with_state(scanner: Scanner, mention: Mention, starts: dict[int, Mention]) 
     rest = sentence.words[state.end :]
     if sentence.after(whole) in listed("vague") or " ".join(rest) in ("us", *listed("vague")):
         whole = Run(run.first, state.end + 1)
-    return Mention(whole, max(mention.odds, SURE_ODDS), stated)
+    return Mention(whole, max(mention.odds, SURE_ODDS), stated, is_qualified=True)
 
 
 def _despite_a_word(
@@ -280,7 +288,7 @@ def _qualified(sentence: Sentence, places: list[Mention], phrases: Phrases) -> l
         elif beside and sentence.words[larger.run.first].isdigit():
             kept[-1] = replace(larger, run=whole)
         elif beside and (link or is_area or size >= 5 * own):
-            kept[-1] = Mention(whole, max(mention.odds, SURE_ODDS), beside)
+            kept[-1] = Mention(whole, max(mention.odds, SURE_ODDS), beside, is_qualified=True)
         elif not beside and (
             (own < NOTABLE and (link or is_area))
             or (not link and larger.entries[0].kind == "county")

@@ -5,6 +5,7 @@ import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import cast
 
 import numpy as np
@@ -14,6 +15,7 @@ from shapely.geometry.base import BaseGeometry
 from trailtext.errors import NotFound, Pending, TrailtextError, Unavailable
 from trailtext.geography.jurisdictions import country_named, coverage
 from trailtext.geography.names import key_of
+from trailtext.geography.trails import profile_named
 from trailtext.locales import words
 from trailtext.reading.location import LocationReading, read_location
 from trailtext.reading.place_words import listed
@@ -40,6 +42,7 @@ from trailtext_workers.places.locate import (
     with_stretch,
 )
 from trailtext_workers.places.located import Located
+from trailtext_workers.places.named_fires import FIRE, at_fire
 from trailtext_workers.places.names import Names
 from trailtext_workers.places.parsed import Asked
 from trailtext_workers.places.stretches import Walk
@@ -91,6 +94,8 @@ def rebuild(context: Context, place: Place) -> Located:
         return Located(place, _of_layer(context, ref).shape)
     if ref.startswith(CORRIDOR):
         return Located(place, corridor(ref))
+    if ref.startswith(FIRE) and (fire := current_activity(context).fire(ref.removeprefix(FIRE))):
+        return Located(place, at_fire(fire).shape)
     area = Names(context, Evidence(Activity(), tuple)).area(ref)
     return Located(place, area.shape if area else shapely.box(*place.bbox))
 
@@ -110,7 +115,9 @@ def keep(context: Context, place: Place) -> str:
 
 
 def evidence_for(context: Context, text: str, answer: str | None = None) -> Evidence:
-    return Evidence(current_activity(context), lambda: _hinted_shapes(context, text), answer)
+    home = profile_named(context.settings.home_trail)
+    anchors = partial(_hinted_shapes, context, text)
+    return Evidence(current_activity(context), anchors, answer, home.id if home else None)
 
 
 def search_outside(context: Context, name: str, evidence: Evidence) -> Located:
@@ -173,6 +180,8 @@ def _known(context: Context, text: str, *, may_ask_outside: bool = True) -> Loca
     is_exact = first and (first.given_as != "name" or first.address)
     if outcome.failures and not is_exact:
         raise outcome.failures[0][1]
+    if outcome.fires and not is_exact:
+        return at_fire(outcome.fires[0][1])
     if outcome.places and (is_exact or not (outcome.unknown or reading.unread)):
         return _onward(context, outcome.places[0].located, reading, evidence)
     if reading.unread:

@@ -7,6 +7,7 @@ from enum import Enum
 from functools import cached_property
 
 from trailtext.geography.names import SHORT_FORMS, STATE_WORDS, key_of_words
+from trailtext.locales import ENGLISH
 from trailtext.reading.location import LocationReading
 from trailtext.reading.place_words import fold, listed, words_in
 from trailtext.types import Language, Span
@@ -160,6 +161,9 @@ class Sentence:
             self.is_request[n] or self.is_in(n, "articles", "inside", "near") for n in others
         )
 
+    def fills_its_clause(self, run: Run) -> bool:
+        return not (self.joined[run.first] or self.joined[run.end])
+
     def is_capitalised(self, run: Run) -> bool:
         """In the middle of a sentence, by a sender who does not capitalise everything."""
         typed = self.typed(run)
@@ -175,7 +179,11 @@ class Sentence:
                 continue
             if not self.is_a_word(state):
                 return code, state
-            is_last = not self.joined[state.end]
+            is_last = not self.joined[state.end] or (
+                self.language == ENGLISH
+                and self.is_in(first, "articles")
+                and self.is_request[state.end]
+            )
             is_open = self.words[first] in listed("inside", "toward", "articles") and not is_last
             is_or = self.words[first] in listed("and") and not is_last
             if not is_open or (is_or and self.is_plain(state.end)):
