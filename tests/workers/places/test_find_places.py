@@ -115,6 +115,7 @@ TEXTS = {
     "Lost Lake Oregon any fires nearby": "Lost Lake Oregon?",
     "shellie fire update": "Shelly Fire",
     "any fire near Leavenworth": "Leavenworth, WA*",
+    "Stonyford here, is the park fire out": "Stonyford, CA; Park Fire",
     "1595": "PCT mile 1595",
     "5 miles past mile 1600 nobo": "PCT mile 1605",
     "sobo, 5 mi before mile 1600": "PCT mile 1605",

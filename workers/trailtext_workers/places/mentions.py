@@ -29,6 +29,7 @@ _MOST_GUESSES = 16
 """Looking in GNIS or for a misspelling costs a hundred times an exact lookup."""
 _ZIPF_PER_HEAD = -1.7
 """Seattle has 10^5.9 people and a Zipf frequency near 4.2."""
+_SHORT_WORD = 6
 _RARE_WORD = 2.8
 _EVERYDAY_WORD = 4.0
 _VERY_COMMON_WORD = 4.8
@@ -252,6 +253,9 @@ class Scanner:
             is_ordinary = not any(sentence.usage(number).is_name for number in run.numbers)
             is_ordinary = is_ordinary and (len(run) == 1 or not names.evidence.is_local(entries[0]))
             odds += _ODDS["article"] * (is_ordinary and (len(run) == 1 or largest < _LARGE_CITY))
+        is_nothing_else = max(sentence.usage(run.first)) <= frequencies.RARE and not penalty
+        if is_nothing_else and len(key) > _SHORT_WORD and not sentence.is_a_person(run):
+            odds = max(odds, 0)
         is_the_subject = sentence.is_the_subject(run) and sentence.stands_out(run)
         if is_the_subject and sentence.usage(run.first).lower < _VERY_COMMON_WORD:
             # "Is Bow under an order" is not about the last place, whatever else it may mean.
@@ -327,6 +331,7 @@ class Scanner:
         is_ordinary = not any(sentence.usage(number).is_name for number in run.numbers)
         odds = -frequencies.commonness(words, sentence.language)
         is_owned = sentence.before(run) in listed("determiners") and is_ordinary and len(run) == 1
+        is_owned = is_owned and sentence.usage(run.first).lower >= _RARE_WORD
         if not self.is_location and (is_owned or (len(run) == 1 and sentence.is_a_person(run))):
             # "My mom Altadena" gives a place, and "my daughter Madison" a person.
             return odds - 4 if is_owned or sentence.usage(run.first).capital > 2.5 else odds

@@ -179,10 +179,11 @@ class Sentence:
                 continue
             if not self.is_a_word(state):
                 return code, state
+            # No Spanish article stands before an English request, as in "hammond la fires".
             is_last = not self.joined[state.end] or (
-                self.language == ENGLISH
-                and self.is_in(first, "articles")
+                self.is_in(first, "articles")
                 and self.is_request[state.end]
+                and frequencies.language_of([self.words[state.end]]) == ENGLISH
             )
             is_open = self.words[first] in listed("inside", "toward", "articles") and not is_last
             is_or = self.words[first] in listed("and") and not is_last
