@@ -6,6 +6,7 @@ Given a queue, it runs only that queue's worker.
 import argparse
 import functools
 import os
+from collections.abc import Callable
 
 from trailtext.jobs.broker import QUEUES
 
@@ -40,7 +41,9 @@ def main() -> None:
         worker.serve(options.queue, slots[options.queue])
     else:
         worker.load(QUEUES)
-        roles = {str(q): functools.partial(worker.serve, q, slots[q]) for q in QUEUES}
+        roles: dict[str, Callable[[], None]] = {
+            q: functools.partial(worker.serve, q, slots[q]) for q in QUEUES
+        }
         forking.keep_running({**roles, "scheduler": scheduler.main})
 
 

@@ -188,7 +188,7 @@ def _who_to_ask(site: Site, facts: Facts) -> Iterator[Statement]:
                 "caution",
                 key,
                 voice.forms(key, who=voice.pick(who_to_ask(place.state))),
-                Rank.NEARBY if is_asked else Rank.ADVICE,
+                (Rank.NEARBY if site.fires else Rank.PREFACE) if is_asked else Rank.ADVICE,
                 Need.MUST if is_asked else unasked,
                 squeezed=[voice.say(f"{key}.squeezed")],
             )

@@ -102,7 +102,9 @@ def _smoke(facts: Facts) -> Iterator[Statement]:
 def _towns(found: Towns, voice: Voice) -> Iterator[Statement]:
     place = harmless(voice.place(found.place), 45) or voice.say("where.that_spot")
     towns = [
-        ", ".join(filter(None, (t.name, t.state, t.miles and voice.away(t.miles, t.direction))))
+        ", ".join(
+            filter(None, (t.name, t.state, voice.away(t.miles, t.direction) if t.miles else None))
+        )
         for t in found.towns
     ]
     for town in towns[:1]:
@@ -161,8 +163,8 @@ def _order_at(order: Hazard, found: FireDetails, facts: Facts) -> Statement:
     voice, level = facts.voice.at(found.place), order.level or "other"
     values = {"notice": voice.say(f"order.level.{level}"), "fire": _named_again(found, facts)}
     head = voice.say("fire.order_near" if order.miles else "fire.order_at", **values)
-    time = order.observed_at and voice.time(order.observed_at)
-    unlisted = order.unlisted_at and voice.say("hazard.unlisted")
+    time = voice.time(order.observed_at) if order.observed_at else None
+    unlisted = voice.say("hazard.unlisted") if order.unlisted_at else None
     asides = [aside(harmless(order.issuer), time, unlisted), aside(unlisted)]
     forms = [f"{head}{each}." for each in asides]
     key, need = f"order_at:{found.fire.id}", Need.WANTED if facts.own_sites else Need.MUST

@@ -58,7 +58,7 @@ def situation(site: Site, facts: Facts) -> list[Statement]:
         leader = None
     # "Is it behind me?" is about the fire that they have passed, which seldom leads.
     behind = next((fire for fire in facts.fires_at(site) if (fire.miles_ahead or 0) < 0), None)
-    statements = []
+    statements: list[Statement] = []
     for hazard, rank, need in chosen:
         if site is not facts.sites[0]:
             rank = max(rank, Rank.MORE) if hazard.kind not in _INSTRUCTIONS else rank

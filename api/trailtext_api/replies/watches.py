@@ -2,6 +2,7 @@
 
 from trailtext.queries.watches import ListWatches, Started, StartWatch, StopWatch, Watching
 from trailtext.records.turn import UNRESOLVED, Call
+from trailtext.records.watch import Watch
 from trailtext.statements import watches
 from trailtext.statements.statement import Statement
 from trailtext.statements.voice import Voice
@@ -19,7 +20,8 @@ def confirmations(facts: Facts) -> list[Statement]:
     last = (acts or calls)[-1]
     # A call that failed and was then made again with success is not worth telling.
     said = [] if last.finding else [_refusal(last, voice)]
-    started, ended = {}, {}
+    started: dict[str, Started] = {}
+    ended: dict[str, Watch] = {}
     for call in acts:
         if start := call.found(Started):
             started[start.watch.id] = start

@@ -85,7 +85,9 @@ async def _drafted(session: Session, cites: list[Cite]) -> Reply:
     kept, objection = await own_words.vet(cites, rest, facts, session.settings, reviewer)
     if not _assemble(session, kept, facts).says_something:
         return await _planned(session, outcome or await plan(session), [], words, objection)
-    reply = await _send(session, kept, facts, Outcome(question=outcome and outcome.question))
+    reply = await _send(
+        session, kept, facts, Outcome(question=outcome.question if outcome else None)
+    )
     reply.author = "model"
     return _with_verdict(reply, words, objection)
 

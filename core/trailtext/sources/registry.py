@@ -4,7 +4,7 @@ from trailtext import hazards
 from trailtext.errors import Misconfigured
 from trailtext.settings import Settings
 from trailtext.sources.added.installed import installed_sources
-from trailtext.sources.added.listed import listed_sources
+from trailtext.sources.added.listed import Listed, listed_sources
 from trailtext.sources.alert import Alerts
 from trailtext.sources.amenity import Amenities
 from trailtext.sources.base import Source
@@ -53,6 +53,8 @@ def sources(settings: Settings) -> dict[str, type[Source]]:
     owners = dict.fromkeys(built_in, "a built-in source")
     for origin, source in {**installed_sources(), **listed_sources(settings)}.items():
         names = {source.tool, source.name, source.hazard.name if source.hazard else source.name}
+        if issubclass(source, Listed) and source.name != source.listing.name:
+            owners.pop(source.tool)  # The operator's source had this tool first, and keeps it.
         if taken := names & owners.keys():
             raise Misconfigured(f"{origin}: name: {owners[taken.pop()]} has it.")
         owners |= dict.fromkeys(names, origin)

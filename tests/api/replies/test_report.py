@@ -233,3 +233,9 @@ def test_a_forecasts_credit_goes_only_with_a_forecast():
     )
     words = reply(found, "{contained_means} {report}")
     assert ("Today" in words, "NWS" in words) == (False, False)
+
+
+def test_asked_about_orders_that_cannot_be_seen_the_reply_does_not_open_with_no_fires():
+    words = reply(facts(checks={"orders": "not_covered"}, calls=[EVACUATIONS]))
+    assert words.startswith("I can't see evacuation orders here")
+    assert "No fires reported within 30 mi of Etna" in words

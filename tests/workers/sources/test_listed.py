@@ -44,7 +44,7 @@ def slide(**fields):
     return feature("Point", [-121.6, 44.1], {"Label": "Slide"} | fields)
 
 
-@pytest.mark.parametrize("name", ["shelters", "messages"])
+@pytest.mark.parametrize("name", ["shelter", "shelters", "message", "messages"])
 def test_a_name_that_was_free_in_the_first_release_still_is(file, name):
     file.write_text(SLIDES.replace('"slides"', f'"{name}"'))
     assert sources(Settings(sources_file=file))[f"retrieve_{name}_layer"].credit == "Made-up Survey"

@@ -43,7 +43,7 @@ def _source(as_json: str, number: int) -> type[Listed]:
 
         listing = entry
         tool = f"retrieve_{entry.name}_layer"
-        name = entry.name
+        name = entry.source_name
         role = entry.role
         title = {"en": entry.title, "es": entry.title_es or entry.title}
         credit = entry.credit

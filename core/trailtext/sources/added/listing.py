@@ -32,6 +32,9 @@ def is_arcgis(url: str) -> bool:
     return bool(_ARCGIS_LAYER.search(urlsplit(url).path))
 
 
+_BUILT_IN_SINCE_FIRST_RELEASE = ("message", "shelter")
+
+
 class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
 
@@ -82,6 +85,11 @@ class Listing(_Strict):
     """The longest that the source goes without a newer `fields.time`. After that it is stale."""
     fields: Fields
     style: list[StyleLayer] = Field(default_factory=list)
+
+    @property
+    def source_name(self) -> str:
+        """Its name in layers and rows. A file may be older than a built-in source of its name."""
+        return f"own_{self.name}" if self.name in _BUILT_IN_SINCE_FIRST_RELEASE else self.name
 
     def headers_with(self, settings: Settings) -> dict[str, str]:
         """With each `${VARIABLE}` filled in. Raises `Misconfigured` for one that cannot be."""

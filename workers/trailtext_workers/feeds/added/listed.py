@@ -38,7 +38,7 @@ def fetch(listing: Listing, context: Context) -> gpd.GeoDataFrame:
     columns = {
         "id": labels(column(fields.id)).fillna(given_ids),
         "name": labels(column(fields.name)).fillna(listing.title),
-        "kind": listing.name,
+        "kind": listing.source_name,
         "status": labels(column(fields.status)),
         "issuer": listing.credit,
         "observed_at": observed.times,
