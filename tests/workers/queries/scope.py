@@ -4,13 +4,13 @@ import contextlib
 from dataclasses import replace
 
 from tests.standins.arcgis import serve_fires, serve_pct
-from tests.standins.hazards import serve_evacuations
+from tests.standins.hazards import serve_canada, serve_evacuations
 from trailtext.errors import Unavailable
 from trailtext.records.layer import Layer
 from trailtext.sources.wildfire import Wildfires
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import bcws, evacuations, long_trails, snapshots
-from trailtext_workers.feeds.fires import US_FEEDS
+from trailtext_workers.feeds.fires import ALL_FEEDS
 from trailtext_workers.layers import store
 from trailtext_workers.places.resolve import resolve
 from trailtext_workers.retrieved import Retrieved
@@ -32,8 +32,9 @@ class Scope:
             "properties": dict.fromkeys(fields.split()) | {"FIRE_STATUS": "Out"},
         }
         self.mirror.serve(bcws.URL, {"features": [out]})
+        serve_canada(self.mirror)
         serve_evacuations(self.mirror)
-        for feed in (*US_FEEDS, *bcws.FEEDS, *evacuations.FEEDS):
+        for feed in (*ALL_FEEDS, *evacuations.FEEDS):
             with contextlib.suppress(Unavailable):
                 snapshots.refresh(self.context, feed)
 

@@ -212,7 +212,9 @@ class PlaceReader:
             and len(mention.run) == 1
         )
         is_doubtful = is_a_village or gazetteer.population_abroad(key) > entry.weight
-        return is_doubtful and not self.parsed.evidence.is_local(entry)
+        if not is_doubtful or self.parsed.evidence.is_local(entry):
+            return False
+        return not _is_near(entry, self._clues(mention, self.parsed.phrases.places))
 
     def _moved(self, entry: Entry, span: Span) -> Located:
         """By an offset such as "10 miles north of", or from a hiker's town onto their trail."""
