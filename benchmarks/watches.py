@@ -37,7 +37,7 @@ from trailtext_workers.context import Context
 from trailtext_workers.places.locate import along
 from trailtext_workers.places.resolve import resolve
 from trailtext_workers.queries.watches import baseline
-from trailtext_workers.watches.outlook import Outlook
+from trailtext_workers.watches.outlook import HazardScan
 from trailtext_workers.watches.survey import Survey
 
 TARGET_S = 10
@@ -90,7 +90,7 @@ def seed(service: Service, runtime: Runtime, frames, count: int) -> float:
             ends_at=now() + timedelta(days=7),
         )
 
-    usual, outlook = StartWatch().radius_miles, Outlook.read(context)
+    usual, outlook = StartWatch().radius_miles, HazardScan.read(context)
     wider = [watch_at(spot, 0, usual + NUDGE_MILES) for spot in range(SPOTS)]
     told = [
         {key: max(miles - NUDGE_MILES, 0) for key, miles in known.items()}

@@ -40,7 +40,7 @@ _VERSION = version("trailtext")
 _NAMELESS = "Open a session with initialize, or add ?client=NAME to the URL, to get your own stack."
 
 
-class Exchange(Response):
+class McpResponse(Response):
     """`stack` is the scope of the client's layers. None until it has a session or a name."""
 
     def __init__(self, services: Services, stack: str | None) -> None:

@@ -27,23 +27,23 @@ STARTING_S = 60
 _NOT_OURS = "Something other than Trailtext answered at that address."
 
 
-class Reply(BaseModel):
+class ShownReply(BaseModel):
     body: str = ""
     map_url: str | None = Field(None, alias="mapUrl")
 
 
-class Call(BaseModel):
+class ShownCall(BaseModel):
     name: str
     arguments: JsonValue
     result: JsonValue
 
 
-class Exchange(BaseModel):
+class ShownExchange(BaseModel):
     """What one text led to."""
 
     turn_id: str = Field(alias="turnId")
-    replies: list[Reply]
-    calls: list[Call]
+    replies: list[ShownReply]
+    calls: list[ShownCall]
 
 
 class AdminClient:
@@ -69,11 +69,11 @@ class AdminClient:
             raise kind(f"The stack answered {response.status_code}: {_cause(response)}")
         return response
 
-    def text(self, sender: str, text: str, *, operator: bool = False) -> Exchange:
+    def text(self, sender: str, text: str, *, operator: bool = False) -> ShownExchange:
         body = {"from": sender, "text": text} | ({"operator": True} if operator else {})
         response = self.request("POST", "/admin/messages", json=body)
         try:
-            return Exchange.model_validate_json(response.content)
+            return ShownExchange.model_validate_json(response.content)
         except ValidationError:
             raise Unavailable(_NOT_OURS) from None
 

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from trailtext_cli.main import app
 from trailtext_cli.service.launchd import Launchd
-from trailtext_cli.service.manager import Jobs
+from trailtext_cli.service.manager import ServiceCommands
 from trailtext_cli.service.systemd import Systemd
 
 ODD = 'Trail "Club" 100% $HOME'
@@ -19,7 +19,9 @@ ODD = 'Trail "Club" 100% $HOME'
 
 def jobs(folder):
     command = ["/bin/echo", str(folder)]
-    return Jobs(command, [*command, "backup"], folder, {"PATH": f"/bin:{folder}"}, folder)
+    return ServiceCommands(
+        command, [*command, "backup"], folder, {"PATH": f"/bin:{folder}"}, folder
+    )
 
 
 @pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd")

@@ -17,7 +17,7 @@ MAX_BYTES = 256 << 20
 
 
 @dataclass(frozen=True)
-class Response:
+class HttpReply:
     host: str
     status: int
     body: bytes
@@ -50,7 +50,7 @@ class Http:
         accept: Collection[int] = (200,),
         timeout_s: float | None = None,
         deadline_s: float | None = None,
-    ) -> Response:
+    ) -> HttpReply:
         """GET, or POST when there is a form. Any status not accepted is `Unavailable`.
 
         `timeout_s` limits each silence. `deadline_s` limits the whole exchange, and is four times
@@ -78,7 +78,7 @@ class Http:
             ):
                 if reply.status_code not in accept:
                     raise ServiceFailed(f"{host} answered HTTP {reply.status_code}.")
-                return Response(host, reply.status_code, _read(reply, host))
+                return HttpReply(host, reply.status_code, _read(reply, host))
         except CircuitOpen:
             raise ServiceFailed(f"{host} has stopped answering, and will be tried again.") from None
         except DeadlinePassed:

@@ -8,7 +8,7 @@ from trailtext_api.planner.calls import note, vital
 from trailtext_api.planner.outcome import Outcome
 from trailtext_api.planner.preferences import wishes
 from trailtext_api.planner.request import WATCHES, Request
-from trailtext_api.planner.subject import Names, stray_words, unread_words
+from trailtext_api.planner.subject import FoundNames, stray_words, unread_words
 from trailtext_api.replies.references import REPORT, Cite
 from trailtext_api.session import Session
 
@@ -20,7 +20,7 @@ _CALM = (*WATCHES, "how_to_erase", "welcome", "asks_meaning", "beyond")
 _MENUS = ("where", "abilities", "cannot_answer", "danger_line")
 
 
-def weigh(session: Session, request: Request, names: Names, outcome: Outcome) -> Outcome:
+def weigh(session: Session, request: Request, names: FoundNames, outcome: Outcome) -> Outcome:
     """A cry for help can name a fire or come with a position, and match no other cue."""
     inbound, found, alarm = session.inbound, names.found, session.recent_alarm
     meaning, stray = _meaning(session, request), len(stray_words(request, names))

@@ -9,7 +9,7 @@ from trailtext.sources.heatmap import Heatmap
 from trailtext.sources.shelter import Shelters
 from trailtext_api.planner import recall
 from trailtext_api.planner.request import WATCHES, Request, history
-from trailtext_api.planner.subject import Names
+from trailtext_api.planner.subject import FoundNames
 from trailtext_api.session import Session
 
 _REQUESTS = {
@@ -20,7 +20,7 @@ _REQUESTS = {
 }
 
 
-def in_context(session: Session, request: Request, names: Names) -> Request:
+def in_context(session: Session, request: Request, names: FoundNames) -> Request:
     if request.asks(*WATCHES):
         return request
     if any(StartWatch.tool in exchange.tools for exchange in history(session)[-1:]):
@@ -31,7 +31,7 @@ def in_context(session: Session, request: Request, names: Names) -> Request:
     return as_before(session, request) if is_repeat or is_onward else request
 
 
-def _after_a_watch(session: Session, request: Request, names: Names) -> Request:
+def _after_a_watch(session: Session, request: Request, names: FoundNames) -> Request:
     """ "Move it", "Phelan too" and "how long does that last" are about the watch."""
     found = names.found
     if found.places or session.inbound.sender:

@@ -16,11 +16,11 @@ from trailtext_api.planner.calls import Asked, call_once
 from trailtext_api.planner.outcome import Outcome
 from trailtext_api.planner.report import miles_between, tools_for
 from trailtext_api.planner.request import GROWTH_PICTURES, PICTURES, REDRAWS, Request
-from trailtext_api.planner.subject import Names, Subject
+from trailtext_api.planner.subject import FoundNames, Subject
 from trailtext_api.replies.references import REPORT, Cite
 from trailtext_api.session import Session
 from trailtext_api.tools.map_tools import GenerateMap, ViewMap
-from trailtext_api.tools.view import focus, look
+from trailtext_api.tools.view import focus, read_view
 
 _IN_VIEW_MILES = 25
 _STYLES = ("topo", "terrain", "contrast")
@@ -49,7 +49,7 @@ def refusals(session: Session, request: Request) -> list[Cite]:
     )
 
 
-async def redraw(session: Session, request: Request, names: Names) -> Outcome | None:
+async def redraw(session: Session, request: Request, names: FoundNames) -> Outcome | None:
     """Zoom, restyle or add to the layers in view. None if the text needs a report instead."""
     is_zoom, is_change = request.asks("zoom_in", "zoom_out"), request.asks(*REDRAWS)
     found = names.found
@@ -60,7 +60,7 @@ async def redraw(session: Session, request: Request, names: Names) -> Outcome | 
         return None
     if found.fires or session.inbound.position or (not is_zoom and (others or request.where.here)):
         return None
-    view = await asyncio.to_thread(look, session.runtime, session.turn.scope)
+    view = await asyncio.to_thread(read_view, session.runtime, session.turn.scope)
     place = focus(view.layers)
     last = recall.answered(session)[:1]
     if place is None or not last or (last[0].about_fires and GenerateMap.tool not in last[0].tools):

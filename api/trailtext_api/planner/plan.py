@@ -13,7 +13,7 @@ from trailtext_api.planner.preferences import wishes
 from trailtext_api.planner.report import report
 from trailtext_api.planner.request import SMALL_TALK, WATCHES, Request, history, is_definition
 from trailtext_api.planner.resuming import read_in_context
-from trailtext_api.planner.subject import Names, Subject, find_subject, unavailable, unchecked
+from trailtext_api.planner.subject import FoundNames, Subject, find_subject, unavailable, unchecked
 from trailtext_api.replies.references import REPORT, Cite
 from trailtext_api.session import Session
 
@@ -55,7 +55,7 @@ async def plan(session: Session) -> Outcome:
 
 
 async def _look_up(
-    session: Session, request: Request, names: Names | None, *, has_reply: bool
+    session: Session, request: Request, names: FoundNames | None, *, has_reply: bool
 ) -> Outcome:
     if names is None:
         return unavailable(session)
@@ -107,7 +107,7 @@ def _may_follow_up(session: Session, request: Request) -> bool:
     return is_after_an_answer and request.inbound.is_question and not is_off
 
 
-async def _follow_up(session: Session, request: Request, names: Names) -> Outcome:
+async def _follow_up(session: Session, request: Request, names: FoundNames) -> Outcome:
     """It was not understood. A hazard bears repeating, but "none" could be taken for its answer."""
     if not history(session)[-1].told:
         return Outcome([note(session, "not_understood", Rank.ANSWER), "danger_line"])
@@ -115,7 +115,7 @@ async def _follow_up(session: Session, request: Request, names: Names) -> Outcom
     return Outcome([*outcome.cites, "cannot_answer"], outcome.drawing, outcome.question)
 
 
-async def _about_a_place(session: Session, request: Request, names: Names) -> Outcome:
+async def _about_a_place(session: Session, request: Request, names: FoundNames) -> Outcome:
     if redrawn := await maps.redraw(session, request, names):
         return redrawn
     subject = await find_subject(session, request, names)

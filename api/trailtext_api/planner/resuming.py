@@ -10,7 +10,7 @@ from trailtext.records.base import now
 from trailtext.records.conversation import Question
 from trailtext_api.planner import recall
 from trailtext_api.planner.request import WATCHES, Request, history, read_request, today
-from trailtext_api.planner.subject import Names, find_names
+from trailtext_api.planner.subject import FoundNames, find_names
 from trailtext_api.session import Session
 from trailtext_api.tools.caller import POSITION_LIFE
 
@@ -19,7 +19,7 @@ _CLEAR = 0.9
 _CARRIED = ("heading", "ahead_miles", "radius_miles", "miles_per_day", "days", "days_ago")
 
 
-async def read_in_context(session: Session) -> tuple[Request, Names | None]:
+async def read_in_context(session: Session) -> tuple[Request, FoundNames | None]:
     """The text's request and names. If it answers our question, the request is the earlier one."""
     reply = read_request(session.inbound, today(session))
     question = _open_question(session)
@@ -45,7 +45,7 @@ async def read_in_context(session: Session) -> tuple[Request, Names | None]:
     return replace(original, where=reply.where.model_copy(update=carried)), names
 
 
-async def _without_names(session: Session, request: Request, names: Names) -> Request:
+async def _without_names(session: Session, request: Request, names: FoundNames) -> Request:
     """A name that the classifier has never met sways it, so a doubtful text is read without."""
     inbound, text, found = request.inbound, names.text, names.found
     stand_ins = {each.span: "town" for each in found.places if each.place.given_as == "name"}
@@ -63,7 +63,7 @@ async def _without_names(session: Session, request: Request, names: Names) -> Re
     return read_request(inbound.model_copy(update={"meaning": meaning}), today(session))
 
 
-async def _names(session: Session, request: Request, **more: object) -> Names | None:
+async def _names(session: Session, request: Request, **more: object) -> FoundNames | None:
     text, understood = request.inbound.text, request.inbound.understood
     told = recall.told_fires(session)
     is_another_fire = request.asks("same_again") and recall.was_about_a_fire(session)

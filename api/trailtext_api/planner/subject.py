@@ -27,7 +27,7 @@ _ABOUT_ONE_FIRE = ("details", "compare", "cannot_see_crews", *GROWTH_PICTURES, *
 
 
 @dataclass(frozen=True)
-class Names:
+class FoundNames:
     """What the gazetteer found in a text."""
 
     text: str
@@ -57,14 +57,14 @@ class Subject:
     notes: list[Cite] = field(default_factory=list)
 
 
-async def find_names(session: Session, text: str, **more: object) -> Names | None:
+async def find_names(session: Session, text: str, **more: object) -> FoundNames | None:
     """None if the workers could not be asked."""
     (call,) = await session.call("code", (FindPlaces.tool, {"text": text, **more}))
     found = call.found(FoundPlaces)
-    return Names(text, found) if found else None
+    return FoundNames(text, found) if found else None
 
 
-async def find_subject(session: Session, request: Request, names: Names) -> Subject | Outcome:
+async def find_subject(session: Session, request: Request, names: FoundNames) -> Subject | Outcome:
     """The text's own places come first, then an attached position, then what is remembered."""
     found, sender = names.found, session.inbound.sender
     trail_names = {each.span for each in request.where.trails}
@@ -102,13 +102,13 @@ async def find_subject(session: Session, request: Request, names: Names) -> Subj
     return subject
 
 
-def _means_elsewhere(request: Request, names: Names) -> bool:
+def _means_elsewhere(request: Request, names: FoundNames) -> bool:
     """ "And my cabin?" turns to another place, and does not say where that is."""
     is_turning = request.asks("same_again", "also") and request.is_bare and not request.phrases
     return is_turning and names.found.names_nothing and bool(stray_words(request, names))
 
 
-def unread_words(request: Request, names: Names) -> list[str]:
+def unread_words(request: Request, names: FoundNames) -> list[str]:
     """Those that are no part of a request or a name."""
     found = names.found
     spans = [each.span for each in found.places] + [each.span for each in found.fires]
@@ -117,7 +117,7 @@ def unread_words(request: Request, names: Names) -> list[str]:
     return [w.text for w in words if not any(start <= w.start < end for start, end in spans)]
 
 
-def stray_words(request: Request, names: Names) -> list[str]:
+def stray_words(request: Request, names: FoundNames) -> list[str]:
     """The unread words that carry a meaning."""
     small = listed("common", "determiners", "articles", "inside", "toward", "near", "and")
     return [word for word in unread_words(request, names) if word not in small]
@@ -191,7 +191,7 @@ def unavailable(session: Session) -> Outcome:
     return Outcome([cautions.outage(voice_of(session)), vital(session, "danger_line")])
 
 
-def ask_back(session: Session, request: Request, names: Names) -> Outcome:
+def ask_back(session: Session, request: Request, names: FoundNames) -> Outcome:
     """Nothing is looked up, so whoever is in danger is told what to do instead."""
     question = Question(text=request.inbound.text)
     asked: Cite = "where"
@@ -217,7 +217,7 @@ def _wordings(session: Session, unsettled: Unsettled) -> list[str]:
     return choices(unsettled.choices, voice) if unsettled.choices else []
 
 
-def _not_found(session: Session, names: Names, span: Span) -> list[str]:
+def _not_found(session: Session, names: FoundNames, span: Span) -> list[str]:
     voice, name = voice_of(session), harmless(names.words(span), 30)
     before, after = (re.findall(r"\w+", t) for t in (names.text[: span[0]], names.text[span[1] :]))
     if Gist(" ".join([*before[-1:], "NAME", *after[:1]])).says("a_fire_by_name"):

@@ -21,7 +21,7 @@ from trailtext_api.planner.calls import call_once, note, voice_of
 from trailtext_api.planner.outcome import Outcome
 from trailtext_api.planner.report import heading_at, miles_between
 from trailtext_api.planner.request import Request
-from trailtext_api.planner.subject import Names, Subject, find_subject
+from trailtext_api.planner.subject import FoundNames, Subject, find_subject
 from trailtext_api.replies.references import REPORT, Cite
 from trailtext_api.session import Session
 
@@ -30,7 +30,7 @@ _AHEAD = "ahead"
 """What `stop_watch` calls the watch that moves with its sender."""
 
 
-async def manage(session: Session, request: Request, names: Names) -> Outcome:
+async def manage(session: Session, request: Request, names: FoundNames) -> Outcome:
     is_start = request.asks("watch_start", "watch_move")
     if is_start and request.asks("cannot_text_others", "phone_number"):
         return Outcome([note(session, "watch.refused.not_yours", Rank.PREFACE)])
@@ -111,7 +111,7 @@ async def _to_move(session: Session, to: NamedPlace) -> Watch | None:
     )
 
 
-async def _stop(session: Session, request: Request, names: Names) -> None:
+async def _stop(session: Session, request: Request, names: FoundNames) -> None:
     found = names.found
     locations = [named.location for named in found.places]
     locations += [names.words(span) for span in (*names.doubts, *(f.span for f in found.fires))]
@@ -124,7 +124,7 @@ async def _stop(session: Session, request: Request, names: Names) -> None:
         await call_once(session, (StopWatch.tool, {"location": location}))
 
 
-def _within(names: Names, start: int, end: int) -> Names:
+def _within(names: FoundNames, start: int, end: int) -> FoundNames:
     found = names.found
     kept = {
         field: [each for each in getattr(found, field) if start <= each.span[0] < end]

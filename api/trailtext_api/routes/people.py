@@ -52,7 +52,7 @@ class Erased(Value):
     """Those that held anything. Empty if nothing was known of the person."""
 
 
-class Found(Page[Person]):
+class FoundPeople(Page[Person]):
     number: str | None
     """As it was understood."""
     standing: Standing | None
@@ -60,12 +60,12 @@ class Found(Page[Person]):
 
 
 @router.post("/find")
-def find(who: Who, services: Using) -> Found:
+def find(who: Who, services: Using) -> FoundPeople:
     """A number's conversations: by SMS, by WhatsApp and as operator."""
     runtime = services.runtime
     conversations = runtime.tables.conversations.many(_all_scopes(runtime, who))
     number = _number(runtime, who)
-    return Found(
+    return FoundPeople(
         items=[Person.of(runtime, conversation) for conversation in conversations],
         number=number,
         standing=runtime.senders.standing(_scope(runtime, who), number),

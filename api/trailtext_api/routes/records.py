@@ -80,12 +80,12 @@ def trace(turn_id: str, services: Using) -> Trace:
     )
 
 
-class Review(Value):
+class ReviewMark(Value):
     reviewed: bool = True
 
 
 @router.post("/turns/{turn_id}/review")
-def review(turn_id: str, services: Using, given: Review | None = None) -> TurnView:
+def review(turn_id: str, services: Using, given: ReviewMark | None = None) -> TurnView:
     """Take a text off the list to review, or with `{"reviewed": false}` put it back."""
     turns = services.runtime.tables.turns
     if not turns.require(turn_id).ended:

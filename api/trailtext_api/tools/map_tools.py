@@ -13,7 +13,7 @@ from trailtext.records.map import Map, MapRequest, MapStyle
 from trailtext.records.place import Position
 from trailtext.types import Json
 from trailtext_api.tools.caller import recent_position
-from trailtext_api.tools.view import View, final_dataset, focus
+from trailtext_api.tools.view import LayersInView, final_dataset, focus
 
 _ZOOM_STEPS = {"in": 1, "out": -1}
 _MIN_ZOOM, _MAX_ZOOM = 2, 18
@@ -53,7 +53,7 @@ class GenerateMap(Arguments):
     fire: Annotated[str, Field(max_length=80)] | None = None
     """That fire's name. By default, the one that the answer leads with."""
 
-    def request(self, view: View, named: list[Layer]) -> MapRequest:
+    def request(self, view: LayersInView, named: list[Layer]) -> MapRequest:
         """`named` are the caller's layers among `layer_ids`."""
         layers = self._layers(view, named)
         place = focus(layers)
@@ -98,7 +98,7 @@ class GenerateMap(Arguments):
             units=view.conversation.units,
         )
 
-    def _layers(self, view: View, named: list[Layer]) -> list[Layer]:
+    def _layers(self, view: LayersInView, named: list[Layer]) -> list[Layer]:
         layers = view.layers
         if self.layer_ids:
             if unknown := sorted(set(self.layer_ids) - {layer.id for layer in named}):

@@ -27,7 +27,7 @@ from trailtext_api.tools import results
 from trailtext_api.tools.caller import Caller, recent_position
 from trailtext_api.tools.catalogue import all_tools, definition, is_offered
 from trailtext_api.tools.map_tools import GenerateMap, map_result
-from trailtext_api.tools.view import View, focus, look
+from trailtext_api.tools.view import LayersInView, focus, read_view
 
 Work: TypeAlias = Coroutine[Any, Any, Json]
 
@@ -62,7 +62,7 @@ class Toolbox:
         locations = [text for _, given in batch if given for text in given.locations()]
         tasks: list[asyncio.Task[None]] = []
         changing_the_stack: list[asyncio.Task[None]] = []
-        view: View | None = None
+        view: LayersInView | None = None
         try:
             for call, arguments in batch:
                 if arguments is None:
@@ -109,19 +109,19 @@ class Toolbox:
         call: Call,
         arguments: Arguments,
         locations: list[str],
-        view: View | None,
-    ) -> tuple[Work, View | None]:
+        view: LayersInView | None,
+    ) -> tuple[Work, LayersInView | None]:
         """The call's work, and the view that it leaves to the next call."""
         job_id = job_id_for(caller.scope, caller.turn_id or "", call.id)
         given = arguments.model_dump(mode="json", exclude_unset=True)
         task = ToolJob(tool=arguments.tool, arguments=given)
         if isinstance(arguments, Query) and arguments.self_contained:
             return self._query(caller, call, job_id, arguments, task), view
-        view = view or await asyncio.to_thread(look, self._runtime, caller.scope)
+        view = view or await asyncio.to_thread(read_view, self._runtime, caller.scope)
         fetching = [layer for layer in view.stack if layer.status == "fetching"]
         if arguments.waits and fetching:
             await self._await_fetching(fetching)
-            view = await asyncio.to_thread(look, self._runtime, caller.scope)
+            view = await asyncio.to_thread(read_view, self._runtime, caller.scope)
         if isinstance(arguments, GenerateMap):
             return self._draw(caller, call, job_id, arguments, view), view
         if not isinstance(arguments, Source | Query):
@@ -174,7 +174,7 @@ class Toolbox:
         return call.finding.brief()
 
     async def _draw(
-        self, caller: Caller, call: Call, job_id: str, arguments: GenerateMap, view: View
+        self, caller: Caller, call: Call, job_id: str, arguments: GenerateMap, view: LayersInView
     ) -> Json:
         runtime = self._runtime
         named: list[Layer] = []
@@ -198,7 +198,7 @@ class Toolbox:
 
         return await asyncio.to_thread(keep)
 
-    async def _view(self, call: Call, view: View) -> Json:
+    async def _view(self, call: Call, view: LayersInView) -> Json:
         last = view.last_map
         if last is None:
             raise BadInput("There is no map yet. Retrieve a layer, then call generate_map.")
@@ -245,7 +245,7 @@ def _succeeded(job: Job | None) -> Job:
     return job
 
 
-def _hints(view: View, arguments: Arguments, locations: list[str]) -> Hints:
+def _hints(view: LayersInView, arguments: Arguments, locations: list[str]) -> Hints:
     stacked = [layer.arguments.get("location") for layer in view.stack if layer.place is None]
     own = arguments.locations()
     fix = recent_position(view.conversation)

@@ -21,7 +21,7 @@ _MILES_PER_DEGREE = 45
 
 
 @dataclass(frozen=True)
-class View:
+class LayersInView:
     conversation: Conversation
     last_map: Map | None
     stack: list[Layer]
@@ -48,14 +48,14 @@ class View:
         return replace(self, stack=sorted(stack, key=lambda each: each.order))
 
 
-def look(runtime: Runtime, scope: str) -> View:
+def read_view(runtime: Runtime, scope: str) -> LayersInView:
     conversations, stacks = runtime.tables.conversations, runtime.stacks
     text, stack = execute(runtime.redis, [conversations.reading(scope), stacks.reading(scope)])
     conversation = conversations.parse(text) if text else Conversation(id=scope, scope=scope)
     map_id = conversation.last_map_id
     last_map = runtime.tables.maps.get(map_id) if map_id else None
     drawn = stacks.named(scope, last_map.request.layer_ids) if last_map else []
-    return View(conversation, last_map, stacks.parsed(stack), drawn)
+    return LayersInView(conversation, last_map, stacks.parsed(stack), drawn)
 
 
 def combine(old: Sequence[Layer], new: Sequence[Layer]) -> list[Layer]:

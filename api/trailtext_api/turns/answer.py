@@ -27,7 +27,7 @@ from trailtext_api.replies.references import (
 )
 from trailtext_api.replies.watches import confirmations
 from trailtext_api.session import Session
-from trailtext_api.tools.view import look
+from trailtext_api.tools.view import read_view
 from trailtext_api.turns import loop, own_words, prompt, reply_map, urgent
 from trailtext_api.turns.memory import remember
 from trailtext_api.turns.required_checks import run_required_checks
@@ -57,7 +57,7 @@ async def _ask_model(session: Session) -> Transcript | None:
     may_ask = session.allowance.model and turn.attempts <= MODEL_ATTEMPTS
     if session.services.anthropic is None or not may_ask:
         return None
-    view = await asyncio.to_thread(look, session.runtime, turn.scope)
+    view = await asyncio.to_thread(read_view, session.runtime, turn.scope)
     system = await asyncio.to_thread(prompt.system, session.runtime)
     opening = prompt.opening(
         turn, session.conversation, session.inbound, view.layers, _limit(session), now()

@@ -14,7 +14,7 @@ from trailtext.types import Json
 from trailtext_api.replies.facts import MOST_SITES, Facts, Site
 from trailtext_api.session import Session
 from trailtext_api.tools.map_tools import GenerateMap
-from trailtext_api.tools.view import combine, focus, look
+from trailtext_api.tools.view import combine, focus, read_view
 
 
 async def run_required_checks(session: Session) -> Facts:
@@ -69,7 +69,7 @@ def _layers(session: Session) -> list[Layer]:
     own = combine([], [layer for layer in own if layer.status not in UNRESOLVED])
     if not any(call.name == GenerateMap.tool or call.found(Proximity) for call in calls):
         return own
-    earlier = [la for la in look(runtime, scope).layers if la.turn_id != session.turn.id]
+    earlier = [la for la in read_view(runtime, scope).layers if la.turn_id != session.turn.id]
     return earlier + own
 
 

@@ -9,30 +9,30 @@ from trailtext.geography.trails import home_trail, profile_named
 from trailtext.settings import Settings, fields_by_variable, misspelt
 from trailtext.settings_files import Given
 from trailtext.stores.senders import normal_address
-from trailtext_cli.checkup.verdict import Verdict
+from trailtext_cli.checkup.verdict import CheckResult
 from trailtext_cli.client import connect
 
 _TWILIO = ("twilio_account_sid", "twilio_auth_token", "twilio_from")
 
 
-def origins(given: Mapping[str, Given]) -> Iterator[Verdict]:
+def origins(given: Mapping[str, Given]) -> Iterator[CheckResult]:
     """Where each setting came from. Values are not shown, since some are secret."""
     names = sorted(given.keys() & fields_by_variable().keys())
     for name in names:
-        yield Verdict("ok", f"{name} is from {given[name].origin}")
-    yield Verdict("ok", f"Every {'other ' if names else ''}setting has its default")
+        yield CheckResult("ok", f"{name} is from {given[name].origin}")
+    yield CheckResult("ok", f"Every {'other ' if names else ''}setting has its default")
 
 
-def review(settings: Settings, given: Mapping[str, Given]) -> Iterator[Verdict]:
+def review(settings: Settings, given: Mapping[str, Given]) -> Iterator[CheckResult]:
     for sentence in misspelt(given):
-        yield Verdict("warn", sentence)
+        yield CheckResult("warn", sentence)
     unset = [Settings.variable(field) for field in _TWILIO if not getattr(settings, field)]
     if len(unset) == len(_TWILIO):
-        yield Verdict("warn", "No SMS can be received or sent.", f"Set {', '.join(unset)}.")
+        yield CheckResult("warn", "No SMS can be received or sent.", f"Set {', '.join(unset)}.")
     elif unset:
-        yield Verdict("FAIL", "Twilio is only partly set up.", f"Set {' and '.join(unset)}.")
+        yield CheckResult("FAIL", "Twilio is only partly set up.", f"Set {' and '.join(unset)}.")
     elif urlsplit(settings.public_url).hostname in ("127.0.0.1", "localhost", "::1"):
-        yield Verdict(
+        yield CheckResult(
             "warn" if settings.twilio_url else "FAIL",
             "TRAILTEXT_PUBLIC_URL is a local address, so Twilio's signatures will not match.",
             "Set it to the https:// address that Twilio calls, without /sms.",
@@ -42,31 +42,33 @@ def review(settings: Settings, given: Mapping[str, Given]) -> Iterator[Verdict]:
             normal_address(settings.operator_number)
         except BadInput as error:
             found = "Nobody is texted when something breaks."
-            yield Verdict("FAIL", found, f"Correct TRAILTEXT_OPERATOR_NUMBER. {error}")
+            yield CheckResult("FAIL", found, f"Correct TRAILTEXT_OPERATOR_NUMBER. {error}")
     if settings.anthropic_api_key is None:
-        yield Verdict("warn", "The keyword planner answers every text.", "Set ANTHROPIC_API_KEY.")
+        yield CheckResult(
+            "warn", "The keyword planner answers every text.", "Set ANTHROPIC_API_KEY."
+        )
     if settings.contact is None:
-        yield Verdict(
+        yield CheckResult(
             "warn",
             "Data services cannot reach you, and some refuse callers who give no contact.",
             "Set TRAILTEXT_CONTACT to an e-mail address.",
         )
     if not settings.feed_refresh_s < settings.feed_stale_s <= settings.feed_expired_s:
-        yield Verdict(
+        yield CheckResult(
             "FAIL",
             "Snapshots would go stale or expire before they are refreshed.",
             "Keep TRAILTEXT_FEED_REFRESH_S below TRAILTEXT_FEED_STALE_S, and that no higher than "
             "TRAILTEXT_FEED_EXPIRED_S.",
         )
     if settings.feed_mirror:
-        yield Verdict(
+        yield CheckResult(
             "warn",
             "Feeds and tiles are read from a mirror, not from the services themselves.",
             "Unset TRAILTEXT_FEED_MIRROR to check the real ones.",
         )
 
 
-def uploaded_home_trail(settings: Settings, data_dir: Path | None) -> Iterator[Verdict]:
+def uploaded_home_trail(settings: Settings, data_dir: Path | None) -> Iterator[CheckResult]:
     """Only a running stack knows which trails have been uploaded."""
     if profile_named(settings.home_trail):
         return
@@ -74,9 +76,11 @@ def uploaded_home_trail(settings: Settings, data_dir: Path | None) -> Iterator[V
         with connect(data_dir, temporary=False) as client:
             uploads = client.trails()
     except TrailtextError as error:
-        yield Verdict("warn", "TRAILTEXT_HOME_TRAIL could not be looked up.", str(error))
+        yield CheckResult("warn", "TRAILTEXT_HOME_TRAIL could not be looked up.", str(error))
         return
     try:
-        yield Verdict("ok", f"A bare mile is on {home_trail(settings.home_trail, uploads).name}")
+        yield CheckResult(
+            "ok", f"A bare mile is on {home_trail(settings.home_trail, uploads).name}"
+        )
     except Misconfigured as error:
-        yield Verdict("FAIL", "A bare mile cannot be answered.", str(error))
+        yield CheckResult("FAIL", "A bare mile cannot be answered.", str(error))

@@ -13,7 +13,7 @@ from trailtext.errors import Misconfigured, Unavailable
 from trailtext.queries.air_quality import AirQuality
 from trailtext.records.base import now
 from trailtext.records.place import Place
-from trailtext_cli.checkup.verdict import Probe, Verdict, age
+from trailtext_cli.checkup.verdict import CheckResult, Probe, age
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import air, census, gnis, lands, nws
 from trailtext_workers.feeds.feed import Feed
@@ -23,7 +23,7 @@ from trailtext_workers.places import geocoder
 from trailtext_workers.render.basemap.choice import Basemaps
 from trailtext_workers.render.basemap.tiles import Tiles
 from trailtext_workers.roadside import afdc, ocm
-from trailtext_workers.roadside.spots import Circle, Listing
+from trailtext_workers.roadside.spots import Circle, SpotRows
 
 _SEATTLE = Place(
     name="Seattle, WA",
@@ -62,69 +62,71 @@ def probes(context: Context) -> Iterator[Probe]:
     yield Probe("Overpass", partial(_overpass, context))
 
 
-def _feed(context: Context, feed: Feed) -> Verdict:
+def _feed(context: Context, feed: Feed) -> CheckResult:
     gate = Gate(feed, context.settings, feed.blank_status(context.settings), now())
     admitted = gate.admit(feed.fetch(context), None)
     frame = admitted.frame
     found = _count(len(frame), "record")
     if admitted.doubt:
-        return Verdict("FAIL", admitted.doubt.reason, "Replies will call its data last known.")
+        return CheckResult("FAIL", admitted.doubt.reason, "Replies will call its data last known.")
     if admitted.faults:
         faults = ", ".join(f"{rows:,} with {fault}" for fault, rows in admitted.faults.items())
         mend = "Only those rows are affected. If it is your own source, correct them."
-        return Verdict("warn", f"{_count(admitted.received, 'record')}, {faults}", mend)
+        return CheckResult("warn", f"{_count(admitted.received, 'record')}, {faults}", mend)
     if frame.empty or "observed_at" not in frame:
-        return Verdict("ok", found)
+        return CheckResult("ok", found)
     if frame["observed_at"].isna().all():
         mend = "Its date field may have been renamed. For your own source, set fields.time."
-        return Verdict("warn", f"{found}, none with a time", mend)
-    return Verdict("ok", f"{found}, newest {age(frame['observed_at'].max())}")
+        return CheckResult("warn", f"{found}, none with a time", mend)
+    return CheckResult("ok", f"{found}, newest {age(frame['observed_at'].max())}")
 
 
-def _names(context: Context) -> Verdict:
+def _names(context: Context) -> CheckResult:
     """Only the archive's first bytes: the whole is tens of megabytes, and may never be needed."""
     response = context.http.request(gnis.URL, headers={"Range": "bytes=0-3"}, accept=(200, 206))
     if not response.body.startswith(b"PK"):
         raise Unavailable(f"{response.host} no longer sends a zip archive.")
-    return Verdict("ok", "the archive of place names is there")
+    return CheckResult("ok", "the archive of place names is there")
 
 
-def _land(context: Context, layer: lands.LandLayer) -> Verdict:
+def _land(context: Context, layer: lands.LandLayer) -> CheckResult:
     layer.check(context.http)
-    return Verdict("ok", "the layer of outlines is there")
+    return CheckResult("ok", "the layer of outlines is there")
 
 
-def _address(context: Context) -> Verdict:
+def _address(context: Context) -> CheckResult:
     if not (found := census.matches(context.http, _PUBLIC_ADDRESS)):
-        return Verdict("FAIL", "It did not find the White House.", "Answers will be for the town.")
-    return Verdict("ok", found[0].address)
+        return CheckResult(
+            "FAIL", "It did not find the White House.", "Answers will be for the town."
+        )
+    return CheckResult("ok", found[0].address)
 
 
-def _forecast(context: Context) -> Verdict:
+def _forecast(context: Context) -> CheckResult:
     outlook = nws.outlook(context.http, nws.point(context.http, _SEATTLE))
-    return Verdict("ok", f"{_count(len(outlook.periods), 'period')}, {age(outlook.issued_at)}")
+    return CheckResult("ok", f"{_count(len(outlook.periods), 'period')}, {age(outlook.issued_at)}")
 
 
-def _air(context: Context, read: Callable[[Context, Place], AirQuality]) -> Verdict:
+def _air(context: Context, read: Callable[[Context, Place], AirQuality]) -> CheckResult:
     reading = read(context, _SEATTLE)
-    return Verdict("ok", f"AQI {reading.aqi} in Seattle, {age(reading.observed_at)}")
+    return CheckResult("ok", f"AQI {reading.aqi} in Seattle, {age(reading.observed_at)}")
 
 
-def _afdc(context: Context) -> Verdict:
+def _afdc(context: Context) -> CheckResult:
     return _chargers(afdc.stations(context, _DOWNTOWN, fast_only=False))
 
 
-def _open_charge_map(context: Context) -> Verdict:
+def _open_charge_map(context: Context) -> CheckResult:
     return _chargers(ocm.sites(context, _DOWNTOWN))
 
 
-def _chargers(listing: Listing) -> Verdict:
+def _chargers(listing: SpotRows) -> CheckResult:
     if not listing.rows:
-        return Verdict("warn", "It lists no charger in Seattle.", "Try again later.")
-    return Verdict("ok", _count(len(listing.rows), "record"))
+        return CheckResult("warn", "It lists no charger in Seattle.", "Try again later.")
+    return CheckResult("ok", _count(len(listing.rows), "record"))
 
 
-def _geocoder(context: Context) -> Verdict:
+def _geocoder(context: Context) -> CheckResult:
     service = context.settings.geocoder
     root = (context.settings.geocoder_url or geocoder.URLS[service]).rstrip("/")
     if service == "photon":
@@ -132,17 +134,17 @@ def _geocoder(context: Context) -> Verdict:
     else:
         hits = context.http.request(f"{root}/search", {"q": "Seattle", "format": "jsonv2"}).json()
     if not isinstance(hits, list) or not hits:
-        return Verdict("FAIL", "It did not find Seattle.", "Check TRAILTEXT_GEOCODER_URL.")
-    return Verdict("ok", _count(len(hits), "record"))
+        return CheckResult("FAIL", "It did not find Seattle.", "Check TRAILTEXT_GEOCODER_URL.")
+    return CheckResult("ok", _count(len(hits), "record"))
 
 
-def _tiles(context: Context, kind: Literal["topo", "satellite"]) -> Verdict:
+def _tiles(context: Context, kind: Literal["topo", "satellite"]) -> CheckResult:
     settings = context.settings
     try:
         with contextlib.closing(Tiles(settings)) as tiles:
             choice = Basemaps(settings, tiles).choose(kind, tilted=False)
     except Misconfigured as error:
-        return Verdict("FAIL", str(error), "Give a URL like https://HOST/{z}/{x}/{y}.png.")
+        return CheckResult("FAIL", str(error), "Give a URL like https://HOST/{z}/{x}/{y}.png.")
     params = {}
     if choice.tiles:
         url = choice.tiles.url
@@ -157,18 +159,20 @@ def _tiles(context: Context, kind: Literal["topo", "satellite"]) -> Verdict:
         width, height = Image.open(io.BytesIO(response.body)).size
     except UnidentifiedImageError:
         raise Unavailable(f"{response.host} sent a web page or text instead of a tile.") from None
-    return Verdict("ok", f"a tile of {width} by {height} pixels")
+    return CheckResult("ok", f"a tile of {width} by {height} pixels")
 
 
-def _overpass(context: Context) -> Verdict:
+def _overpass(context: Context) -> CheckResult:
     response = context.http.request(context.settings.overpass_url, form={"data": _PCT_TAGS})
     reply = response.json()
     if not reply["elements"]:
         mend = "Try again later, or point TRAILTEXT_OVERPASS_URL at a server that has the US."
-        return Verdict("FAIL", "Overpass did not find the PCT.", mend)
+        return CheckResult("FAIL", "Overpass did not find the PCT.", mend)
     found = _count(len(reply["elements"]), "record")
     stamp = reply.get("osm3s", {}).get("timestamp_osm_base")
-    return Verdict("ok", f"{found}, data {age(datetime.fromisoformat(stamp))}" if stamp else found)
+    return CheckResult(
+        "ok", f"{found}, data {age(datetime.fromisoformat(stamp))}" if stamp else found
+    )
 
 
 def _count(number: int, noun: str) -> str:

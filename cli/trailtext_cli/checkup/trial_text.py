@@ -12,8 +12,8 @@ from twilio.request_validator import RequestValidator
 
 from trailtext.channels.twilio import TRIAL_FIELD
 from trailtext.settings import Settings
-from trailtext_cli.checkup.verdict import Verdict
-from trailtext_cli.client import TIMEOUT_S, Reply
+from trailtext_cli.checkup.verdict import CheckResult
+from trailtext_cli.client import TIMEOUT_S, ShownReply
 
 _QUESTION = "map of fires near 47.4284, -121.4137"
 _SENDER = "+12025550198"
@@ -21,10 +21,10 @@ _SENDER = "+12025550198"
 _PROXY = "See that `trailtext up` is running, and that the proxy passes {} to it unchanged."
 
 
-def verdicts(settings: Settings) -> Iterator[tuple[str, Verdict]]:
+def verdicts(settings: Settings) -> Iterator[tuple[str, CheckResult]]:
     if not settings.has_twilio:
         mend = "Set TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN."
-        yield "text", Verdict("FAIL", "There is no token to sign a text with.", mend)
+        yield "text", CheckResult("FAIL", "There is no token to sign a text with.", mend)
         return
     with requests.Session() as session:
         session.trust_env = urlsplit(settings.public_url).hostname not in ("127.0.0.1", "localhost")
@@ -34,7 +34,7 @@ def verdicts(settings: Settings) -> Iterator[tuple[str, Verdict]]:
             yield "map", _fetch(session, next((r.map_url for r in replies if r.map_url), None))
 
 
-def _post(session: requests.Session, settings: Settings) -> tuple[Verdict, list[Reply]]:
+def _post(session: requests.Session, settings: Settings) -> tuple[CheckResult, list[ShownReply]]:
     url = f"{settings.public_url}/sms"
     form = {
         "MessageSid": f"SM{uuid.uuid4().hex}",
@@ -55,25 +55,27 @@ def _post(session: requests.Session, settings: Settings) -> tuple[Verdict, list[
             "Restart the service, which may have an older TRAILTEXT_PUBLIC_URL or "
             "TWILIO_AUTH_TOKEN. A firewall that blocks bots also gives 403."
         )
-        return Verdict("FAIL", f"{url} refused the signed text (HTTP 403).", mend), []
+        return CheckResult("FAIL", f"{url} refused the signed text (HTTP 403).", mend), []
     if got.status_code != 200:
-        return Verdict("FAIL", f"{url} answered HTTP {got.status_code}.", _PROXY.format("/sms")), []
+        return CheckResult(
+            "FAIL", f"{url} answered HTTP {got.status_code}.", _PROXY.format("/sms")
+        ), []
     try:
-        replies = TypeAdapter(list[Reply]).validate_json(got.content)
+        replies = TypeAdapter(list[ShownReply]).validate_json(got.content)
     except ValidationError:
         found = f"Something other than this version of Trailtext answered at {url}."
-        return Verdict("FAIL", found, _PROXY.format("/sms")), []
+        return CheckResult("FAIL", found, _PROXY.format("/sms")), []
     if not replies:
         mend = f"Look up {_SENDER} in the console to see why."
-        return Verdict("FAIL", "The text arrived, but got no answer.", mend), []
-    return Verdict("ok", f"{url} answered: {replies[0].body}"), replies
+        return CheckResult("FAIL", "The text arrived, but got no answer.", mend), []
+    return CheckResult("ok", f"{url} answered: {replies[0].body}"), replies
 
 
-def _fetch(session: requests.Session, link: str | None) -> Verdict:
+def _fetch(session: requests.Session, link: str | None) -> CheckResult:
     """By HEAD and GET, as Twilio does."""
     if link is None:
         mend = "Mend any fault above, then read the render worker's log."
-        return Verdict("FAIL", "The answer came with no map.", mend)
+        return CheckResult("FAIL", "The answer came with no map.", mend)
     folder = link.rpartition("/")[0] + "/"
     try:
         head, got = (session.request(verb, link, timeout=TIMEOUT_S) for verb in ("HEAD", "GET"))
@@ -83,17 +85,17 @@ def _fetch(session: requests.Session, link: str | None) -> Verdict:
         kind = response.headers.get("Content-Type")
         if (response.status_code, kind) != (200, "image/jpeg"):
             found = f"{response.request.method} {folder} gave HTTP {response.status_code}, {kind}."
-            return Verdict("FAIL", found, _PROXY.format("/m/"))
+            return CheckResult("FAIL", found, _PROXY.format("/m/"))
     try:
         width, height = Image.open(io.BytesIO(got.content)).size
     except UnidentifiedImageError:
-        return Verdict("FAIL", f"{folder} sent a damaged picture.", _PROXY.format("/m/"))
-    return Verdict("ok", f"{width} by {height} pixels, from {folder}")
+        return CheckResult("FAIL", f"{folder} sent a damaged picture.", _PROXY.format("/m/"))
+    return CheckResult("ok", f"{width} by {height} pixels, from {folder}")
 
 
-def _unreachable(url: str, error: requests.RequestException) -> Verdict:
+def _unreachable(url: str, error: requests.RequestException) -> CheckResult:
     if isinstance(error, requests.exceptions.SSLError):
         mend = "Give the proxy a certificate from a public authority, for that name."
-        return Verdict("FAIL", f"The certificate of {url} is not trusted.", mend)
+        return CheckResult("FAIL", f"The certificate of {url} is not trusted.", mend)
     mend = "Check TRAILTEXT_PUBLIC_URL, its DNS record, the firewall and the proxy."
-    return Verdict("FAIL", f"{url} did not answer ({type(error).__name__}).", mend)
+    return CheckResult("FAIL", f"{url} did not answer ({type(error).__name__}).", mend)

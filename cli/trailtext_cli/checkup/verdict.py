@@ -26,7 +26,7 @@ _MENDS = (
 
 
 @dataclass(frozen=True)
-class Verdict:
+class CheckResult:
     level: Literal["ok", "warn", "FAIL"]
     found: str
     mend: str | None = None
@@ -35,9 +35,9 @@ class Verdict:
 @dataclass(frozen=True)
 class Probe:
     name: str
-    attempt: Callable[[], Verdict]
+    attempt: Callable[[], CheckResult]
 
-    def run(self) -> Verdict:
+    def run(self) -> CheckResult:
         try:
             return self.attempt()
         except TrailtextError as error:
@@ -47,9 +47,9 @@ class Probe:
             return failure(f"Its reply could not be read ({type(error).__name__}).")
 
 
-def failure(reason: str) -> Verdict:
+def failure(reason: str) -> CheckResult:
     theirs = "The fault is at the service, and usually passes. Try again later."
-    return Verdict("FAIL", reason, next((m for p, m in _MENDS if re.search(p, reason)), theirs))
+    return CheckResult("FAIL", reason, next((m for p, m in _MENDS if re.search(p, reason)), theirs))
 
 
 def age(moment: datetime) -> str:

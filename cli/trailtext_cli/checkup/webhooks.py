@@ -11,7 +11,7 @@ from twilio.rest import Client
 
 from trailtext.channels.twilio import RETRIES, Twilio
 from trailtext.settings import Settings
-from trailtext_cli.checkup.verdict import Probe, Verdict
+from trailtext_cli.checkup.verdict import CheckResult, Probe
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
@@ -21,22 +21,22 @@ def probes(settings: Settings) -> Iterator[Probe]:
         yield Probe("Twilio's webhook", partial(_check, settings, settings.twilio_from))
 
 
-def _check(settings: Settings, sender: str) -> Verdict:
+def _check(settings: Settings, sender: str) -> CheckResult:
     if ":" in sender or (sender.isdecimal() and len(sender) <= 6):
         mend = f"In Twilio's console, see that it is {settings.public_url}/sms{RETRIES}"
-        return Verdict("warn", "The webhook of a short code or a channel cannot be read.", mend)
+        return CheckResult("warn", "The webhook of a short code or a channel cannot be read.", mend)
     try:
         verdicts = list(_check_numbers(Twilio(settings).client(), settings.public_url, sender))
     except (TwilioException, requests.RequestException):
         mend = "Mend any fault shown for Twilio above, or try again later."
-        return Verdict("FAIL", "Twilio did not give the number's settings.", mend)
+        return CheckResult("FAIL", "Twilio did not give the number's settings.", mend)
     if not verdicts:
         mend = "Set TWILIO_FROM to one of the account's numbers, written like +12025550100."
-        return Verdict("FAIL", f"The account has no number for {sender}.", mend)
+        return CheckResult("FAIL", f"The account has no number for {sender}.", mend)
     return max(verdicts, key=lambda verdict: ("ok", "warn", "FAIL").index(verdict.level))
 
 
-def _check_numbers(client: Client, public_url: str, sender: str) -> Iterator[Verdict]:
+def _check_numbers(client: Client, public_url: str, sender: str) -> Iterator[CheckResult]:
     """`sender` is a number, or a Messaging Service that stands for all of its numbers."""
     services = {
         member.phone_number: service
@@ -51,7 +51,7 @@ def _check_numbers(client: Client, public_url: str, sender: str) -> Iterator[Ver
                 yield _check_number(client, public_url, number, services.get(wanted))
 
 
-def _check_number(client: Client, public_url: str, number: Any, service: Any) -> Verdict:
+def _check_number(client: Client, public_url: str, number: Any, service: Any) -> CheckResult:
     ours = f"{public_url}/sms{RETRIES}"
     mend = f"In Twilio's console, set it to {ours} by HTTP POST."
     if service and not service.use_inbound_webhook_on_number:
@@ -68,26 +68,28 @@ def _check_number(client: Client, public_url: str, number: Any, service: Any) ->
         owner, url, method = number.phone_number, number.sms_url, number.sms_method
 
     if not url:
-        return Verdict("FAIL", f"No text arrives, because {owner} has no webhook.", mend)
+        return CheckResult("FAIL", f"No text arrives, because {owner} has no webhook.", mend)
     parts = urlsplit(url)
     if _address(url) != _address(ours):
         # Its query or its user part may hold a secret.
         shown = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
-        return Verdict("FAIL", f"The webhook of {owner} is {shown}, which is not ours.", mend)
+        return CheckResult("FAIL", f"The webhook of {owner} is {shown}, which is not ours.", mend)
     if method != "POST":
-        return Verdict("FAIL", f"The webhook of {owner} is called by {method}.", mend)
+        return CheckResult("FAIL", f"The webhook of {owner} is called by {method}.", mend)
     if not {"all", "5xx"} & set(",".join(parse_qs(parts.fragment).get("rp", [])).split(",")):
         found = f"The webhook of {owner} lacks {RETRIES}, so Twilio does not retry a failure."
-        return Verdict("warn", found, mend)
+        return CheckResult("warn", found, mend)
     if not service:
-        return Verdict(
+        return CheckResult(
             "warn",
             f"{owner} is in no Messaging Service, so HELP gets Twilio's reply, which omits 911.",
             "Add it to one, and set the HELP reply under Advanced Opt-Out: see docs/setup.md.",
         )
     if not (number.capabilities or {}).get("mms", True):
-        return Verdict("warn", f"{number.phone_number} cannot send maps.", "Get one that has MMS.")
-    return Verdict("ok", f"texts to {number.phone_number} are posted to {public_url}/sms")
+        return CheckResult(
+            "warn", f"{number.phone_number} cannot send maps.", "Get one that has MMS."
+        )
+    return CheckResult("ok", f"texts to {number.phone_number} are posted to {public_url}/sms")
 
 
 def _address(url: str) -> tuple[object, ...]:

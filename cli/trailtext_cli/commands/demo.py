@@ -16,7 +16,7 @@ from rich.table import Table
 
 from trailtext.errors import BadInput, Unavailable
 from trailtext.settings_files import PREFIXES
-from trailtext_cli.client import AdminClient, Call, Exchange, temporary_stack
+from trailtext_cli.client import AdminClient, ShownCall, ShownExchange, temporary_stack
 from trailtext_cli.commands.ask import SENDER
 from trailtext_cli.stack.environment import ambient
 
@@ -92,7 +92,7 @@ def _say(console: Console, speaker: str, words: str) -> None:
     console.print()
 
 
-def _print_exchange(console: Console, exchange: Exchange) -> None:
+def _print_exchange(console: Console, exchange: ShownExchange) -> None:
     for call in exchange.calls:
         console.print(f"  {call.name} {_compact(call.arguments)}", style="cyan", soft_wrap=True)
         console.print(f"    -> {_compact(call.result)}", style="dim", soft_wrap=True)
@@ -112,7 +112,7 @@ def _geojson_bytes(client: AdminClient) -> dict[str, int]:
     return sizes
 
 
-def _print_tokens(console: Console, calls: list[Call], geojson_bytes: dict[str, int]) -> None:
+def _print_tokens(console: Console, calls: list[ShownCall], geojson_bytes: dict[str, int]) -> None:
     seen = [_tokens(len(_compact(call.result).encode())) for call in calls]
     kept = [_tokens(geojson_bytes.get(_field(call.result, "layerId"), 0)) for call in calls]
     table = Table(box=box.SIMPLE, show_footer=True, show_edge=False)

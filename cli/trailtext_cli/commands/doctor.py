@@ -17,7 +17,7 @@ from trailtext.settings_files import gather
 from trailtext.sources.added.listing import listings
 from trailtext.sources.registry import sources
 from trailtext_cli.checkup import accounts, configuration, services, trial_text, webhooks
-from trailtext_cli.checkup.verdict import Probe, Verdict
+from trailtext_cli.checkup.verdict import CheckResult, Probe
 from trailtext_cli.commands.up import DataDir
 from trailtext_workers.context import Context
 
@@ -51,12 +51,12 @@ def doctor(
     raise typer.Exit(1 if levels["FAIL"] else 0)
 
 
-def _verdicts(data_dir: Path | None, text: bool) -> Iterator[tuple[str, Verdict]]:
+def _verdicts(data_dir: Path | None, text: bool) -> Iterator[tuple[str, CheckResult]]:
     try:
         given = gather(data_dir)
         settings = validated(given)
     except Misconfigured as error:
-        yield "settings", Verdict("FAIL", str(error), "Correct it and run this again.")
+        yield "settings", CheckResult("FAIL", str(error), "Correct it and run this again.")
         return
     for verdict in (*configuration.origins(given), *configuration.review(settings, given)):
         yield "settings", verdict
@@ -65,16 +65,22 @@ def _verdicts(data_dir: Path | None, text: bool) -> Iterator[tuple[str, Verdict]
     try:
         sources(settings.model_copy(update={"sources_file": None}))
     except Misconfigured as error:
-        yield "plug-ins", Verdict("FAIL", str(error), "Mend or uninstall it, and run this again.")
+        yield (
+            "plug-ins",
+            CheckResult("FAIL", str(error), "Mend or uninstall it, and run this again."),
+        )
         return
     try:
         sources(settings)
     except Misconfigured as error:
-        yield "sources file", Verdict("FAIL", str(error), "Correct the file: see docs/sources.md.")
+        yield (
+            "sources file",
+            CheckResult("FAIL", str(error), "Correct the file: see docs/sources.md."),
+        )
         settings = settings.model_copy(update={"sources_file": None})
     if settings.sources_file and not listings(settings):
         mend = "Start each source with the line [[source]]: see docs/sources.md."
-        yield "sources file", Verdict("warn", f"{settings.sources_file} lists no source.", mend)
+        yield "sources file", CheckResult("warn", f"{settings.sources_file} lists no source.", mend)
     with _storeless(settings) as context, ThreadPoolExecutor(_AT_ONCE) as pool:
         probes = [*accounts.probes(settings), *webhooks.probes(settings), *services.probes(context)]
         yield from zip((probe.name for probe in probes), pool.map(Probe.run, probes), strict=True)

@@ -18,7 +18,7 @@ from trailtext.settings_files import gather, read_files
 from trailtext.sources.registry import sources
 from trailtext_cli.commands.up import DataDir, Port
 from trailtext_cli.service.launchd import Launchd
-from trailtext_cli.service.manager import Jobs, Manager
+from trailtext_cli.service.manager import Manager, ServiceCommands
 from trailtext_cli.service.systemd import Systemd
 from trailtext_cli.stack.binaries import PACKAGES, find_server
 from trailtext_cli.stack.home import Home
@@ -99,10 +99,10 @@ def _manager() -> Manager:
     return (Launchd if sys.platform == "darwin" else Systemd)(is_root=os.geteuid() == 0)
 
 
-def _jobs(home: Home, port: int, backups: Path, keep: int) -> Jobs:
+def _jobs(home: Home, port: int, backups: Path, keep: int) -> ServiceCommands:
     trailtext = [sys.executable, "-P", "-m", "trailtext_cli"]
     where = ["--data-dir", str(home.path)]
-    jobs = Jobs(
+    jobs = ServiceCommands(
         up=[*trailtext, "up", "--port", str(port), *where],
         backup=[*trailtext, "backup", str(backups), "--keep", str(keep), *where],
         folder=Path.cwd(),

@@ -5,7 +5,7 @@ import plistlib
 from pathlib import Path
 
 from trailtext.types import Json
-from trailtext_cli.service.manager import BACKUP_HOUR, Jobs
+from trailtext_cli.service.manager import BACKUP_HOUR, ServiceCommands
 
 _LABELS = ("local.trailtext", "local.trailtext.backup")
 _STOP_S = 30
@@ -17,7 +17,7 @@ class Launchd:
         folder = Path("/Library/LaunchDaemons") if is_root else Path.home() / "Library/LaunchAgents"
         self.paths = [folder / f"{label}.plist" for label in _LABELS]
 
-    def texts(self, jobs: Jobs) -> list[str]:
+    def texts(self, jobs: ServiceCommands) -> list[str]:
         log = str(jobs.log_dir / "service.log")
         shared = {
             "WorkingDirectory": str(jobs.folder),

@@ -8,7 +8,7 @@ BACKUP_HOUR = 3
 
 
 @dataclass(frozen=True)
-class Jobs:
+class ServiceCommands:
     up: list[str]
     """The command that is kept running."""
     backup: list[str]
@@ -23,7 +23,7 @@ class Manager(Protocol):
     paths: list[Path]
     """The files that describe the jobs."""
 
-    def texts(self, jobs: Jobs) -> list[str]:
+    def texts(self, jobs: ServiceCommands) -> list[str]:
         """The content of each path."""
 
     def start_commands(self) -> list[list[str]]:

@@ -5,7 +5,7 @@ import os
 import re
 from pathlib import Path
 
-from trailtext_cli.service.manager import BACKUP_HOUR, Jobs
+from trailtext_cli.service.manager import BACKUP_HOUR, ServiceCommands
 
 _UP, _BACKUP, _TIMER = "trailtext.service", "trailtext-backup.service", "trailtext-backup.timer"
 
@@ -18,7 +18,7 @@ class Systemd:
         folder = Path("/etc/systemd/system") if is_root else config / "systemd/user"
         self.paths = [folder / name for name in (_UP, _BACKUP, _TIMER)]
 
-    def texts(self, jobs: Jobs) -> list[str]:
+    def texts(self, jobs: ServiceCommands) -> list[str]:
         variables = " ".join(_quoted(f"{name}={value}") for name, value in jobs.env.items())
         where = f"WorkingDirectory={str(jobs.folder).replace('%', '%%')}\nEnvironment={variables}"
         up = f"""\

@@ -27,7 +27,7 @@ _LEDGER = "operator"
 log = structlog.get_logger()
 
 
-class Entry(Value):
+class PagedIncident(Value):
     subject: str
     since: AwareDatetime
     told: bool = False
@@ -37,7 +37,7 @@ class Entry(Value):
 class Ledger(Record):
     """Deciding on a text and noting it are one write, so that of two schedulers one sends it."""
 
-    entries: dict[str, Entry] = {}
+    entries: dict[str, PagedIncident] = {}
     texted_at: AwareDatetime | None = None
     owed: str | None = None
     """The latest text, until it is known to be in the outbox."""
@@ -96,7 +96,7 @@ def _review(ledger: Ledger, found: Sequence[Incident], at: datetime, quiet: time
     """
     entries, present = ledger.entries, {incident.key for incident in found}
     for incident in found:
-        entry = entries.setdefault(incident.key, Entry(subject=incident.subject, since=at))
+        entry = entries.setdefault(incident.key, PagedIncident(subject=incident.subject, since=at))
         entry.clear_since = None
     for key in entries.keys() - present:
         if entries[key].told:

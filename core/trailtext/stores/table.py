@@ -34,7 +34,7 @@ local function write_row(key, member, text, score, indexes)
   redis.call('HSET', key, 'json', text, 'indexes', indexes)
 end
 """
-"""Lua that stores a `Row`: a hash of the record's JSON and of the indexes that hold it."""
+"""Lua that stores a `StoredRow`: a hash of the record's JSON and of the indexes that hold it."""
 
 # Gives 1, or else the JSON that stands in the way. ARGV: the expected JSON, which is empty for no
 # record and * for any; the commands that go with the write; then the row.
@@ -67,7 +67,7 @@ class Page(Value, Generic[T]):
     next_cursor: str | None = Field(None, description="The next page's `cursor`. None on the last.")
 
 
-class Row(NamedTuple):
+class StoredRow(NamedTuple):
     """A record as it stood at one instant, ready to be stored."""
 
     key: str
@@ -162,7 +162,7 @@ class Table(Generic[R]):
         return None
 
     def replace(
-        self, old: Row, new: Row, may: Callable[[R], bool], then: Sequence[Command] = ()
+        self, old: StoredRow, new: StoredRow, may: Callable[[R], bool], then: Sequence[Command] = ()
     ) -> bool:
         """Write over `old`, or over whatever has taken its place if `may` allows that."""
         found = self._write(new, old.text, then)
@@ -246,10 +246,10 @@ class Table(Generic[R]):
         """For scripts: the index of a scope's records, and the prefix of their rows' keys."""
         return self._index(scope=scope), self._row("")
 
-    def row(self, record: R) -> Row:
+    def row(self, record: R) -> StoredRow:
         values = {field: getattr(record, field) for field in self._indexed}
         indexes = [self._index(**{f: str(v)}) for f, v in values.items() if v is not None]
-        return Row(
+        return StoredRow(
             key=self._row(record.key),
             member=record.key,
             text=self.text_of(record),
@@ -257,7 +257,7 @@ class Table(Generic[R]):
             indexes="\n".join([self._index(), *indexes]),
         )
 
-    def _write(self, row: Row, expected: str, then: Sequence[Command]) -> str | None:
+    def _write(self, row: StoredRow, expected: str, then: Sequence[Command]) -> str | None:
         """None once it is written. Otherwise what was found instead, which may be nothing."""
         found = self._store(args=[expected, packed(then), *row])
         return found if isinstance(found, str) else None

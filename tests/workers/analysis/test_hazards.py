@@ -8,10 +8,10 @@ import shapely
 from tests.workers.analysis.ground import at, beside, disc, hazards, meridian_trail, offset, on
 from trailtext.records.base import now
 from trailtext_workers.analysis.hazards import describe
-from trailtext_workers.geometry.trail import Crossing, Trail
+from trailtext_workers.geometry.trail import RoadCrossing, Trail
 
 HERE = at(shapely.Point(-121, 47))
-ROADS = (Crossing("Road 1", 93), Crossing("Road 2", 130), Crossing("Road 3", 151))
+ROADS = (RoadCrossing("Road 1", 93), RoadCrossing("Road 2", 130), RoadCrossing("Road 3", 151))
 TRAIL = replace(meridian_trail(), crossings=ROADS)
 
 

@@ -7,12 +7,12 @@ from typing import Any, TypeAlias
 from trailtext.errors import Unavailable
 from trailtext.types import Json
 from trailtext_workers.feeds.geojson import features_of
-from trailtext_workers.http import Http, Response
+from trailtext_workers.http import Http, HttpReply
 
 PAGE_SIZE = 2000
 MAX_PAGES = 500
 
-_Get: TypeAlias = Callable[[Mapping[str, str | float]], Response]
+_Get: TypeAlias = Callable[[Mapping[str, str | float]], HttpReply]
 
 
 def query(

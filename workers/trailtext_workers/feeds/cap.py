@@ -33,7 +33,7 @@ _LONGEST_TEXT = 1000
 
 
 @dataclass
-class Message:
+class CapMessage:
     """It has no field for CAP's `sender`, which is often a person's email address."""
 
     id: str | None
@@ -59,7 +59,7 @@ class Message:
         return is_about and not self.is_cancellation
 
 
-def rows(messages: Sequence[Message]) -> gpd.GeoDataFrame:
+def rows(messages: Sequence[CapMessage]) -> gpd.GeoDataFrame:
     """A row for each area of each message, and an ended row for each that has been retired."""
     told = [(m, *area) for m in messages if m.is_ours for area in _areas(m)]
     # An update that cannot itself be told must not silence the message before it.
@@ -102,7 +102,7 @@ def in_force(parts: Sequence[gpd.GeoDataFrame]) -> gpd.GeoDataFrame:
     return gpd.GeoDataFrame(pd.concat(kept, ignore_index=True))
 
 
-def _areas(message: Message) -> list[tuple[str | None, BaseGeometry | None]]:
+def _areas(message: CapMessage) -> list[tuple[str | None, BaseGeometry | None]]:
     """With no outline, a message is for some part of each county that it names."""
     if message.shapes:
         return [(None, shape) for shape in message.shapes]
@@ -110,7 +110,7 @@ def _areas(message: Message) -> list[tuple[str | None, BaseGeometry | None]]:
     return [*filter(None, map(county_outline, sorted(codes)))] or [(None, None)]
 
 
-def _worded(message: Message, language: str) -> tuple[str | None, str | None]:
+def _worded(message: CapMessage, language: str) -> tuple[str | None, str | None]:
     """English stands in for other languages, so it gets whichever one the message was sent in."""
     issued = [*message.texts, *message.short_texts]
     if language == ENGLISH and ENGLISH not in issued and issued:

@@ -17,7 +17,7 @@ from trailtext_workers.feeds.feed import DAY_S, Expectations, Feed, Pace
 from trailtext_workers.feeds.geojson import labels, numbers
 from trailtext_workers.feeds.screening import FAULT
 from trailtext_workers.frames import CRS
-from trailtext_workers.http import Response
+from trailtext_workers.http import HttpReply
 
 ROOT = "https://firms.modaps.eosdis.nasa.gov"
 
@@ -66,7 +66,7 @@ def fetch(satellite: Satellite, area: Area, context: Context) -> gpd.GeoDataFram
     return _detections(_rows(context.http.request(url, accept=(200, 400))))
 
 
-def _rows(response: Response) -> pd.DataFrame:
+def _rows(response: HttpReply) -> pd.DataFrame:
     """Errors are a line of text, sometimes under HTTP 200."""
     first_line = response.body[:2000].partition(b"\n")[0].lower()
     for refusal, reason in _REFUSALS.items():

@@ -46,10 +46,10 @@ def _is_public(alert: Element) -> bool:
     return not is_drill and _field(alert, "scope") not in ("Restricted", "Private")
 
 
-def _message(alert: Element) -> cap.Message:
+def _message(alert: Element) -> cap.CapMessage:
     references = (each.split(",") for each in (_field(alert, "references") or "").split())
     codes = _values(alert, "info/{*}eventCode", "SAME")
-    message = cap.Message(
+    message = cap.CapMessage(
         id=_field(alert, "identifier"),
         code=next((code for code in cap.EVENTS if code in codes), codes[0] if codes else None),
         is_cancellation=_field(alert, "msgType") == "Cancel",

@@ -55,7 +55,7 @@ class _Parameters(Value):
     short_text: list[str] = Field([], alias="CMAMtext")
 
 
-class Alert(Value):
+class WeatherAlert(Value):
     id: str = ""
     event: str = ""
     status: str = "Actual"
@@ -82,7 +82,7 @@ class Alert(Value):
     """Some field could not be read, and has its default."""
 
 
-def active(http: Http, **where: str) -> list[Alert]:
+def active(http: Http, **where: str) -> list[WeatherAlert]:
     features = features_of(nws.get(http, f"{nws.ROOT}/alerts/active", where), "The feed")
     given = [properties_of(feature) | {"geometry": feature.get("geometry")} for feature in features]
     if given and (absent := [name for name in _FIELDS if not any(name in row for row in given)]):
@@ -90,14 +90,14 @@ def active(http: Http, **where: str) -> list[Alert]:
     return [_alert(row) for row in given]
 
 
-def _alert(given: Json) -> Alert:
+def _alert(given: Json) -> WeatherAlert:
     """With whatever fields can be read. One that names only its counties covers those."""
     try:
-        alert = Alert.model_validate(given)
+        alert = WeatherAlert.model_validate(given)
     except ValidationError as error:
         bad = {problem["loc"][0] for problem in error.errors()}
         usable = {name: value for name, value in given.items() if name not in bad}
-        alert = Alert.model_validate(usable | {"repaired": True})
+        alert = WeatherAlert.model_validate(usable | {"repaired": True})
     if alert.geometry and _shape(alert.geometry) is None:
         alert.geometry, alert.repaired = None, True
     if not alert.affected_zones:
@@ -109,10 +109,10 @@ def _alert(given: Json) -> Alert:
     return alert
 
 
-def in_force(alerts: Sequence[Alert]) -> list[Alert]:
+def in_force(alerts: Sequence[WeatherAlert]) -> list[WeatherAlert]:
     """Without tests, cancellations, what has been updated since, and what was issued twice."""
     real = [alert for alert in alerts if alert.status == "Actual" and alert.event]
-    distinct: dict[object, Alert] = {}
+    distinct: dict[object, WeatherAlert] = {}
     for alert in sorted(real, key=lambda alert: (alert.sent or now(), alert.id)):
         # An update may concern only some zones of what it refers to. The others stay warned.
         zones = set(alert.affected_zones)
@@ -126,7 +126,7 @@ def in_force(alerts: Sequence[Alert]) -> list[Alert]:
     return list(distinct.values())
 
 
-def outline(context: Context, alerts: Sequence[Alert]) -> gpd.GeoDataFrame:
+def outline(context: Context, alerts: Sequence[WeatherAlert]) -> gpd.GeoDataFrame:
     """A row for each zone of each alert. Its shape is None if the zone could not be fetched."""
     zones = _zone_shapes(context, {z for a in alerts if not a.geometry for z in a.affected_zones})
     rows = [

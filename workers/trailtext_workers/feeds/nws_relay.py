@@ -17,13 +17,13 @@ def fetch(context: Context) -> gpd.GeoDataFrame:
     return cap.rows([_message(context, alert) for alert in alerts if alert.status == "Actual"])
 
 
-def _message(context: Context, alert: nws_alerts.Alert) -> cap.Message:
+def _message(context: Context, alert: nws_alerts.WeatherAlert) -> cap.CapMessage:
     known = [code for code in alert.event_code.same if code in cap.EVENTS]
     language = (alert.language or "en").partition("-")[0].lower()
     prose = " ".join(dict.fromkeys(filter(None, (alert.description, alert.instruction))))
     long, short = alert.parameters.long_text, alert.parameters.short_text
     text = next(filter(None, [*long, prose, *short]), alert.headline)
-    message = cap.Message(
+    message = cap.CapMessage(
         id=alert.id or None,
         code=known[0] if known else _CODES.get(alert.event.lower()),
         is_cancellation=alert.message_type == "Cancel",

@@ -15,7 +15,7 @@ from trailtext_workers.geometry.mileage import GEOD, Floats, feet_on_segments, m
 _BLOCK = 256
 
 
-class Crossing(NamedTuple):
+class RoadCrossing(NamedTuple):
     name: str
     """The road: "I-90"."""
     mile: float
@@ -36,7 +36,7 @@ class Trail:
     """Where each connected part starts. A gap is never drawn or measured across."""
     markers: Floats = field(default_factory=lambda: np.empty((0, 3)))
     """Rows of mile, longitude and latitude, in mile order."""
-    crossings: tuple[Crossing, ...] = ()
+    crossings: tuple[RoadCrossing, ...] = ()
     """The road crossings that are listed, in mile order. There may be others."""
 
     @classmethod

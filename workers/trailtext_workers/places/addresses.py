@@ -19,7 +19,7 @@ from trailtext_workers.feeds.feed import DAY_S
 from trailtext_workers.places.choice import MOST_CHOICES, ask_which, miles_between
 from trailtext_workers.places.locate import amended, at_entry, at_point
 from trailtext_workers.places.located import Located
-from trailtext_workers.places.parsed import Outcome, Parsed, Settled
+from trailtext_workers.places.parsed import Parsed, PlaceOutcome, Settled
 
 _MOST_ADDRESSES = 2
 _MOST_WORDS_APART = 2
@@ -28,7 +28,7 @@ _TOWN_REACH_MILES = 30
 _SAME_ADDRESS_MILES = 0.2
 
 
-def read_addresses(parsed: Parsed, outcome: Outcome) -> None:
+def read_addresses(parsed: Parsed, outcome: PlaceOutcome) -> None:
     """The town of each address is removed from the parsed text's phrases."""
     spans = parsed.reading.addresses
     outcome.unknown += spans[_MOST_ADDRESSES:]
@@ -39,7 +39,7 @@ def read_addresses(parsed: Parsed, outcome: Outcome) -> None:
             outcome.places.append(Settled(span, _located(parsed, span, town or _last_town(parsed))))
 
 
-def mark_unread_address(parsed: Parsed, outcome: Outcome) -> None:
+def mark_unread_address(parsed: Parsed, outcome: PlaceOutcome) -> None:
     """A town that stands beside a street or a house number is not the house, and says so."""
     sentence = parsed.sentence
     parts = [

@@ -14,12 +14,12 @@ from trailtext_workers.places.located import Located
 from trailtext_workers.places.named_fires import read_fires
 from trailtext_workers.places.named_places import PlaceReader
 from trailtext_workers.places.on_trail import TrailReader
-from trailtext_workers.places.parsed import Asked, Outcome, Parsed, Settled, parse
+from trailtext_workers.places.parsed import Asked, Parsed, PlaceOutcome, Settled, parse
 
 
-def find(context: Context, asked: Asked, evidence: Evidence) -> tuple[Parsed, Outcome]:
+def find(context: Context, asked: Asked, evidence: Evidence) -> tuple[Parsed, PlaceOutcome]:
     """Positions and trail miles come first, then places with a hazard, then the rest."""
-    parsed, outcome = parse(context, asked, evidence), Outcome()
+    parsed, outcome = parse(context, asked, evidence), PlaceOutcome()
     for found in parsed.reading.positions[:4]:
         located = amended(at_position(context, found.position), repair=found.repair)
         outcome.places.append(

@@ -25,7 +25,7 @@ _PHRASE_BONUS = 1.5
 _OFTEN_MISTYPED = 3.6
 
 
-class Usage(NamedTuple):
+class WordUsage(NamedTuple):
     lower: float
     capital: float
 
@@ -53,14 +53,14 @@ def language_of(words: Sequence[str]) -> Language:
 
 
 @lru_cache(maxsize=8192)
-def usage(word: str, language: Language) -> Usage:
+def usage(word: str, language: Language) -> WordUsage:
     """A word of another language counts too, for less, since senders mix them."""
     if word in listed("common"):
-        return Usage(_COMMON, RARE)
+        return WordUsage(_COMMON, RARE)
     own = _listed(word, language)
     foreign = [_listed(word, other) for other in _tables() if other != language]
     borrowed = [u.lower - _FOREIGN_DISCOUNT for u in foreign if not u.is_name]
-    return Usage(max(own.lower, RARE, *borrowed), own.capital)
+    return WordUsage(max(own.lower, RARE, *borrowed), own.capital)
 
 
 def commonness(words: Sequence[str], language: Language) -> float:
@@ -82,11 +82,11 @@ def is_inflected(word: str, language: Language) -> bool:
     return word.endswith(tuple(listed("verb_endings"))) and usage(word, language).capital < 2
 
 
-def _listed(word: str, language: Language) -> Usage:
+def _listed(word: str, language: Language) -> WordUsage:
     words, lower, capital = _tables()[language]
     row = min(int(words.searchsorted(word[:_LONGEST_WORD].encode())), len(words) - 1)
     is_listed = words[row] == word.encode()
-    return Usage(float(lower[row]), float(capital[row])) if is_listed else Usage(RARE, RARE)
+    return WordUsage(float(lower[row]), float(capital[row])) if is_listed else WordUsage(RARE, RARE)
 
 
 @cache

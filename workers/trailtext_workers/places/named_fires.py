@@ -12,7 +12,7 @@ from trailtext_workers.places.choice import (
 from trailtext_workers.places.coverage import state_at
 from trailtext_workers.places.locate import amended, over_area
 from trailtext_workers.places.located import Located
-from trailtext_workers.places.parsed import Outcome, Parsed
+from trailtext_workers.places.parsed import Parsed, PlaceOutcome
 
 FIRE = "fire "
 """Starts the `ref` of a fire as a place, whose ID follows."""
@@ -22,7 +22,7 @@ _DWARFS = 10
 """A fire this many times the size of its namesakes is the one that people mean."""
 
 
-def read_fires(parsed: Parsed, outcome: Outcome) -> None:
+def read_fires(parsed: Parsed, outcome: PlaceOutcome) -> None:
     places = parsed.phrases.places
     for mention in parsed.phrases.fires[:MOST_CHOICES]:
         span = parsed.sentence.span(mention.run)

@@ -30,7 +30,7 @@ from trailtext_workers.places.locate import (
 )
 from trailtext_workers.places.located import Located
 from trailtext_workers.places.mentions import SURE_ODDS, Mention
-from trailtext_workers.places.parsed import Outcome, Parsed, Settled
+from trailtext_workers.places.parsed import Parsed, PlaceOutcome, Settled
 from trailtext_workers.places.phrases import pair_in
 from trailtext_workers.places.sentence import Run
 from trailtext_workers.places.stretches import Walk
@@ -45,7 +45,7 @@ _CITY = 50_000
 @dataclass
 class PlaceReader:
     parsed: Parsed
-    outcome: Outcome
+    outcome: PlaceOutcome
 
     def __post_init__(self) -> None:
         self._mentions = list(self.parsed.phrases.places)

@@ -19,7 +19,7 @@ from trailtext_workers.places.choice import is_commonplace
 from trailtext_workers.places.locate import along, amended
 from trailtext_workers.places.located import Located
 from trailtext_workers.places.mentions import NOTABLE, Mention
-from trailtext_workers.places.parsed import Outcome, Parsed, Settled
+from trailtext_workers.places.parsed import Parsed, PlaceOutcome, Settled
 from trailtext_workers.places.phrases import pair_in
 from trailtext_workers.places.sentence import Run
 from trailtext_workers.places.stretches import Walk
@@ -34,7 +34,7 @@ _LONG_TRAIL_MILES = 150
 @dataclass
 class TrailReader:
     parsed: Parsed
-    outcome: Outcome
+    outcome: PlaceOutcome
 
     def read(self) -> None:
         """Whatever it settles is removed from the parsed text's phrases."""

@@ -43,7 +43,7 @@ class Settled(NamedTuple):
 
 
 @dataclass
-class Outcome:
+class PlaceOutcome:
     """Accounts for every part of a text that may be a place."""
 
     places: list[Settled] = field(default_factory=list)

@@ -103,7 +103,7 @@ class Sentence:
         is_small = self.words[number] in listed("common", "determiners", "inside", "toward", "near")
         return is_small or self.is_request[number]
 
-    def usage(self, number: int) -> frequencies.Usage:
+    def usage(self, number: int) -> frequencies.WordUsage:
         return frequencies.usage(self.words[number], self.language)
 
     def follows(self, run: Run, *names: str) -> bool:

@@ -12,7 +12,7 @@ from trailtext.locales import words
 from trailtext.types import BBox
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import long_trails, snapshots
-from trailtext_workers.geometry.trail import Crossing, Trail
+from trailtext_workers.geometry.trail import RoadCrossing, Trail
 from trailtext_workers.places.choice import MOST_CHOICES, ask_which
 from trailtext_workers.places.fetched import already_fetched
 from trailtext_workers.places.gazetteer import landmark_near
@@ -125,7 +125,7 @@ def _with_crossings(trail: Trail, profile: TrailProfile) -> Trail:
             around = trail.between(mark.mile - 30, mark.mile + 30)
             mile, off_m = around.nearest(mark.lon, mark.lat)
             if off_m <= 2 * mark.precision_m:
-                crossings.append(Crossing(mark.road, round(mile, 1), mark.name))
+                crossings.append(RoadCrossing(mark.road, round(mile, 1), mark.name))
     return replace(trail, crossings=tuple(sorted(crossings, key=lambda crossing: crossing.mile)))
 
 

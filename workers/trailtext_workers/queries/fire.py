@@ -19,7 +19,7 @@ from trailtext_workers.feeds.snapshots import gather
 from trailtext_workers.places.coverage import jurisdictions_of
 from trailtext_workers.places.locate import at_point
 from trailtext_workers.places.located import Located
-from trailtext_workers.queries.fire_names import Fire, current_fire
+from trailtext_workers.queries.fire_names import ListedFire, current_fire
 from trailtext_workers.sources.by_kind import cut_of
 
 ORDER_MILES = 5
@@ -33,7 +33,7 @@ def answer(query: DescribeFire, context: Context) -> FireDetails:
     gathered = gather(context, own or ALL_FEEDS)
     # A stray origin point would misplace a fire whose edge is known.
     mapped = fire.rows[fire.rows["mapped"].astype(bool)]
-    fire = fire if mapped.empty else Fire(mapped)
+    fire = fire if mapped.empty else ListedFire(mapped)
     town = _nearest_town(context, fire)
     sighting = sight(fire.rows, town, math.inf)[0]
     hazard = hazard_of(sighting, town)
@@ -61,14 +61,14 @@ def _growth_acres(sighting: Sighting) -> float | None:
     return round(after - before, 0 if abs(after - before) >= 10 else 1)
 
 
-def _at_fire(context: Context, kind: HazardKind, fire: Fire, town: Located) -> Check:
+def _at_fire(context: Context, kind: HazardKind, fire: ListedFire, town: Located) -> Check:
     """The town may be over a state line, so the fire's own ground says which feeds cover it."""
     ground = {"kind": "region", "state": None, "bbox": fire.shape.bounds}
     at_fire = Located(town.place.model_copy(update=ground), fire.shape)
     return check(kind, at_fire, ORDER_MILES, lambda: cut_of(context, kind, at_fire, ORDER_MILES))
 
 
-def _nearest_town(context: Context, fire: Fire) -> Located:
+def _nearest_town(context: Context, fire: ListedFire) -> Located:
     """The fire's own position, where no town is known."""
     if near := towns_near(fire.shape, 1):
         town = near[0].town

@@ -38,7 +38,7 @@ _LOCATION_MILES = 300
 
 
 @dataclass(frozen=True, eq=False)
-class Fire:
+class ListedFire:
     rows: gpd.GeoDataFrame
     """Its perimeter, its reported origin, or both."""
 
@@ -62,7 +62,7 @@ class Fire:
         return Position(lat=point.y, lon=point.x)
 
 
-def fire_in_view(context: Context, name: str, *, exact: bool = False) -> Fire | None:
+def fire_in_view(context: Context, name: str, *, exact: bool = False) -> ListedFire | None:
     """The fire of this name in the layers in view, if there is just one."""
     frames = []
     for layer in reversed(context.layers()):
@@ -76,12 +76,12 @@ def fire_in_view(context: Context, name: str, *, exact: bool = False) -> Fire | 
     return None
 
 
-def current_fire(context: Context, name: str, location: str | None = None) -> Fire:
+def current_fire(context: Context, name: str, location: str | None = None) -> ListedFire:
     """From the feeds. The name may carry a place, as the choices of an `Ambiguous` do."""
     frame, gathered = current_fires(context)
     seen = None if location else fire_in_view(context, name)
     if seen and not (rows := frame[frame["id"] == seen.id]).empty:
-        return Fire(rows)
+        return ListedFire(rows)
     # A fire that was in view and has left the feed is not some other fire of the same name.
     fires = [] if seen else _best_named(frame, name)
     if not fires and (parts := _WHERE.match(name)) and (fires := _best_named(frame, parts[1])):
@@ -104,16 +104,16 @@ def _key(name: str) -> str:
     return _FILLER.sub("", " ".join(words))
 
 
-def _best_named(frame: gpd.GeoDataFrame, name: str) -> list[Fire]:
+def _best_named(frame: gpd.GeoDataFrame, name: str) -> list[ListedFire]:
     return next((fires for closeness in range(3) if (fires := _named(frame, name, closeness))), [])
 
 
-def _named(frame: gpd.GeoDataFrame, name: str, closeness: int) -> list[Fire]:
+def _named(frame: gpd.GeoDataFrame, name: str, closeness: int) -> list[ListedFire]:
     if not (wanted := _key(name)):
         return []
     names = [n for n in pd.unique(frame["name"].dropna()) if _fits(wanted, _key(n), closeness)]
     matches = frame[frame["name"].isin(names)]
-    return [Fire(matches[matches["id"] == fire_id]) for fire_id in matches["id"].unique()]
+    return [ListedFire(matches[matches["id"] == fire_id]) for fire_id in matches["id"].unique()]
 
 
 def _fits(wanted: str, listed: str, closeness: int) -> bool:
@@ -129,7 +129,7 @@ def _fits(wanted: str, listed: str, closeness: int) -> bool:
     return same_numbers and OSA.distance(typed, known) <= slips
 
 
-def _settle(context: Context, fires: list[Fire], location: str | None) -> Fire:
+def _settle(context: Context, fires: list[ListedFire], location: str | None) -> ListedFire:
     if location and (shape := _shape_of(context, location)):
         if not (near := _nearest(fires, shape, _LOCATION_MILES)):
             elsewhere = "; ".join(choice for _, choice in _choices(fires[:3]))
@@ -160,14 +160,16 @@ def _shape_of(context: Context, location: str) -> shapely.Geometry | None:
     return None
 
 
-def _nearest(fires: list[Fire], shape: shapely.Geometry, radius_miles: float) -> list[Fire]:
+def _nearest(
+    fires: list[ListedFire], shape: shapely.Geometry, radius_miles: float
+) -> list[ListedFire]:
     """The nearest fire, and any that is not clearly farther."""
     miles = ruler_for(shape).measure(np.array([fire.shape for fire in fires])).miles
     limit = min(radius_miles, 2 * miles.min() + 1)
     return [fire for fire, far in zip(fires, miles, strict=True) if far <= limit]
 
 
-def _choices(fires: list[Fire]) -> list[tuple[Fire, str]]:
+def _choices(fires: list[ListedFire]) -> list[tuple[ListedFire, str]]:
     """Each by its nearest town, or by its position where two would read the same."""
     labels = [f"{fire.title} near {_landmark(fire)}" for fire in fires]
     return [
@@ -176,7 +178,7 @@ def _choices(fires: list[Fire]) -> list[tuple[Fire, str]]:
     ]
 
 
-def _landmark(fire: Fire) -> str:
+def _landmark(fire: ListedFire) -> str:
     position = fire.position
     near = towns_near(shapely.Point(position.lon, position.lat), 1)
     return near[0].label if near else str(position)

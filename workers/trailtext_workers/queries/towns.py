@@ -16,7 +16,7 @@ from trailtext_workers.places import gazetteer
 from trailtext_workers.places.locate import at_point
 from trailtext_workers.places.located import Located
 from trailtext_workers.places.resolve import resolve
-from trailtext_workers.queries.fire_names import Fire, current_fire, fire_in_view
+from trailtext_workers.queries.fire_names import ListedFire, current_fire, fire_in_view
 
 COUNT = 5
 _FIRE_WORD = re.compile(r"(?i)\b(?:(?:wild)?fire|incendio|fuego)\b")
@@ -44,7 +44,7 @@ def _locate(context: Context, text: str) -> Located:
         raise
 
 
-def _fire_as_place(context: Context, fire: Fire) -> Located:
+def _fire_as_place(context: Context, fire: ListedFire) -> Located:
     shape, position = fire.shape, fire.position
     place = at_point(context, fire.title, position.lon, position.lat).place
     whole = {"bbox": bounds_of(shape), "near": None, "stretch": None}

@@ -37,7 +37,7 @@ from trailtext_workers.places.located import Located
 from trailtext_workers.places.resolve import rebuild, resolve
 from trailtext_workers.watches.ending import end_of
 from trailtext_workers.watches.moving import ahead_of
-from trailtext_workers.watches.outlook import Outlook
+from trailtext_workers.watches.outlook import HazardScan
 from trailtext_workers.watches.priority import is_assumed_known
 from trailtext_workers.watches.survey import Survey
 from trailtext_workers.watches.topics import FIRE, feeds_of, subscribe, topic_of
@@ -69,7 +69,7 @@ def start(query: StartWatch, context: Context) -> Started:
         )
 
     subscribe(context, located, watch.radius_miles)
-    outlook = Outlook.read(context)
+    outlook = HazardScan.read(context)
     told = baseline(outlook, Survey(context, outlook.board), [watch])[0]
     _save(context, watch, told, live.get(watch.id))
 
@@ -86,7 +86,7 @@ def start(query: StartWatch, context: Context) -> Started:
     )
 
 
-def baseline(outlook: Outlook, survey: Survey, watches: list[Watch]) -> list[dict[str, float]]:
+def baseline(outlook: HazardScan, survey: Survey, watches: list[Watch]) -> list[dict[str, float]]:
     """What is there already when each watch starts, and so is not news.
 
     That leaves out what a feed in trouble last showed, and whatever nobody is assumed to know of,

@@ -33,10 +33,10 @@ class Plan:
     marks: list[Mark]
     """All that the renderer draws, in order."""
     covered: list[Mark]
-    told: list[subjects.Subject]
+    told: list[subjects.MapSubject]
     """Their `layer` is a position in `plots`."""
     caption: Caption
-    key: list[legend.Entry]
+    key: list[legend.LegendEntry]
     margins: Margins
 
 
@@ -107,7 +107,7 @@ def _tally(plotted: Plot, visible: Box) -> Tally:
 
 
 def margins_for(
-    scene: Scene, text: Caption, key: Sequence[legend.Entry], kind: BasemapKind, credit: str
+    scene: Scene, text: Caption, key: Sequence[legend.LegendEntry], kind: BasemapKind, credit: str
 ) -> Margins:
     language = scene.request.language
     return Margins(

@@ -6,7 +6,7 @@ from trailtext.errors import Unavailable
 from trailtext.types import Json
 from trailtext_workers.context import Context
 from trailtext_workers.feeds.replies import checked
-from trailtext_workers.roadside.spots import Circle, Listing
+from trailtext_workers.roadside.spots import Circle, SpotRows
 
 URL = "https://developer.nlr.gov/api/alt-fuel-stations/v1/nearest.json"
 MOST_MILES = 500
@@ -61,7 +61,7 @@ class _Page(BaseModel):
     fuel_stations: list[_Station]
 
 
-def stations(context: Context, circle: Circle, fast_only: bool) -> Listing:
+def stations(context: Context, circle: Circle, fast_only: bool) -> SpotRows:
     """Those that are built and open to all. They come nearest first: a cut loses the farthest."""
     key = context.settings.afdc_key
     params: dict[str, str | int | float] = {
@@ -94,7 +94,7 @@ def stations(context: Context, circle: Circle, fast_only: bool) -> Listing:
         and station.access_code != "private"
         and (station.ev_dc_fast_num or not fast_only)
     ]
-    return Listing(rows, is_whole=len(found) >= page.total_results)
+    return SpotRows(rows, is_whole=len(found) >= page.total_results)
 
 
 def _row(station: _Station) -> Json:

@@ -4,7 +4,7 @@ from trailtext.sources.amenity import Need
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import overpass
 from trailtext_workers.geometry.geodesy import widen
-from trailtext_workers.roadside.spots import Circle, Listing
+from trailtext_workers.roadside.spots import Circle, SpotRows
 
 MOST_MILES = 150
 MOST_ELEMENTS = 30_000
@@ -21,7 +21,7 @@ _TAGS: dict[Need, tuple[str, str]] = {
 }
 
 
-def amenities(context: Context, circle: Circle, need: Need) -> Listing:
+def amenities(context: Context, circle: Circle, need: Need) -> SpotRows:
     """A building stands for its centre."""
     key, kinds = _TAGS[need]
     statements = "".join(
@@ -44,4 +44,4 @@ def amenities(context: Context, circle: Circle, need: Need) -> Listing:
                     "lon": spot["lon"],
                 }
             )
-    return Listing(rows, is_whole=len(elements) < MOST_ELEMENTS)
+    return SpotRows(rows, is_whole=len(elements) < MOST_ELEMENTS)

@@ -8,7 +8,7 @@ from trailtext.errors import NotCovered, Unavailable
 from trailtext.types import Json
 from trailtext_workers.context import Context
 from trailtext_workers.feeds.replies import checked
-from trailtext_workers.roadside.spots import Circle, Listing
+from trailtext_workers.roadside.spots import Circle, SpotRows
 
 URL = "https://api.openchargemap.io/v3/poi"
 MOST_MILES = 500
@@ -55,7 +55,7 @@ class _Site(BaseModel):
     comments: list[_Comment] | None = Field(None, alias="UserComments")
 
 
-def sites(context: Context, circle: Circle) -> Listing:
+def sites(context: Context, circle: Circle) -> SpotRows:
     key = context.settings.ocm_key
     unset = NotCovered("Open Charge Map needs TRAILTEXT_OCM_KEY. Go on without its reports.")
     # A mirror may hold the key itself.
@@ -76,7 +76,7 @@ def sites(context: Context, circle: Circle) -> Listing:
     if response.status != 200:
         raise Unavailable("Open Charge Map refused TRAILTEXT_OCM_KEY.") if key else unset
     found = checked(RootModel[list[_Site]], response.json()).root
-    return Listing([_row(site) for site in found], is_whole=len(found) < MOST_RESULTS)
+    return SpotRows([_row(site) for site in found], is_whole=len(found) < MOST_RESULTS)
 
 
 def _row(site: _Site) -> Json:

@@ -49,7 +49,7 @@ class Circle:
 
 
 @dataclass(frozen=True)
-class Listing:
+class SpotRows:
     rows: list[Json]
     """Each has `lat` and `lon`."""
     is_whole: bool
@@ -58,7 +58,7 @@ class Listing:
 def spots(
     context: Context,
     subject: str,
-    fetch: Callable[[], Listing],
+    fetch: Callable[[], SpotRows],
     types: Mapping[str, str],
     located: Located,
     radius_miles: float,

@@ -17,7 +17,7 @@ from trailtext_workers.analysis.nearby import within
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import nws, nws_alerts
 from trailtext_workers.feeds.lookups import remembered
-from trailtext_workers.feeds.nws_alerts import Alert
+from trailtext_workers.feeds.nws_alerts import WeatherAlert
 from trailtext_workers.places.located import Located
 from trailtext_workers.places.resolve import resolve
 from trailtext_workers.retrieved import Retrieved
@@ -55,7 +55,7 @@ def _at_point(
 
     A query by point can leave out red flag warnings, so its fire zone is asked for too.
     """
-    place, alerts, is_whole = located.place, list[Alert](), True
+    place, alerts, is_whole = located.place, list[WeatherAlert](), True
     for where in (_by_point, _by_fire_zone):
         try:
             alerts += _active(context, where(context, place))
@@ -81,9 +81,12 @@ def _by_fire_zone(context: Context, place: Place) -> dict[str, str]:
     return {"zone": url.rpartition("/")[2]}
 
 
-def _active(context: Context, where: dict[str, str]) -> list[Alert]:
+def _active(context: Context, where: dict[str, str]) -> list[WeatherAlert]:
     def fetch() -> list[Json]:
         return [alert.model_dump(mode="json") for alert in nws_alerts.active(context.http, **where)]
 
     keep_s = min(_KEEP_S, context.settings.feed_refresh_s)
-    return [Alert.model_validate(a) for a in remembered(context, f"alerts {where}", keep_s, fetch)]
+    return [
+        WeatherAlert.model_validate(a)
+        for a in remembered(context, f"alerts {where}", keep_s, fetch)
+    ]

@@ -26,7 +26,7 @@ _KEY_COLUMNS = ("id", "kind", "name", "zone", "issuer")
 
 
 @dataclass(frozen=True)
-class Board:
+class HazardIndex:
     """Arrays run parallel to the frame's rows."""
 
     frame: gpd.GeoDataFrame

@@ -29,7 +29,7 @@ from trailtext_workers.feeds.geojson import numbers
 from trailtext_workers.places.located import Located
 from trailtext_workers.places.resolve import rebuild
 from trailtext_workers.sources.by_kind import cut_of
-from trailtext_workers.watches.board import Board
+from trailtext_workers.watches.board import HazardIndex
 from trailtext_workers.watches.topics import TOPICS, added_kinds, feeds_of, topic_for
 
 RED_FLAG = "Red Flag Warning"
@@ -50,7 +50,7 @@ log = structlog.get_logger()
 
 
 @dataclass
-class Outlook:
+class HazardScan:
     context: Context
     kinds: Kinds
     statuses: dict[str, FeedStatus]
@@ -79,13 +79,13 @@ class Outlook:
         return outlook
 
     @cached_property
-    def board(self) -> Board:
-        def build() -> Board:
+    def board(self) -> HazardIndex:
+        def build() -> HazardIndex:
             merged = (
                 TOPICS[topic].merge(own) if topic in TOPICS else own[0]
                 for topic, own in self.parts.items()
             )
-            return Board.of(map(_in_force, merged), self.kinds)
+            return HazardIndex.of(map(_in_force, merged), self.kinds)
 
         return self.context.cached("watch-board", tuple(self.versions), build)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from trailtext.hazards import ORDER, WatchRule
-from trailtext_workers.watches.outlook import Outlook
+from trailtext_workers.watches.outlook import HazardScan
 
 _ROUNDING_MILES = 0.05
 _GO_NOW, _CLOSE, _ROUTINE = range(3)
@@ -24,7 +24,7 @@ class Priority(NamedTuple):
         return self.tier != _ROUTINE
 
 
-def priority(outlook: Outlook, row: int, miles: float) -> Priority:
+def priority(outlook: HazardScan, row: int, miles: float) -> Priority:
     kind = outlook.kinds[outlook.board.value("kind", row)]
     mildness = -float(np.nan_to_num(outlook.board.value("severity", row)))
     if _is_instruction(outlook, row):
@@ -34,13 +34,13 @@ def priority(outlook: Outlook, row: int, miles: float) -> Priority:
     return Priority(_CLOSE if is_close else _ROUTINE, kind.rank, mildness)
 
 
-def is_assumed_known(outlook: Outlook, row: int) -> bool:
+def is_assumed_known(outlook: HazardScan, row: int) -> bool:
     """Whether a hazard that is there when a watch starts can be left untold."""
     rule = outlook.kinds[outlook.board.value("kind", row)].watch or WatchRule()
     return not (rule.tells_existing or _is_instruction(outlook, row))
 
 
-def _is_instruction(outlook: Outlook, row: int) -> bool:
+def _is_instruction(outlook: HazardScan, row: int) -> bool:
     """An order to go or to shelter."""
     kind, level = (outlook.board.value(column, row) for column in ("kind", "level"))
     return bool(kind == ORDER.name and level in ("order", "shelter"))

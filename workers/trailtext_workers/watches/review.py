@@ -23,7 +23,7 @@ from trailtext_workers.geometry.geodesy import tenths
 from trailtext_workers.places.resolve import rebuild
 from trailtext_workers.watches import alerts
 from trailtext_workers.watches.answers import recent_answers, told_by
-from trailtext_workers.watches.outlook import Outlook
+from trailtext_workers.watches.outlook import HazardScan
 from trailtext_workers.watches.priority import Priority, priority
 from trailtext_workers.watches.silence import BLIND, OFF, Blindness, Downtime
 from trailtext_workers.watches.survey import News, judge
@@ -46,7 +46,7 @@ class _Piece:
 class Review:
     def __init__(
         self,
-        outlook: Outlook,
+        outlook: HazardScan,
         watcher: Watcher,
         watches: Iterable[Watch],
         downtime: Downtime | None,

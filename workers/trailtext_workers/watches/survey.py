@@ -23,7 +23,7 @@ from trailtext_workers.analysis.nearby import search
 from trailtext_workers.context import Context
 from trailtext_workers.geometry.geodesy import Floats, Indices, Shapes
 from trailtext_workers.places.resolve import rebuild
-from trailtext_workers.watches.board import Board, neighbours
+from trailtext_workers.watches.board import HazardIndex, neighbours
 from trailtext_workers.watches.space import chords, in_space
 from trailtext_workers.watches.topics import topic_of
 
@@ -61,7 +61,7 @@ def news_within(told_miles: Floats) -> Floats:
     return np.where(told_miles > CLOSE_MILES, clearly, np.where(told_miles > 0, 0, -np.inf))
 
 
-def judge(board: Board, row: int, miles: float, told: Mapping[str, float]) -> News | None:
+def judge(board: HazardIndex, row: int, miles: float, told: Mapping[str, float]) -> News | None:
     """A row that is in range, if it is news."""
     key, anchor = board.keys[row], board.anchors[row]
     if key != anchor:
@@ -84,7 +84,7 @@ def _told(told: Mapping[str, float], keys: Shapes) -> Floats:
 class Survey:
     """One board, and the ground of the watches that have been measured against it."""
 
-    def __init__(self, context: Context, board: Board) -> None:
+    def __init__(self, context: Context, board: HazardIndex) -> None:
         self._context = context
         self._board = board
         self._squares = (board.centres**2).sum(axis=1)

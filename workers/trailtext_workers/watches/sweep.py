@@ -15,7 +15,7 @@ from trailtext.stores.watches import end_watches
 from trailtext.types import Json
 from trailtext_workers.context import Context
 from trailtext_workers.watches.moving import follow
-from trailtext_workers.watches.outlook import Outlook
+from trailtext_workers.watches.outlook import HazardScan
 from trailtext_workers.watches.review import Review
 from trailtext_workers.watches.silence import Downtime
 from trailtext_workers.watches.survey import News, Survey
@@ -40,7 +40,7 @@ def sweep(context: Context) -> Json:
         for scope in set(runtime.senders.marked(standing)).intersection(everyone):
             end_watches(tables, scope, standing)
 
-    outlook = Outlook.read(context)
+    outlook = HazardScan.read(context)
     last = cast(dict[str, str], runtime.redis.hgetall(_LAST_SWEEP))
     downtime = _downtime(context, last, started_at)
     state = (outlook.versions, outlook.troubled(), downtime)
@@ -74,7 +74,7 @@ def _downtime(context: Context, last: dict[str, str], at: datetime) -> Downtime 
 
 
 def _check(
-    outlook: Outlook,
+    outlook: HazardScan,
     survey: Survey,
     watchers: Sequence[Watcher],
     talking: Set[str],

@@ -12,7 +12,7 @@ from trailtext.types import Json
 from trailtext_workers.context import Context
 from trailtext_workers.feeds import arcgis
 from trailtext_workers.feeds.geojson import features_of
-from trailtext_workers.http import Response
+from trailtext_workers.http import HttpReply
 
 _PASSED_ON = ("token",)
 
@@ -54,5 +54,5 @@ class Requests:
     def secret(self, variable: str) -> str:
         return self.context.settings.source_secret(variable)
 
-    def _get(self, url: str, headers: Mapping[str, str] | None) -> Response:
+    def _get(self, url: str, headers: Mapping[str, str] | None) -> HttpReply:
         return self.context.http.request(url, secret_headers=headers)

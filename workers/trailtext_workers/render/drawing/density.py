@@ -18,7 +18,7 @@ def _cells(pixels: Floats) -> Ints:
     return np.minimum(np.maximum(pixels / CELL_PX, 0.0), CELLS - 1.0).astype(np.intp)
 
 
-class Density:
+class InkDensity:
     """Weighted points on a grid, as a summed-area table: any box's total is four look-ups."""
 
     def __init__(self, points: Sequence[tuple[Floats, int]], within: Box) -> None:
@@ -33,7 +33,7 @@ class Density:
 
 
 def cells_under(boxes: Floats, xy: Floats) -> Ints:
-    """What a few points of weight one add to a `Density` under each box."""
+    """What a few points of weight one add to a `InkDensity` under each box."""
     x, y = _cells(xy).T
     left, top = int(x.min()), int(y.min())
     wide, high = int(x.max()) - left + 1, int(y.max()) - top + 1

@@ -25,7 +25,7 @@ from trailtext_workers.render.lettering.trail_labels import miles_text, row_mile
 from trailtext_workers.render.scene.emphasis import legible
 from trailtext_workers.render.scene.expressions import evaluate, matches
 from trailtext_workers.render.scene.plot import TINY_PX, Plot
-from trailtext_workers.render.scene.subjects import Subject, is_destination
+from trailtext_workers.render.scene.subjects import MapSubject, is_destination
 
 _DEFAULT_LIMIT = 6
 _CROWD = 100
@@ -54,16 +54,16 @@ class FeatureLabels:
         pairs = zip(styles, limits, strict=True)
         return [Group(self._names(plot, style), most) for style, most in pairs if most]
 
-    def is_in_view(self, subject: Subject) -> bool:
+    def is_in_view(self, subject: MapSubject) -> bool:
         return subject.covers_place or bool(self._window.holds(self.edge(subject))[0])
 
-    def edge(self, subject: Subject) -> Floats:
+    def edge(self, subject: MapSubject) -> Floats:
         """The pixel of a hazard's point that is nearest to the place."""
         world = np.array([subject.edge.middle])
         world[:, 0] += round(self._view.x - world[0, 0])
         return self._view.pixels(world)
 
-    def of_told(self, subject: Subject, plot: Plot) -> Iterator[Label]:
+    def of_told(self, subject: MapSubject, plot: Plot) -> Iterator[Label]:
         """Choices, best first: beside a hazard in view, or else at an arrow that points to it."""
         row, language = subject.row, self._request.language
         name, lines = self._describe(plot, row)

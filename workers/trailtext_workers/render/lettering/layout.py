@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from trailtext_workers.render.drawing.density import CELL_PX, CELLS, Density
+from trailtext_workers.render.drawing.density import CELL_PX, CELLS, InkDensity
 from trailtext_workers.render.drawing.view import Box, Floats, Ints
 
 _EDGE_PX = 6
@@ -24,7 +24,7 @@ class Layout:
         self.window = window
         self._room = window.grown(-_EDGE_PX)
         self._taken = np.zeros((CELLS, CELLS), dtype=bool)
-        self._clutter = Density(clutter, window)
+        self._clutter = InkDensity(clutter, window)
 
     def reserve(self, box: Box) -> None:
         self._taken[self._slices(box)] = True

@@ -23,7 +23,7 @@ _BLEED_PX = 8
 
 
 @dataclass(frozen=True)
-class Entry:
+class LegendEntry:
     text: str
     styles: list[StyleLayer]
 
@@ -47,12 +47,12 @@ def possible(record: Layer, features: Features) -> list[StyleLayer]:
     return [style for style in keyed if any(drawn_by(style, features, s).any() for s in forms)]
 
 
-def entries(styles: Iterable[StyleLayer], language: Language) -> list[Entry]:
+def entries(styles: Iterable[StyleLayer], language: Language) -> list[LegendEntry]:
     grouped: dict[str, dict[str, StyleLayer]] = {}
     for style in styles:
         if text := meaning(style, language):
             grouped.setdefault(text, {})[style.id] = style
-    return [Entry(text, _telling(list(found.values()))) for text, found in grouped.items()]
+    return [LegendEntry(text, _telling(list(found.values()))) for text, found in grouped.items()]
 
 
 def _telling(styles: list[StyleLayer]) -> list[StyleLayer]:
@@ -61,7 +61,7 @@ def _telling(styles: list[StyleLayer]) -> list[StyleLayer]:
     return areas or [style for style in styles if style.type == "circle"] or styles[-1:]
 
 
-def draw_swatch(canvas: Canvas, entry: Entry, left: float, y: float) -> None:
+def draw_swatch(canvas: Canvas, entry: LegendEntry, left: float, y: float) -> None:
     styles = tuple(_fitted(style).model_dump_json() for style in entry.styles)
     canvas.paste(_swatch(styles, entry.swatch_px), left - _BLEED_PX, y - _HALF_HEIGHT - _BLEED_PX)
 

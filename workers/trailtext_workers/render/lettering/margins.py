@@ -9,7 +9,7 @@ from trailtext_workers.render.drawing.canvas import GREY, INK, WHITE, Canvas, po
 from trailtext_workers.render.drawing.text import Face, shortened, width, wrapped, write
 from trailtext_workers.render.drawing.view import SIZE, Box
 from trailtext_workers.render.lettering.caption import Banner, Caption, Tone
-from trailtext_workers.render.lettering.legend import Entry, draw_swatch
+from trailtext_workers.render.lettering.legend import LegendEntry, draw_swatch
 
 PAD = 22
 ALARM = "#b00012"
@@ -58,7 +58,11 @@ class _Band:
 
 class Margins:
     def __init__(
-        self, caption: Caption, legend: Sequence[Entry], remarks: Sequence[str], stamp: str | None
+        self,
+        caption: Caption,
+        legend: Sequence[LegendEntry],
+        remarks: Sequence[str],
+        stamp: str | None,
     ) -> None:
         self.remarks, self._stamp = remarks, stamp
         # However much there is to say, the map keeps its room: the type shrinks instead.
@@ -106,7 +110,7 @@ def _title(band: _Band, title: str, stamp: str | None, most_lines: int = 2) -> N
     band.height += 8
 
 
-def _legend(band: _Band, legend: Sequence[Entry]) -> None:
+def _legend(band: _Band, legend: Sequence[LegendEntry]) -> None:
     face, x = band.face(_KEY), math.inf
     for entry in legend:
         text = shortened(entry.text, face, _WIDE - 60)
@@ -120,7 +124,7 @@ def _legend(band: _Band, legend: Sequence[Entry]) -> None:
     band.height += 16 if legend else 10
 
 
-def _swatch(entry: Entry, left: float, canvas: Canvas, y: float) -> None:
+def _swatch(entry: LegendEntry, left: float, canvas: Canvas, y: float) -> None:
     draw_swatch(canvas, entry, left, y)
 
 

@@ -9,7 +9,7 @@ from matplotlib.path import Path
 
 from trailtext.style import StyleLayer
 from trailtext_workers.render.drawing.canvas import WHITE, Canvas, polygon
-from trailtext_workers.render.drawing.density import CELL_PX, Density, cells_under
+from trailtext_workers.render.drawing.density import CELL_PX, InkDensity, cells_under
 from trailtext_workers.render.drawing.painter import paint, reach
 from trailtext_workers.render.drawing.shapes import Shapes
 from trailtext_workers.render.drawing.text import width, write
@@ -89,7 +89,7 @@ class Placer:
                 points = [m.shapes.xy for m in plot.marks if m.style.type == "symbol"]
                 icons += [self._move(xy) for xy in points]
         self.layout = Layout(window, clutter)
-        self._named = Density(named, window)
+        self._named = InkDensity(named, window)
         # An icon is all that shows of its feature, so no label may hide it, unless in a crowd.
         self._icons = (
             np.vstack(icons) if icons and sum(map(len, icons)) < _CROWD else np.empty((0, 2))

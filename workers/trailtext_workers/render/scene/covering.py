@@ -8,7 +8,7 @@ import shapely
 from numpy.typing import NDArray
 
 from trailtext.style import StyleLayer, legend_from
-from trailtext_workers.render.drawing.density import Density
+from trailtext_workers.render.drawing.density import InkDensity
 from trailtext_workers.render.drawing.shapes import LINE, SHELL, Shapes
 from trailtext_workers.render.drawing.view import PICTURE, Floats
 from trailtext_workers.render.scene.expressions import flagged
@@ -37,7 +37,7 @@ def covered(plots: Sequence[Plot]) -> list[Mark]:
     usable[trail.starts + trail.counts - 1] = False
     firsts = np.flatnonzero(usable)
     a, b = trail.xy.take(firsts, axis=0), trail.xy.take(firsts + 1, axis=0)
-    density = Density([(a, 1)], _IN_REACH)
+    density = InkDensity([(a, 1)], _IN_REACH)
     areas = np.concatenate([_areas(shapes, density) for shapes in hazards])
     if not len(areas):
         return []
@@ -56,7 +56,7 @@ def _in_force(plot: Plot) -> Shapes:
     return plot.exact.where(~(ended | own))
 
 
-def _areas(shapes: Shapes, trail: Density) -> NDArray[Any]:
+def _areas(shapes: Shapes, trail: InkDensity) -> NDArray[Any]:
     """The polygons near the trail, with their holes. One simplified to a sliver is a line."""
     shells = shapes.kinds == SHELL
     if not shells.any():

@@ -18,7 +18,7 @@ from trailtext_workers.render.drawing.view import (
     to_world,
 )
 from trailtext_workers.render.scene.expressions import flagged
-from trailtext_workers.render.scene.subjects import Layers, Subject, destinations, nearest
+from trailtext_workers.render.scene.subjects import Layers, MapSubject, destinations, nearest
 
 _NORTH_AMERICA: BBox = (-128, 24, -65, 52)
 _SHALLOWEST, _DEEPEST = 0, 18
@@ -43,7 +43,7 @@ def asked_about(request: MapRequest, layers: Layers) -> Box:
     )
 
 
-def frame(request: MapRequest, layers: Layers, told: Sequence[Subject], window: Box) -> View:
+def frame(request: MapRequest, layers: Layers, told: Sequence[MapSubject], window: Box) -> View:
     """The view that puts the subject in the middle of the window."""
     center = request.center if isinstance(request.center, Position) else None
     if center and request.zoom is not None:
@@ -80,7 +80,7 @@ def _fitting(subject: Box, room: Box) -> float:
     return math.floor(4 * math.log2(scale / TILE)) / 4
 
 
-def _subject(request: MapRequest, layers: Layers, told: Sequence[Subject], aspect: float) -> Box:
+def _subject(request: MapRequest, layers: Layers, told: Sequence[MapSubject], aspect: float) -> Box:
     place, asked = request.place, asked_about(request, layers)
 
     def span(box: Box) -> float:
@@ -128,11 +128,11 @@ def _subject(request: MapRequest, layers: Layers, told: Sequence[Subject], aspec
     return _at_least(widened(box, extras, _FOR_EXTRAS * span(_at_least(box, miles))), miles)
 
 
-def _miles_away(subject: Subject) -> float:
+def _miles_away(subject: MapSubject) -> float:
     return 0 if subject.covers_place else subject.miles
 
 
-def _edges(subjects: Sequence[Subject]) -> list[Box]:
+def _edges(subjects: Sequence[MapSubject]) -> list[Box]:
     """The far edge of something that covers the place is no reason to pull back."""
     return [subject.edge for subject in subjects if not subject.covers_place]
 

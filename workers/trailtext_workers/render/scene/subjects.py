@@ -20,7 +20,7 @@ _EDGE_POINTS = 100
 
 
 @dataclass(frozen=True)
-class Subject:
+class MapSubject:
     """One hazard. Its boxes are in world coordinates."""
 
     layer: int
@@ -64,7 +64,7 @@ def _redundant_points(features: Features) -> Mask:
     return redundant
 
 
-def overhead(layers: Layers, place: Box) -> list[Subject]:
+def overhead(layers: Layers, place: Box) -> list[MapSubject]:
     """For each context layer, such as smoke, the row over the place that is drawn topmost."""
     found = []
     for index, (record, features) in enumerate(layers):
@@ -81,7 +81,7 @@ def is_destination(record: Layer) -> bool:
     return any(style.metadata.get("destination") for style in record.style)
 
 
-def destinations(layers: Layers, place: Box) -> list[Subject]:
+def destinations(layers: Layers, place: Box) -> list[MapSubject]:
     """The nearest row of each layer of places to go to, such as shelters."""
     return [
         subject
@@ -91,7 +91,7 @@ def destinations(layers: Layers, place: Box) -> list[Subject]:
     ]
 
 
-def told(scene: Scene, layers: Layers, place: Box) -> list[Subject]:
+def told(scene: Scene, layers: Layers, place: Box) -> list[MapSubject]:
     """In the order told. One that no layer holds is left out."""
     found = []
     for hazard in scene.request.told:
@@ -104,7 +104,7 @@ def told(scene: Scene, layers: Layers, place: Box) -> list[Subject]:
     return found
 
 
-def nearest(layers: Layers, index: int, place: Box, count: int) -> list[Subject]:
+def nearest(layers: Layers, index: int, place: Box, count: int) -> list[MapSubject]:
     """A layer's nearest rows. Those that the style calls minor come last."""
     record, features = layers[index]
     shapes = features.shapes.beside(place.middle[0])
@@ -117,7 +117,7 @@ def nearest(layers: Layers, index: int, place: Box, count: int) -> list[Subject]
     return [_subject(layers, index, shapes.rows == row, place) for row in rows[firsts]]
 
 
-def _subject(layers: Layers, index: int, parts: Mask, place: Box) -> Subject:
+def _subject(layers: Layers, index: int, parts: Mask, place: Box) -> MapSubject:
     record, features = layers[index]
     shapes = features.shapes.where(parts).beside(place.middle[0])
     whole = Box.around(shapes.xy)
@@ -128,7 +128,7 @@ def _subject(layers: Layers, index: int, parts: Mask, place: Box) -> Subject:
     areas = shapes.rows[shapes.kinds == SHELL]
     # A fire's origin may be nearer than its perimeter, but the figures are the perimeter's.
     row = int(areas[0]) if len(areas) and row not in areas else row
-    return Subject(
+    return MapSubject(
         index,
         row,
         Box(x, y, x, y),
