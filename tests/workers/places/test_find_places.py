@@ -288,6 +288,13 @@ def test_each_choice_settles_the_question_alone_or_with_its_text(scene):
         assert len(set(picked)) == len(picked) > 1
 
 
+def test_a_lone_far_town_is_confirmed_while_the_rest_of_its_text_is_unknown(scene):
+    text = "tahoe rim trail by spooner"
+    question = found_in(scene, text).unsettled[1]
+    assert question.wordings[0]["en"].startswith("Do you mean Spooner, WI?")
+    assert summary(scene, text, choice=question.choices[0]).startswith("Spooner, WI")
+
+
 def test_a_namesake_with_a_hazard_is_not_passed_over_for_one_near_the_last_place(scene):
     houston = resolve(scene, "Houston").place
     assert summary(scene, "is pasadena under evac", place=houston) == "ambiguous"

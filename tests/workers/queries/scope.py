@@ -4,12 +4,12 @@ import contextlib
 from dataclasses import replace
 
 from tests.standins.arcgis import serve_fires, serve_pct
-from tests.standins.hazards import serve_canada, serve_evacuations
+from tests.standins.hazards import serve_alerts, serve_canada, serve_evacuations
 from trailtext.errors import Unavailable
 from trailtext.records.layer import Layer
 from trailtext.sources.wildfire import Wildfires
 from trailtext_workers.context import Context
-from trailtext_workers.feeds import bcws, evacuations, long_trails, snapshots
+from trailtext_workers.feeds import bcws, evacuations, long_trails, nws_relay, snapshots
 from trailtext_workers.feeds.fires import ALL_FEEDS
 from trailtext_workers.layers import store
 from trailtext_workers.places.resolve import resolve
@@ -33,8 +33,9 @@ class Scope:
         }
         self.mirror.serve(bcws.URL, {"features": [out]})
         serve_canada(self.mirror)
+        serve_alerts(self.mirror)
         serve_evacuations(self.mirror)
-        for feed in (*ALL_FEEDS, *evacuations.FEEDS):
+        for feed in (*ALL_FEEDS, *evacuations.FEEDS, nws_relay.RELAY):
             with contextlib.suppress(Unavailable):
                 snapshots.refresh(self.context, feed)
 

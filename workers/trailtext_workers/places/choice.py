@@ -121,6 +121,8 @@ class Evidence:
 
 def ask_which(message: str, choices: list[str], short: list[str]) -> Ambiguous:
     """The choices are numbered, so that a digit can answer. `short` gives each in fewer words."""
+    if len(choices) == 1:
+        return Ambiguous(message, choices).told_as(words("place.confirm", place=short[0]))
     lists = dict.fromkeys(map(tuple, (choices, short, short[:3], short[:2])))
     numbered = ("; ".join(f"{n}) {name}" for n, name in enumerate(names, 1)) for names in lists)
     return Ambiguous(message, choices).told_as(*(words("place.which", choices=c) for c in numbered))

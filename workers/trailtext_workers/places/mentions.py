@@ -13,6 +13,12 @@ from trailtext.reading.place_words import listed
 from trailtext_workers.geometry.entry import Entry
 from trailtext_workers.places import frequencies, gazetteer
 from trailtext_workers.places.activity import CurrentFire
+from trailtext_workers.places.guesses import (
+    LONGEST_GUESS,
+    RARE_WORD,
+    changes_only_rare_words,
+    looks_like_a_name,
+)
 from trailtext_workers.places.names import Names
 from trailtext_workers.places.sentence import Cue, Run, Sentence
 
@@ -20,7 +26,6 @@ SURE_ODDS = 1.5
 NOTABLE = 10_000
 
 _LONGEST_NAME = 8
-_LONGEST_GUESS = 4
 _LONG_TEXT_WORDS = 80
 """After these, only shorter names are looked for, which halves the work."""
 _MOST_CANDIDATES = 30
@@ -30,7 +35,6 @@ _MOST_GUESSES = 16
 _ZIPF_PER_HEAD = -1.7
 """Seattle has 10^5.9 people and a Zipf frequency near 4.2."""
 _SHORT_WORD = 6
-_RARE_WORD = 2.8
 _EVERYDAY_WORD = 4.0
 _VERY_COMMON_WORD = 4.8
 _BESIDE_DEGREES = 0.5
@@ -78,7 +82,7 @@ class Scanner:
         """In the order written. A longer name wins over those inside it."""
         candidates: list[Mention] = []
         for first in range(len(self.sentence.words)):
-            longest = _LONGEST_NAME if first < _LONG_TEXT_WORDS else _LONGEST_GUESS
+            longest = _LONGEST_NAME if first < _LONG_TEXT_WORDS else LONGEST_GUESS
             weighed = map(self._weigh, self.sentence.runs_from(first, longest))
             candidates += [m for m in weighed if m and m.odds >= _DOUBTFUL_ODDS]
             if len(candidates) > _MOST_CANDIDATES:
@@ -112,7 +116,7 @@ class Scanner:
 
     def _weigh(self, run: Run) -> Mention | None:
         sentence, key = self.sentence, self.sentence.key(run)
-        if len(run) > _LONGEST_GUESS and not self.names.knows(key):
+        if len(run) > LONGEST_GUESS and not self.names.knows(key):
             return None
         if key in listed("vague"):
             return Mention(run, 0)
@@ -220,7 +224,7 @@ class Scanner:
         if key.isdigit():
             return Mention(run, SURE_ODDS, entries) if entries else None
         is_named = entries and sentence.cue(run) is not Cue.NONE and self.guesses < _MOST_GUESSES
-        if is_named or self._is_worth_guessing(run):
+        if is_named or (self.guesses < _MOST_GUESSES and looks_like_a_name(sentence, run)):
             self.guesses += 1
             if entries and sentence.cue(run) is not Cue.NONE and not sentence.state_after(run):
                 names.request_features(entries)
@@ -228,7 +232,9 @@ class Scanner:
             if not entries and len(key) > 3:
                 state = sentence.state_after(run)
                 entries, penalty = names.misspelt(key, state[0] if state else ""), _ODDS["misspelt"]
-                entries = [e for e in entries if self._changes_only_rare_words(run, e)]
+                entries = [
+                    e for e in entries if changes_only_rare_words(sentence, names.evidence, run, e)
+                ]
                 if len(run) == 1 and frequencies.is_mistyped_word(key):
                     penalty -= Cue.NEAR.value
         if not entries:
@@ -271,21 +277,6 @@ class Scanner:
             for after in following
             for other in self.names.exact(sentence.key(after))
             for entry in entries
-        )
-
-    def _changes_only_rare_words(self, run: Run, entry: Entry) -> bool:
-        """Moss is a word, so Moss Lake is no slip for Moses Lake."""
-        sentence, proper = self.sentence, key_of(entry.name)
-        if sentence.key(run).replace(" ", "") == proper.replace(" ", ""):
-            return True
-        # Nor is Scott Valley one for a Scotts Valley that nothing else points to.
-        is_likely = bool(entry.is_by_a_trail or entry.outline or sentence.state_after(run))
-        is_likely = is_likely or self.names.evidence.is_local(entry)
-        return all(
-            sentence.key(Run(number, number + 1)) in (proper if is_likely else proper.split())
-            or sentence.is_in(number, "features")
-            or max(sentence.usage(number)) < _RARE_WORD + 0.3
-            for number in run.numbers
         )
 
     def _fire(self, run: Run, key: str) -> Mention | None:
@@ -331,7 +322,7 @@ class Scanner:
         is_ordinary = not any(sentence.usage(number).is_name for number in run.numbers)
         odds = -frequencies.commonness(words, sentence.language)
         is_owned = sentence.before(run) in listed("determiners") and is_ordinary and len(run) == 1
-        is_owned = is_owned and sentence.usage(run.first).lower >= _RARE_WORD
+        is_owned = is_owned and sentence.usage(run.first).lower >= RARE_WORD
         if not self.is_location and (is_owned or (len(run) == 1 and sentence.is_a_person(run))):
             # "My mom Altadena" gives a place, and "my daughter Madison" a person.
             return odds - 4 if is_owned or sentence.usage(run.first).capital > 2.5 else odds
@@ -346,22 +337,3 @@ class Scanner:
         is_shaped = len(run) > 1 and sentence.is_in(run.end - 1, "features")
         is_bare = is_ordinary and not (is_shaped or any(signs))
         return odds + _ODDS["bare word"] * is_bare + self.is_location
-
-    def _is_worth_guessing(self, run: Run) -> bool:
-        """Whether it looks like a name: it has a rare word, or one such as "lake"."""
-        sentence, last = self.sentence, run.end - 1
-        if self.guesses >= _MOST_GUESSES or len(run) > _LONGEST_GUESS or sentence.is_plain(last):
-            return False
-        if sentence.is_plain(run.first) and sentence.words[run.first] not in listed(
-            "articles", "north", "south", "east", "west", "prefixes"
-        ):
-            return False
-        if (
-            sentence.words[run.first] == "the"
-            or not "".join(sentence.words[run.first : run.end]).isalpha()
-        ):
-            return False
-        is_rare = any(max(sentence.usage(number)) < _RARE_WORD for number in run.numbers)
-        is_shaped = sentence.is_in(last, "features") or sentence.is_in(run.first, "prefixes")
-        is_cued = sentence.cue(run) is Cue.NEAR or sentence.is_alone(run)
-        return is_rare or (len(run) > 1 and (is_shaped or is_cued))
