@@ -22,21 +22,22 @@ _MENUS = ("where", "abilities", "cannot_answer", "danger_line")
 
 def weigh(session: Session, request: Request, names: FoundNames, outcome: Outcome) -> Outcome:
     """A cry for help can name a fire or come with a position, and match no other cue."""
-    inbound, found, alarm = session.inbound, names.found, session.recent_alarm
-    meaning, stray = _meaning(session, request), len(stray_words(request, names))
+    inbound, found, alarm = request.inbound, names.found, session.recent_alarm
+    meaning, stray = inbound.meaning or _UNCLASSIFIED, len(stray_words(request, names))
     is_named = bool(found.places or found.fires or found.unsettled)
     is_understood = bool(request.lookups or request.phrases or is_named or wishes(inbound))
     is_asking = (inbound.is_question and is_understood) or request.asks(*_CALM)
     if alarm and not (is_named or (request.lookups and inbound.understood)):
         is_doubted, is_asking = True, False
     elif inbound.meaning is None:
-        is_doubted = inbound.urgency == "possible" or (not is_asking and stray > is_named)
+        is_doubted = not is_asking and stray > is_named
     elif is_asking:
         is_doubted = inbound.urgency == "possible" and meaning.danger >= _ASKING_DANGER
     elif is_named or request.is_travelling or not unread_words(request, names):
         is_doubted = meaning.danger >= (_TELLING_DANGER if stray else _ASKING_DANGER)
     else:
         is_doubted = meaning.danger >= _TELLING_DANGER or (stray > 0 and not is_understood)
+    is_doubted |= session.inbound.meaning is None and session.inbound.urgency == "possible"
     outcome.is_plain = not is_doubted
     if is_doubted and not is_asking and (alarm or meaning.danger >= _LEADING_DANGER):
         is_crisis = alarm.is_crisis if alarm else stray and meaning.crisis >= _POSSIBLE_CRISIS
@@ -44,12 +45,6 @@ def weigh(session: Session, request: Request, names: FoundNames, outcome: Outcom
     if is_doubted:
         outcome.cites.append(vital(session, "danger_line"))
     return outcome
-
-
-def _meaning(session: Session, request: Request) -> Meaning:
-    """The request is an earlier text's when this one answers a question of ours."""
-    is_own = request.inbound.text == session.inbound.text
-    return (request.inbound if is_own else session.inbound).meaning or _UNCLASSIFIED
 
 
 def _led_by_help(session: Session, outcome: Outcome, *, is_crisis: bool) -> Outcome:

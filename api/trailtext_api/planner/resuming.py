@@ -10,12 +10,14 @@ from trailtext.records.base import now
 from trailtext.records.conversation import Question
 from trailtext_api.planner import recall
 from trailtext_api.planner.request import WATCHES, Request, history, read_request, today
-from trailtext_api.planner.subject import FoundNames, find_names
+from trailtext_api.planner.subject import FoundNames, find_names, stray_words
 from trailtext_api.session import Session
 from trailtext_api.tools.caller import POSITION_LIFE
 
 _MOST_WORDS = 6
 _CLEAR = 0.9
+_ONLY_A_PLACE = 0.2
+"""With more danger than this, a text may say more than where its sender is."""
 _CARRIED = ("heading", "ahead_miles", "radius_miles", "miles_per_day", "days", "days_ago")
 
 
@@ -36,6 +38,10 @@ async def read_in_context(session: Session) -> tuple[Request, FoundNames | None]
     if is_a_state and question.location and not original.where.unread:
         return original, await find_names(session, f"{question.location}, {session.inbound.text}")
     names = await _names(session, reply)
+    reply = await _without_names(session, reply, names) if names else reply
+    may_be_a_cry = reply.inbound.meaning and reply.inbound.meaning.danger >= _ONLY_A_PLACE
+    if names and may_be_a_cry and stray_words(reply, names):
+        return reply, names
     gives_a_place = session.inbound.sender or (names and not names.found.names_nothing)
     if not gives_a_place or reply.asks(*WATCHES) or (reply.inbound.understood and reply.lookups):
         return reply, names

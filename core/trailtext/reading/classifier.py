@@ -146,10 +146,10 @@ def _fit(
     return weights
 
 
-def read_examples() -> list[tuple[str, str]]:
+def read_examples(files: str = "*.txt") -> list[tuple[str, str]]:
     """Each label with a text. A file has one text a line, under a `[label]` line."""
     examples = []
-    for path in sorted(locales.FOLDER.glob("*/examples/*.txt")):
+    for path in sorted(locales.FOLDER.glob(f"*/examples/{files}")):
         label = None
         for line in filter(None, map(str.strip, path.read_text("utf-8-sig").splitlines())):
             if heading := re.fullmatch(r"\[(\w+)\]", line):

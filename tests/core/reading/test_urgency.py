@@ -1,5 +1,4 @@
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -9,7 +8,7 @@ from trailtext.reading import classifier as classifying
 from trailtext.reading import embedding
 from trailtext.reading.inbound import read_text
 
-CRIES = Path(__file__).with_name("emergencies.txt").read_text("utf-8").splitlines()[1:]
+CRIES = [text for _, text in classifying.read_examples("cries.txt")]
 HARMLESS = [text for label, text in classifying.read_examples() if label == "harmless"]
 
 
