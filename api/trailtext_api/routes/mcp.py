@@ -31,7 +31,7 @@ async def serve(
     scope = _scope(services.settings, token, owner) if owner else None
     # The SDK is slow to import, and most processes never see an MCP request.
     exchange = await asyncio.to_thread(importlib.import_module, "trailtext_api.mcp_exchange")
-    response: Response = exchange.Exchange(services, scope)
+    response: Response = exchange.McpResponse(services, scope)
     return response
 
 

@@ -177,8 +177,8 @@ class PlaceReader:
         Otherwise "Tahoe Rim Trail by Spooner" would be told that Spooner, WI has no fires.
         """
         parsed, outcome = self.parsed, self.outcome
-        is_in_doubt = parsed.phrases.unknown or outcome.unknown or outcome.failures
-        is_in_doubt = is_in_doubt or parsed.reading.trails or parsed.phrases.trails
+        unknown = (parsed.phrases.unknown, outcome.unknown, outcome.failures)
+        is_in_doubt = any((*unknown, parsed.reading.trails, parsed.phrases.trails))
         if not is_in_doubt or not self._is_unsupported(mention, entry):
             return
         if not _is_near(entry, self._clues(mention, parsed.phrases.places)):
