@@ -22,7 +22,7 @@ def holding(runtime, word):
 def test_an_address_gets_its_zone_or_its_town_and_is_erased_with_its_sender(stack, runtime, sender):
     serve_evacuations(stack.mirror, ca=[ca_zone(-118.14, 34.19, miles=1)])
     serve_shelters(stack.mirror, [shelter("Made-up Hall", -118.14, 34.14)])
-    stack.refresh("evacuations-ca")
+    stack.refresh("evacuations-ca", "fema-shelters")
     known = {"412 E MARIPOSA ST, ALTADENA, CA, 91001": (-118.141, 34.192)}
     serve_addresses(stack.mirror, known | {"90 ELM ST, ALTADENA, CA, 91001": (-118.14, 34.172)})
 
@@ -42,7 +42,7 @@ def test_an_address_gets_its_zone_or_its_town_and_is_erased_with_its_sender(stac
 def test_the_at_has_miles_a_direction_and_watches(stack, twilio, sender):
     markers = recorded_at_markers()
     serve_markers(stack.mirror, "at", markers)
-    stack.admin.post("/admin/feeds/at/refresh").raise_for_status()
+    stack.accept("at")
     lon, lat = next(marker[1:] for marker in markers if marker[0] == 1012)
     stack.serve_fires([perimeter("Alder", lon, lat, 40)])
 

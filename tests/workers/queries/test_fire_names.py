@@ -11,6 +11,7 @@ from trailtext.errors import Ambiguous, NotFound, Unavailable
 from trailtext.queries.fire import DescribeFire
 from trailtext.queries.towns import NearestTowns
 from trailtext.records.place import Hints, Position
+from trailtext_workers.feeds.fires import ALL_FEEDS
 from trailtext_workers.places.resolve import resolve
 from trailtext_workers.queries import fire, towns
 
@@ -111,6 +112,11 @@ def test_a_fire_in_view_that_has_left_the_feed_is_not_swapped_for_its_namesake(s
     both = cedars(ETNA, LEAVENWORTH)
     scope.fires([perimeter("Alder", -110, 40)], both)
     scope.retrieve("Etna, CA")
+    scope.fires([perimeter("Alder", -110, 40)], both[1:])
+    assert details(scope, "Cedar").fire.id == "CEDAR-0"  # kept, as no longer listed
+
+    for feed in ALL_FEEDS:
+        scope.context.runtime.tables.feeds.set(feed.name, accepted_count=0)
     scope.fires([perimeter("Alder", -110, 40)], both[1:])
     with pytest.raises(NotFound):
         details(scope, "Cedar")
