@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from trailtext.hazards import SMOKE
 from trailtext.records.inbound import Meaning
 from trailtext.statements.statement import Need, Rank
 from trailtext_api.planner.calls import note, vital
@@ -27,7 +28,11 @@ def weigh(session: Session, request: Request, names: FoundNames, outcome: Outcom
     is_named = bool(found.places or found.fires or found.unsettled)
     is_understood = bool(request.lookups or request.phrases or is_named or wishes(inbound))
     is_asking = (inbound.is_question and is_understood) or request.asks(*_CALM)
-    if alarm and not (is_named or (request.lookups and inbound.understood)):
+    is_a_request = (request.lookups and inbound.understood) or (is_named and inbound.is_question)
+    # After the SOS reply, "could it be the smoke?" needs no second message that asks where.
+    if inbound.is_after_sos and outcome.question and not is_named and request.kinds == {SMOKE.name}:
+        return Outcome([vital(session, "danger_line")])
+    if alarm and not is_a_request:
         is_doubted, is_asking = True, False
     elif inbound.meaning is None:
         is_doubted = not is_asking and stray > is_named
@@ -52,6 +57,8 @@ def _led_by_help(session: Session, outcome: Outcome, *, is_crisis: bool) -> Outc
     first = replace(note(session, "danger.first", Rank.ORDER), key="911")
     first = vital(session, "crisis_988", Rank.ORDER) if is_crisis else first
     rest = [cite for cite in outcome.cites if not _is_menu(cite)]
+    if session.recent_alarm and (position := session.inbound.position):
+        rest.insert(0, note(session, "danger.position", Rank.ORDER, position=position))
     is_placeless = "where" in outcome.cites or "abilities" in outcome.cites
     if is_placeless and not (is_crisis or session.recent_alarm):
         rest.append(replace(note(session, "danger.or_ask", Rank.ADVICE), need=Need.SPARE))

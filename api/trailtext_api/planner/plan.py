@@ -1,5 +1,7 @@
 """The keyword planner, which answers when no model does. It calls tools and cites statements."""
 
+from dataclasses import replace
+
 from trailtext.hazards import CLOSURE, WILDFIRE
 from trailtext.queries.towns import NearestTowns
 from trailtext.reading.location import read_location
@@ -112,7 +114,7 @@ async def _follow_up(session: Session, request: Request, names: FoundNames) -> O
     if not history(session)[-1].told:
         return Outcome([note(session, "not_understood", Rank.ANSWER), "danger_line"])
     outcome = await _about_a_place(session, as_before(session, request), names)
-    return Outcome([*outcome.cites, "cannot_answer"], outcome.drawing, outcome.question)
+    return replace(outcome, cites=[*outcome.cites, note(session, "not_sure")])
 
 
 async def _about_a_place(session: Session, request: Request, names: FoundNames) -> Outcome:

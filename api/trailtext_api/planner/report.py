@@ -6,7 +6,7 @@ from typing import get_args
 
 from babel.dates import get_day_names
 
-from trailtext.hazards import ALERT, HEAT, ORDER, PLANNED_BURN, SMOKE, WILDFIRE
+from trailtext.hazards import ALERT, CLOSURE, HEAT, ORDER, PLANNED_BURN, SMOKE, WILDFIRE
 from trailtext.hazards.registry import kinds
 from trailtext.queries.air_quality import GetAirQuality
 from trailtext.queries.fire import DescribeFire, FireDetails
@@ -30,6 +30,8 @@ from trailtext_api.session import Session
 
 _FASTEST_MILES_PER_DAY = 25
 _USUAL_MILES, _FARTHEST_MILES = 30, 100
+_TRAIL_TOWN_MILES = 50
+"""Hikers ask about closures from towns this far from them."""
 _NEXT_DOOR_MILES, _PASSING_MILES = 2, 15
 _MILES_PER_DEGREE = 69
 _TOOLS = {
@@ -78,6 +80,9 @@ async def report(session: Session, request: Request, subject: Subject) -> list[C
         places = [await _trail_near(session, named) for named in places]
     places = [await _walked_from(session, request, named) for named in places[:1]] + places[1:]
     radius_miles = request.where.radius_miles or _reaching(subject)
+    is_off_trail = any(n.place.kind == "point" and not n.place.stretch for n in subject.places[:1])
+    if is_off_trail and request.asks(CLOSURE.name) and not request.asks("roads"):
+        radius_miles = radius_miles or _TRAIL_TOWN_MILES
     if places and subject.is_remembered and request.asks("onward"):
         request, places, radius_miles = await _onward(session, request, places[0])
     grounds = [
@@ -130,8 +135,9 @@ async def _by_the_fire(
     if not described:
         return []
     town = described[0].place
-    if subject.trail or request.asks("the_trail"):
-        trail = subject.trail.location if subject.trail else "trail"
+    is_of_a_closure = request.asks(CLOSURE.name) and not request.asks("roads")
+    if subject.trail or request.asks("the_trail") or request.where.heading or is_of_a_closure:
+        trail = subject.trail.location if subject.trail else _usual_trail(session)
         names = await find_names(session, f"{trail} near {town.name}")
         if names and names.found.places:
             return names.found.places[:1]
@@ -140,6 +146,11 @@ async def _by_the_fire(
     if is_told.issuperset(tools) and not request.wants_picture:
         return []
     return [NamedPlace(place=town, span=(0, 0), location=town.name)]
+
+
+def _usual_trail(session: Session) -> str:
+    place = session.conversation.place
+    return place.stretch.trail_name if place and place.stretch else session.settings.home_trail
 
 
 async def _at_mile(session: Session, stretch: Stretch, mile: float) -> NamedPlace | None:

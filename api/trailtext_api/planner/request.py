@@ -16,7 +16,8 @@ from trailtext.records.inbound import Inbound
 from trailtext.statements import phrasebook
 from trailtext_api.session import Session
 
-MEASUREMENTS = ("trail_mile", "side", "road", "growth", "wind", "nearest", "biggest", "compare")
+ON_THE_TRAIL = ("trail_mile", "side", "road", "rejoin")
+MEASUREMENTS = (*ON_THE_TRAIL, "growth", "wind", "nearest", "biggest", "compare")
 PICTURES = ("map", "imagery", "style_topo", "style_terrain", "style_contrast", "with_trail")
 GROWTH_PICTURES = ("growth_map", "animate")
 REDRAWS = ("zoom_in", "zoom_out", "add")
@@ -77,6 +78,7 @@ _ABSORBS = {
     "watch_means": ("watch_list", "watch_start"),
     "fire_bans": (WILDFIRE.name,),
     "road": ("roads",),
+    "rejoin": ("roads", "road", "going_home", "cannot_route"),
     "weather": (HEAT.name,),
     "roads": (CLOSURE.name,),
     "shelters": (CLOSURE.name, ORDER.name),
@@ -161,6 +163,8 @@ def read_request(inbound: Inbound, today: date) -> Request:
     # A guess at one of these must not take the place of a look-up that the words ask for.
     absorbing = names | {name for name in meant if not is_definition(name)} - {"smoke_source"}
     names |= meant
+    if "chargers" in names and "gadget" in names and "car" not in names:
+        names.add("cannot_see_services")
     if "cannot_see_other" in names and inbound.topics and not {*inbound.topics} <= _BUILT_IN:
         names.remove("cannot_see_other")
     is_open = names.isdisjoint({*kinds, *_LOOKUPS})
@@ -170,6 +174,8 @@ def read_request(inbound: Inbound, today: date) -> Request:
     if "air" in names and (cued.isdisjoint({"air", SMOKE.name}) or "cannot_judge" in names):
         names.add("aqi_means")
     names -= {absorbed for name in absorbing for absorbed in _ABSORBS.get(name, ())}
+    names |= {"details"} if "containment" in meant else set()
+    names |= {"details", "containment", "contained_means"} if "is_out" in names else set()
     where = read_location(inbound.text, today)
     return Request(inbound, where, frozenset(names), frozenset(kinds & names))
 

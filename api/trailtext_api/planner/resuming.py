@@ -27,6 +27,8 @@ async def read_in_context(session: Session) -> tuple[Request, FoundNames | None]
     question = _open_question(session)
     if question is None:
         names = await _names(session, reply)
+        if names and (fuller := await _with_the_last_text(session, reply, names)):
+            return fuller
         return await _without_names(session, reply, names) if names else reply, names
     earlier = await asyncio.to_thread(session.services.reader.read_again, question.text)
     original = read_request(earlier, today(session))
@@ -49,6 +51,24 @@ async def read_in_context(session: Session) -> tuple[Request, FoundNames | None]
         name: getattr(reply.where, name) or getattr(original.where, name) for name in _CARRIED
     }
     return replace(original, where=reply.where.model_copy(update=carried)), names
+
+
+async def _with_the_last_text(
+    session: Session, request: Request, names: FoundNames
+) -> tuple[Request, FoundNames] | None:
+    """ "She is going north" completes the text before it, and is read as part of that."""
+    where, last = request.where, recall.answered(session)[:1]
+    adds_a_detail = request.is_bare and (where.heading or where.miles_per_day)
+    is_placed = session.inbound.position or not names.found.names_nothing
+    if not adds_a_detail or is_placed or not last or last != history(session)[-1:]:
+        return None
+    text = f"{last[0].text}\n{request.inbound.text}"
+    both = await asyncio.to_thread(session.services.reader.read_again, text)
+    fuller = read_request(both, today(session))
+    if fuller.asks(*WATCHES) or where.heading not in (None, fuller.where.heading):
+        return None
+    found = await _names(session, fuller)
+    return (fuller, found) if found and found.found.places and not found.doubts else None
 
 
 async def _without_names(session: Session, request: Request, names: FoundNames) -> Request:

@@ -15,14 +15,13 @@ from trailtext.types import Json, Span
 from trailtext_api.planner import recall
 from trailtext_api.planner.calls import note, vital, voice_of
 from trailtext_api.planner.outcome import Outcome
-from trailtext_api.planner.request import GROWTH_PICTURES, Request
+from trailtext_api.planner.request import GROWTH_PICTURES, ON_THE_TRAIL, Request
 from trailtext_api.replies import cautions
 from trailtext_api.replies.facts import MOST_SITES
 from trailtext_api.replies.findings import choices
 from trailtext_api.replies.references import Cite
 from trailtext_api.session import Session
 
-_FROM_THE_SENDER = ("trail_mile", "side", "road")
 _ABOUT_ONE_FIRE = ("details", "compare", "cannot_see_crews", *GROWTH_PICTURES, *recall.ORDINALS)
 
 
@@ -76,7 +75,7 @@ async def find_subject(session: Session, request: Request, names: FoundNames) ->
         trail=next(iter(whole), None),
     )
     is_doubted = bool(names.doubts or request.where.unread)
-    is_own = request.where.here or request.is_travelling or request.asks(*_FROM_THE_SENDER)
+    is_own = request.where.here or request.is_travelling or request.asks(*ON_THE_TRAIL)
     if not (subject.places or subject.fires or sender) and is_doubted:
         return ask_back(session, request, names)
     is_placed = any(named.place.given_as != "name" for named in subject.places)

@@ -15,6 +15,8 @@ from trailtext_api.replies.facts import Facts, Site
 
 CLOSE_FIRES = "none:close"
 _NEXT_DOOR_MILES = 3
+_TOLD_MILES = 10
+"""An order this near is told too, and a bare "no order" would seem to contradict it."""
 
 
 def absences(site: Site, facts: Facts, *, names_place: bool) -> list[Statement]:
@@ -114,7 +116,14 @@ def _none_of(kind: HazardKind, site: Site, facts: Facts, names_place: bool) -> I
         found = [o for o in found if not o.miles or (o.miles <= reach_miles and o.level != "other")]
     elif kind is CLOSURE and place.stretch:
         found = [closure for closure in found if not closure.miles or closure.crosses_miles]
-    if found or not _is_believed(kind, site, facts):
+    if not _is_believed(kind, site, facts):
+        return
+    if found:
+        is_a_town = place.given_as == "name" and not (place.address or place.stretch)
+        if kind is ORDER and is_a_town and all(order.miles for order in found):
+            forms = voice.forms("caution.next_door", place=voice.place(place))
+            key, answers = f"next_door:{place.name}", frozenset({kind.name})
+            yield Statement("caution", key, forms, Rank.NEARBY, answers=answers)
         return
     if kind is ORDER and messages.covering(site, facts):
         return  # A county's message often comes before its zones are listed.
@@ -126,7 +135,9 @@ def _none_of(kind: HazardKind, site: Site, facts: Facts, names_place: bool) -> I
     if kind is ALERT and all(call.name == kind.tool or call.by == "code" for call in facts.calls):
         need = Need.MUST
     forms = voice.forms(key, things=voice.pick(kind.many))
-    if names_place and (need == Need.MUST or len(facts.sites) > 1):
+    if kind is ORDER and any(o.is_in_force and o.miles <= _TOLD_MILES for o in site.of_kind(kind)):
+        forms = voice.forms("none.order_itself", place=voice.place(place))
+    elif names_place and (need == Need.MUST or len(facts.sites) > 1):
         forms = [voice.say("place.before", place=voice.place(place), words=each) for each in forms]
     rank = Rank.PREFACE if need == Need.MUST else Rank.MORE
     if kind is CLOSURE and site.fires:

@@ -121,7 +121,7 @@ class Facts:
         figures = 1 if "containment" in self.cited else 2
         figures = 0 if is_compared and hazard.id in self.described else figures
         kind, voice = self.kinds[hazard.kind], self.voice.at(place)
-        return Telling(hazard, kind, place, voice, names_place, figures)
+        return Telling(hazard, kind, place, voice, names_place, figures, "going_home" in self.cited)
 
     def fires_at(self, site: Site) -> list[Hazard]:
         """The most threatening first."""

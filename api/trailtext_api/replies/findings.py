@@ -83,7 +83,7 @@ def _forecast(forecast: Forecast, facts: Facts) -> Iterator[Statement]:
     forms = voice.forms("weather.issued", credit=forecast.credit, time=time, old=old)
 
     def beside_a_forecast(sent: Sequence[Statement]) -> list[str]:
-        return forms if any(each.kind == "forecast" for each in sent) else []
+        return forms if any(s.kind == "forecast" or "wind" in s.answers for s in sent) else []
 
     need = Need.MUST if old else Need.WANTED
     yield Statement("caution", "issued", forms, Rank.AGE, need, recount=beside_a_forecast)

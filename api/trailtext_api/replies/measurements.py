@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from trailtext.hazards import CLOSURE, PLANNED_BURN
 from trailtext.queries.forecast import Forecast
-from trailtext.queries.hazard import Hazard
+from trailtext.queries.hazard import Crossing, Hazard
 from trailtext.records.place import Place
 from trailtext.records.told import ToldMiles
 from trailtext.statements import weather
@@ -14,12 +14,14 @@ from trailtext.statements.names import harmless
 from trailtext.statements.statement import Need, Rank, Statement
 from trailtext.statements.voice import Voice, capitalised
 from trailtext_api.replies.facts import Facts, Site
+from trailtext_api.replies.findings import period_key
 from trailtext_api.replies.situation import is_in_the_way
 
 NAMES = (
     "trail_mile",
     "side",
     "road",
+    "rejoin",
     "growth",
     "containment",
     "burn",
@@ -34,16 +36,14 @@ _POINTS = "N NNE NE ENE E ESE SE SSE S SSW SW WSW W WNW NW NNW".split()  # noqa:
 _SAME_SIDE_POINTS = 2
 """Wind within 45 degrees of a fire's bearing comes from its side."""
 _MOVED_MILES = 0.1
-_GROWN = 1.02
-"""Less than this is within the difference between two mappings of the same ground, so it is
-told only to someone who asks. It is never called no growth, since a growth map would show it."""
 
 
 def measurements(facts: Facts) -> list[Statement]:
     said = list(_comparison(facts))
     for site in facts.own_sites[:1]:
         voice, fires = facts.voice.at(site.place), facts.fires_at(site)
-        said += [*_trail_mile(site.place, voice), *_road(site, fires, voice), *_reach(site, voice)]
+        said += [*_trail_mile(site.place, voice), *_reach(site, voice)]
+        said += [*_road(site, fires, voice), *_rejoin(site, fires, voice)]
         # A question is about the fire that it names, or else about the one that threatens most.
         for fire in sorted(fires, key=lambda fire: fire.id not in facts.described)[:1]:
             said += [*_side(fire, site.place, voice), _growth(fire, site.place, voice)]
@@ -95,32 +95,47 @@ def _side(fire: Hazard, place: Place, voice: Voice) -> Iterator[Statement]:
     yield _measured("side", voice.forms(f"answer.side.{key}", **values))
 
 
-def _road(site: Site, fires: list[Hazard], voice: Voice) -> Iterator[Statement]:
+def _obstacles(site: Site, fires: list[Hazard]) -> list[Hazard]:
     closures = [c for c in site.of_kind(CLOSURE) if is_in_the_way(c) and not only_crosses(c)]
-    blocking = [hazard for hazard in (*closures, *fires[:1]) if hazard.road_before]
-    first = min(blocking, key=lambda hazard: hazard.miles_ahead or 0, default=None)
-    if site.place.kind != "point" or first is None or (road := first.road_before) is None:
-        return
-    key = "here" if abs(road.miles_ahead) < 0.5 else "behind" if road.miles_ahead < 0 else "ahead"
-    way = voice.say(f"along.{key}", distance=voice.distance(abs(road.miles_ahead)))
+    return [*closures, *fires[:1]]
+
+
+def _at_road(name: str, key: str, hazard: Hazard, road: Crossing, voice: Voice) -> Statement:
+    side = "here" if abs(road.miles_ahead) < 0.5 else "behind" if road.miles_ahead < 0 else "ahead"
+    road_name = harmless(road.name, 40) or "?"
     forms = voice.forms(
-        "answer.road",
-        hazard=title(first, voice) if first.is_fire else voice.say("answer.the_closure"),
-        road=harmless(road.name, 40) or "?",
+        key,
+        hazard=title(hazard, voice) if hazard.is_fire else voice.say("answer.the_closure"),
+        road=road_name,
         mile=voice.mile(road.mile),
-        way=way,
+        way=voice.say(f"along.{side}", distance=voice.distance(abs(road.miles_ahead))),
     )
-    is_a_way_out = bool(first.crosses_miles and (first.miles_ahead or 0) > 0)
-    told = _measured("road", forms, need=Need.SPARE if is_a_way_out else Need.EXTRA)
-    name = harmless(road.name, 40) or "?"
-    yield replace(told, miles=ToldMiles(from_mile=road.mile, to_mile=road.mile, road=name))
+    miles = ToldMiles(from_mile=road.mile, to_mile=road.mile, road=road_name)
+    return replace(_measured(name, forms), miles=miles)
+
+
+def _road(site: Site, fires: list[Hazard], voice: Voice) -> Iterator[Statement]:
+    roads = [(h.road_before, h) for h in _obstacles(site, fires) if h.road_before]
+    for road, first in sorted(roads, key=lambda pair: pair[0].miles_ahead)[:1]:
+        is_point = site.place.kind == "point"
+        key = "answer.road" if is_point else "answer.road_at"
+        is_a_way_out = is_point and first.crosses_miles and (first.miles_ahead or 0) > 0
+        told = _at_road("road", key, first, road, voice)
+        yield replace(told, need=Need.SPARE if is_a_way_out else Need.EXTRA)
+
+
+def _rejoin(site: Site, fires: list[Hazard], voice: Voice) -> Iterator[Statement]:
+    """Past the farthest, since a fire can burn beyond the end of its closure."""
+    roads = [(h.road_after, h) for h in _obstacles(site, fires) if h.road_after]
+    for road, hazard in sorted(roads, key=lambda pair: -pair[0].miles_ahead)[:1]:
+        yield _at_road("rejoin", "answer.rejoin", hazard, road, voice)
 
 
 def _growth(fire: Hazard, place: Place | None, voice: Voice) -> Statement:
     name, before = title(fire, voice), fire.previous
     if before is None or before.acres is None or fire.acres is None:
         return _measured("growth", voice.forms("answer.growth.unknown", fire=name), fire.id)
-    has_grown, is_larger = fire.acres > before.acres * _GROWN, fire.acres >= before.acres + 1
+    is_larger = fire.acres >= before.acres + 1
     forms = voice.forms(
         f"answer.growth.{'grown' if is_larger else 'same'}",
         fire=name,
@@ -128,12 +143,17 @@ def _growth(fire: Hazard, place: Place | None, voice: Voice) -> Statement:
         time=voice.time(before.observed_at),
     )
     is_closer = False
-    if place and before.miles is not None and (before.miles or fire.miles):
+    if (
+        place
+        and place.kind == "point"
+        and before.miles is not None
+        and (before.miles or fire.miles)
+    ):
         is_closer = before.miles - fire.miles >= _MOVED_MILES
         key = "answer.edge.closer" if is_closer else "answer.edge.same"
         edges = voice.forms(key, distance=voice.distance(before.miles - fire.miles))
         forms = [f"{form} {edge}" for form, edge in zip(forms, edges, strict=True)]
-    told = _measured("growth", forms, fire.id, Need.SPARE if has_grown or is_closer else Need.EXTRA)
+    told = _measured("growth", forms, fire.id, Need.SPARE if is_closer else Need.EXTRA)
     return replace(told, observed_at=before.observed_at)
 
 
@@ -149,10 +169,13 @@ def _wind(fire: Hazard, place: Place, facts: Facts) -> Iterator[Statement]:
         forms = voice.forms(
             f"answer.wind.{'from' if is_from_it else 'not_from'}",
             when=weather.when(part, voice),
-            direction=voice.compass(part.wind_from),
+            wind=", ".join([voice.compass(part.wind_from), *weather.speeds(part, voice)]),
             fire=title(fire, voice),
         )
-        yield _measured("wind", forms, need=Need.WANTED if is_from_it else Need.EXTRA)
+        told = _measured("wind", forms, need=Need.WANTED if is_from_it else Need.EXTRA)
+        is_all = not any(name.startswith("forecast_") for name in facts.cited)
+        periods = (period_key(forecast, number) for number in range(len(forecast.periods)))
+        yield replace(told, replaces=frozenset(periods if is_all else ()))
 
 
 def _comparison(facts: Facts) -> Iterator[Statement]:
@@ -174,7 +197,10 @@ def _comparison(facts: Facts) -> Iterator[Statement]:
             )
             for count in ((1,) if is_same else (2, 1))
         ]
-        yield _measured("compare", forms)
+        told = _measured("compare", forms)
+        # Nobody's place is at stake between two fires by name, so the answer can lead.
+        leads = "compare" in facts.cited and not facts.own_sites
+        yield replace(told, need=Need.MUST, rank=Rank.PREFACE) if leads else told
 
 
 def _reach(site: Site, voice: Voice) -> Iterator[Statement]:

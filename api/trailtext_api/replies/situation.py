@@ -195,7 +195,7 @@ def _closures(site: Site, facts: Facts) -> Iterator[Choice]:
             is_pressing = place.kind != "region" and (closure.miles_ahead or 0) < _FAR_AHEAD_MILES
             is_must = number == 0 and (is_pressing or is_asked)
             yield closure, Rank.CLOSURE, Need.MUST if is_must else Need.WANTED
-        elif blocks(closure) or (number == 0 and is_asked):
+        elif blocks(closure) or (number == 0 and (is_asked or is_in_the_way(closure))):
             yield closure, Rank.NEARBY, Need.WANTED
         elif number == 0 and (place.stretch or closure.miles <= _TOWN_MILES):
             yield closure, Rank.MORE, Need.SPARE
@@ -287,6 +287,8 @@ def _inside(site: Site, facts: Facts) -> Iterator[Statement]:
     voice, squeezed = facts.voice, [facts.voice.say("phrase.danger_line.squeezed")]
     if any(fire.miles == 0 and not fire.unmapped for fire in site.of_kind(WILDFIRE)):
         forms, need = voice.forms("inside.fire"), Need.MUST
+    elif "going_home" in facts.cited:
+        return
     elif any(o.miles == 0 and o.level == "order" and o.is_in_force for o in site.of_kind(ORDER)):
         forms, need = voice.forms("inside.order"), Need.WANTED
     else:
@@ -308,11 +310,17 @@ def _count(site: Site, facts: Facts) -> Iterator[Statement]:
     else:
         around = voice.say("count.within", distance=voice.distance(found.range_miles or 0))
 
+    is_first = site is facts.sites[0]
+
+    def wordings(count: int) -> list[str]:
+        """The short one names no place, so it can serve only one."""
+        return voice.forms("count.rest", count=count, around=around)[: 2 if is_first else 1]
+
     def recount(sent: Sequence[Statement]) -> list[str]:
         own = [s.hazard for s in sent if s.kind == "hazard" and s.place == site.place]
         rest = total - sum(hazard.is_fire for hazard in own if hazard)
-        return voice.forms("count.rest", count=rest, around=around) if rest > 0 else []
+        return wordings(rest) if rest > 0 else []
 
-    key, need = f"count:{site.place.name}", Need.MUST if site is facts.sites[0] else Need.WANTED
-    forms = voice.forms("count.rest", count=total - 1, around=around)
+    key, need = f"count:{site.place.name}", Need.MUST if is_first else Need.SPARE
+    forms = wordings(total - 1)
     yield Statement("count", key, forms, Rank.TALLY, need, site.place, recount=recount)

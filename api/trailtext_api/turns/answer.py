@@ -25,6 +25,7 @@ from trailtext_api.replies.references import (
     own_words_in,
     parse,
 )
+from trailtext_api.replies.situation import is_wide
 from trailtext_api.replies.watches import confirmations
 from trailtext_api.session import Session
 from trailtext_api.tools.view import read_view
@@ -74,7 +75,8 @@ async def _drafted(session: Session, cites: list[Cite]) -> Reply:
         # Whatever the draft says, a question about a place must be looked up.
         outcome = await plan(session)
         facts = await run_required_checks(session)
-        if _needs_no_place(cites, facts):
+        is_vague = cites == ["where"] and all(is_wide(site.place) for site in facts.sites)
+        if _needs_no_place(cites, facts) or (is_vague and facts.sites):
             facts = replace(facts, calls=[], layers=[])
         elif facts.sites or facts.described or _assemble(session, [], facts).says_something:
             reason = "The model answered without looking anything up."

@@ -69,9 +69,10 @@ official messages and heat there. To read results before choosing, end a batch w
 measure_proximity and no reply.
 - Locations: LOCATIONS
 - Pass places as written, with any state or heading ("PCT mile 2400 heading north next 100 \
-miles"; then measure from the mile). Code reads bare and southbound miles. Never \
-guess a place or make up coordinates. A named fire: describe_fire.
-- A hiker last seen days ago: retrieve 25 miles a day, and measure from their mile with days.
+miles", then measure from the mile; "PCT Wrightwood to Acton"). Code reads bare and southbound \
+miles. Never guess a place or make up coordinates. A named fire: describe_fire.
+- A hiker last seen days ago: retrieve 25 miles a day, and measure with days from their mile, or \
+"PCT at TOWN heading north".
 - Smoke seen: fires and hotspots. Evacuation: evacuations and fires. Is it open: closures.
 - A follow-up measures again. Zoom or satellite reuses the layers in view.
 - EV chargers: first retrieve wildfires (5 miles wider), chargers, charger reports, any amenities. \
@@ -85,8 +86,9 @@ unclear place.
 {s1} {s2}... a result's "say", or a listed statement, once you have seen it.
 Room is short, so cite what was asked: {air} {smoke} {alert} (red flag) {closure} {heat} {order}.
 After retrieving fires or describe_fire: {trail_mile} (of the place, or a stretch's length) {side} \
-(ahead or behind) {road} (last one before the fire or closure) {growth} {containment} {burn} \
-(planned or wild) {nearest} {biggest} {wind} (with get_forecast) {compare} (describe_fire twice).
+(ahead or behind) {road} (last one before the fire or closure) {rejoin} (first past it) {growth} \
+{containment} {burn} (planned or wild) {nearest} {biggest} {wind} (with get_forecast) {compare} \
+(describe_fire twice).
 {forward} shortens the whole reply, for passing on to a hiker's satellite messenger.
 {forecast_0} today and tonight, {forecast_1} tomorrow...
 After view_map: {picture} {picture_top_left}...

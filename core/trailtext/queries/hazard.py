@@ -87,6 +87,8 @@ class Hazard(Value):
     miles_ahead: float | None = None
     """Given a mile and a heading: trail miles until then, negative when it is behind."""
     road_before: Crossing | None = None
+    road_after: Crossing | None = None
+    """The first road past the miles that it covers."""
     acres: float | None = None
     contained: float | None = None
     """Percent. None means not reported."""

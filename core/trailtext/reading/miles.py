@@ -122,7 +122,7 @@ def _patterns() -> dict[str, re.Pattern[str]]:
         rf"(?P<mark> ?{marker} mark(?:er)?\b)?"
         rf"(?:(?: ?{DISTANCE})? {any_of('counted')} (?:the )?"
         rf"(?P<origin>{pattern_for(frozenset(_trail_ends()))}))?",
-        "quantity": rf"[ -]?(?:{DISTANCE}|{any_of('units')})",
+        "quantity": rf"[ -]?(?:%|{DISTANCE}|{any_of('units')})",
         "no distance": r" mile [a-z]| [a-z]+[^s] ?\d",
         "mile-like": r"\d{3,4}(?:[.,]\d\d?)?|\d,\d{3}(?:\.\d\d?)?|\d\d\.\d",
         "bound after": rf",? {bound}",

@@ -38,6 +38,11 @@ def compose(
     `before` and `after` were cited, in that order, on either side of the report. Without
     `in_full`, the report gives only what must be told.
     """
+    sure = (*before, *after, *(statement for statement in report if statement.need == Need.MUST))
+    replaced = {key for statement in sure for key in statement.replaces}
+    report, before, after = (
+        [s for s in part if s.key not in replaced] for part in (report, before, after)
+    )
     by_rank = sorted(_once(report), key=lambda statement: statement.rank)
     must = [statement for statement in by_rank if statement.need == Need.MUST]
     cited = _once([*before, *after])
@@ -46,7 +51,8 @@ def compose(
     opening = [statement for statement in must if statement.rank < Rank.TALLY]
     closing = [statement for statement in must if statement.rank >= Rank.TALLY]
     middle = [s for s in rest if s.rank < Rank.TALLY]
-    ending = sorted([*closing, *(s for s in rest if s.rank >= Rank.TALLY)], key=lambda s: s.rank)
+    ending = [*closing, *(s for s in rest if s.rank >= Rank.TALLY)]
+    ending.sort(key=lambda statement: (statement.key == "911", statement.rank))
     known = {statement.key: statement for statement in (*cited, *must)}
     fixed = {statement.key for statement in must}
     before, after = ([s for s in part if s.key not in fixed] for part in (before, after))
@@ -71,7 +77,8 @@ def _once(statements: Sequence[Statement]) -> list[Statement]:
     """Of those that share a key, the most needed, in the place of the first."""
     kept: dict[str, Statement] = {}
     for statement in statements:
-        if statement.key not in kept or statement.need < kept[statement.key].need:
+        first = kept.setdefault(statement.key, statement)
+        if (statement.need, statement.rank) < (first.need, first.rank):
             kept[statement.key] = statement
     return list(kept.values())
 

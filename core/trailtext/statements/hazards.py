@@ -34,6 +34,7 @@ def tell(told: Telling, rank: Rank, need: Need, ranked: str | None = None) -> St
             names = [voice.place(told.place, landmark=n == 0) for n in range(len(forms))]
             pairs = zip(names, forms, strict=True)
             forms = [voice.say("place.before", place=name, words=each) for name, each in pairs]
+    is_ordered_out = hazard.level == "order" and hazard.is_in_force and not hazard.miles
     return Statement(
         "hazard",
         key_of(hazard, told.place),
@@ -45,6 +46,7 @@ def tell(told: Telling, rank: Rank, need: Need, ranked: str | None = None) -> St
         hazard.observed_at,
         squeezed,
         frozenset({"side"} if hazard.miles_ahead and need == Need.MUST else ()),
+        frozenset({"leave_if_unsafe"} if is_ordered_out else ()),
     )
 
 
@@ -168,11 +170,13 @@ def _order(told: Telling) -> Wordings:
         forms = [sentence(f"{status} {told.where()}{each}{end}") for each in asides]
         return forms, [sentence(f"{label} {voice.away(order.miles, order.direction)}")]
     name = voice.place(told.place)
-    if told.place.kind != "point":
+    if told.place.kind != "point" and order.crosses_miles and (stretch := told.place.stretch):
+        name = voice.say("place.on_trail", trail=stretch.trail_name, miles=told.covered())
+    elif told.place.kind != "point":
         name = voice.say("order.part_of", place=name)
-        name += f", {told.covered()}" if order.crosses_miles else ""
     elif not end and level in ("order", "shelter"):
-        end = voice.say(f"order.advice.{level}")
+        is_out = level == "order" and told.may_have_left
+        end = voice.say(f"order.advice.{'out' if is_out else level}")
     head = voice.say(
         "order.for", status=status.upper() if order.is_in_force else status, place=name
     )

@@ -75,6 +75,8 @@ class Statement:
     """Still shorter forms, for a message so crowded that it would otherwise be left out."""
     answers: frozenset[str] = frozenset()
     """The names by which it can be cited before it exists, such as "growth"."""
+    replaces: frozenset[str] = frozenset()
+    """The keys of statements that would only repeat or weaken it."""
     recount: Callable[[Sequence["Statement"]], Sequence[str]] | None = None
     """For one that depends on the others, such as a count of what is left out: its wordings, given
     what is sent. It returns none if there is then nothing to say."""

@@ -23,6 +23,8 @@ class Telling:
     """Whether each sentence names the place, as it must when no other does."""
     most_figures: int = 2
     """Of a fire's size and containment. Fewer where another sentence gives them."""
+    may_have_left: bool = False
+    """The reader asks about going back, so "leave now" would miss the point."""
 
     def where(self, *, landmark: bool = False) -> str:
         """From the trail for someone who is following one, and otherwise from the place."""
@@ -38,7 +40,7 @@ class Telling:
             if hazard.miles > 0:
                 words = voice.away(hazard.miles, hazard.direction, of)
             elif self.place.kind == "point":
-                words = voice.say("where.at", place=of or voice.say("where.that_spot"))
+                words = voice.say("where.at", place=of) if of else voice.say("where.there")
             else:
                 words = voice.say("where.in", place=of) if of else voice.say("where.in_the_area")
             words += f", {self._on_trail()}" if hazard.crosses_miles and self.place.stretch else ""
@@ -65,13 +67,16 @@ class Telling:
 
     def along(self) -> str:
         """How far up or down the trail it is, to follow other words."""
-        miles, voice = self.hazard.miles_ahead, self.voice
-        if not miles:
+        miles, voice, stretch = self.hazard.miles_ahead, self.voice, self.place.stretch
+        if not miles or stretch is None:
             return ""
         if self.place.kind != "point":
-            # Someone could be anywhere on a stretch, so only what precedes it is surely behind.
-            return f", {voice.say('along.back')}" if miles < 0 else ""
-        key = "behind" if miles < 0 else "ahead" if self.hazard.crosses_miles else "up_the_trail"
+            # Someone could be anywhere on a stretch, so only what is outside it has a side.
+            is_beyond = miles > abs(stretch.to_mile - stretch.from_mile)
+            key = "back" if miles < 0 else "onward" if is_beyond else "on_the_way"
+            return f", {voice.say(f'along.{key}')}"
+        has_a_mile = self.hazard.crosses_miles or self._is_told_by_trail
+        key = "behind" if miles < 0 else "ahead" if has_a_mile else "up_the_trail"
         return f", {voice.say(f'along.{key}', distance=voice.distance(abs(miles)))}"
 
     def when(self) -> str | None:

@@ -32,12 +32,10 @@ def period(part: Period, voice: Voice) -> list[str]:
     if (degrees := part.temperature_f) is not None:
         shown = f"{(degrees - 32) / 1.8:.0f}C" if voice.units == "km" else f"{degrees}F"
         figures.append(voice.say("weather.high" if part.daytime else "weather.low", degrees=shown))
-    if part.wind_mph:
+    if wind := speeds(part, voice):
         key = "weather.wind_from" if part.wind_from else "weather.wind"
         origin = part.wind_from and voice.compass(part.wind_from)
-        figures.append(voice.say(key, direction=origin, speed=voice.speed(*part.wind_mph)))
-        if part.gust_mph:
-            figures.append(voice.say("weather.gusts", speed=voice.speed(part.gust_mph)))
+        figures += [voice.say(key, direction=origin, speed=wind[0]), *wind[1:]]
     sky = (harmless(part.summary, 45) or "").lower()
     if voice.language != locales.ENGLISH:
         gists = (gist for pattern, gist in _SKIES.items() if re.search(pattern, sky))
@@ -46,8 +44,16 @@ def period(part: Period, voice: Voice) -> list[str]:
     wet = voice.say("weather.precipitation", percent=chance) if chance else ""
     return [
         sentence(f"{when(part, voice)}: {', '.join(filter(None, parts))}")
-        for parts in ([sky, *figures, wet], [sky, *figures], figures or [sky])
+        for parts in ([sky, *figures, wet], [sky, *figures])
     ]
+
+
+def speeds(part: Period, voice: Voice) -> list[str]:
+    """The wind's, then its gusts'."""
+    if not part.wind_mph:
+        return []
+    gusts = [voice.say("weather.gusts", speed=voice.speed(part.gust_mph))] if part.gust_mph else []
+    return [voice.speed(*part.wind_mph), *gusts]
 
 
 def day_of(part: Period, voice: Voice) -> date:

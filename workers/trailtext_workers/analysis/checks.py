@@ -6,7 +6,7 @@ import structlog
 from redis import RedisError
 
 from trailtext.errors import NotCovered, Pending, TrailtextError
-from trailtext.hazards import FIRE_KINDS, HEAT, ORDER, HazardKind
+from trailtext.hazards import CLOSURE, FIRE_KINDS, HEAT, ORDER, HazardKind
 from trailtext.hazards.threat import by_threat, urgency
 from trailtext.queries.hazard import Hazard
 from trailtext.queries.place_check import Check
@@ -15,7 +15,7 @@ from trailtext_workers.analysis.cut import Cut
 from trailtext_workers.analysis.hazards import describe, hazard_of, nearest_first
 from trailtext_workers.analysis.reported import number
 from trailtext_workers.analysis.shortlist import shortlist
-from trailtext_workers.analysis.sightings import Sighting, sight, walker_at
+from trailtext_workers.analysis.sightings import Sighting, sight, walker_at, walker_on
 from trailtext_workers.places.located import Located
 
 LIMIT = 3
@@ -52,7 +52,7 @@ def check(kind: HazardKind, located: Located, miles: float, fetch: Callable[[], 
 def _chosen(
     kind: HazardKind, found: Cut, located: Located, miles: float
 ) -> tuple[list[Hazard], int]:
-    walker = walker_at(located, None)
+    walker = walker_on(located) if kind is CLOSURE else walker_at(located, None)
     sightings = [
         s for s in sight(found.frame, located, miles, walker, kind.name) if _counts(s, kind)
     ]

@@ -15,6 +15,7 @@ from trailtext_workers.analysis.reported import number, reported
 from trailtext_workers.analysis.shortlist import shortlist
 from trailtext_workers.analysis.sightings import Sighting, Walker, sight, walker_at
 from trailtext_workers.geometry.geodesy import compass, tenths
+from trailtext_workers.geometry.trail import RoadCrossing
 from trailtext_workers.places.located import Located
 
 _APART_MILES = 5
@@ -76,8 +77,14 @@ def hazard_of(sighting: Sighting, located: Located, walker: Walker | None = None
         hazard.road_before = _last_road(approach, walker) if hazard.miles_ahead >= 0 else None
         approach = approach._replace(mile=walker.mile + walker.sign * until)
     elif low == high and not met and approach.miles_off <= CORRIDOR_MILES:
-        towards = Walker(trail, low, 1 if approach.mile > low else -1)
-        hazard.road_before = _last_road(approach, towards)
+        walker = Walker(trail, low, 1 if approach.mile > low else -1)
+        hazard.road_before = _last_road(approach, walker)
+    elif approach.runs:
+        is_southbound = stretch.heading == "southbound"
+        walker = Walker(trail, high, -1) if is_southbound else Walker(trail, low, 1)
+        hazard.road_before = _last_road(approach, walker) if stretch.heading else None
+    if walker and approach.runs:
+        hazard.road_after = _first_road_past(approach, walker)
     hazard.trail_mile = round(approach.mile, 1)
     hazard.off_trail_miles = tenths(approach.miles_off)
     hazard.off_trail_direction = approach.direction
@@ -133,9 +140,17 @@ def _last_road(approach: Approach, walker: Walker) -> Crossing | None:
         and not any(low <= road.mile <= high for low, high in approach.runs)
         and not any((road.mile < low) != (walker.mile < low) for low, _ in arms)
     ]
-    if not roads:
-        return None
-    ahead, road = max(roads, key=lambda pair: pair[0])
+    return _crossing(*max(roads, key=lambda pair: pair[0])) if roads else None
+
+
+def _first_road_past(approach: Approach, walker: Walker) -> Crossing | None:
+    end = max(walker.sign * (mile - walker.mile) for run in approach.runs for mile in run)
+    roads = [(walker.sign * (road.mile - walker.mile), road) for road in walker.trail.crossings]
+    past = [(ahead, road) for ahead, road in roads if ahead > end >= 0]
+    return _crossing(*min(past, key=lambda pair: pair[0])) if past else None
+
+
+def _crossing(ahead: float, road: RoadCrossing) -> Crossing:
     return Crossing(
         name=shorten(road.name), mile=round(road.mile, 1), miles_ahead=round(ahead, 1) + 0.0
     )

@@ -86,6 +86,16 @@ def walker_at(located: Located, heading: Heading | None) -> Walker | None:
     return Walker(located.trail, stretch.from_mile, 1 if heading == "northbound" else -1)
 
 
+def walker_on(located: Located) -> Walker | None:
+    """As `walker_at`, or at the start of a stretch that is being walked one way."""
+    stretch = located.place.stretch
+    if stretch is None or located.trail is None or stretch.heading is None:
+        return None
+    if stretch.heading == "northbound":
+        return Walker(located.trail, stretch.from_mile, 1)
+    return Walker(located.trail, stretch.to_mile, -1)
+
+
 def sight(
     frame: gpd.GeoDataFrame,
     located: Located,

@@ -94,8 +94,10 @@ class Evidence:
         close = [n for n in rivals if scores[best] - scores[n] < _CLEAR_LEAD]
         if entries[best].is_by_a_trail and entries[best].trail_id == self.home_trail_id:
             close = [n for n in close if entries[n].is_by_a_trail or threats[n] is Threat.SERIOUS]
-        is_clear = all(threats[n] < Threat.SERIOUS == threats[best] for n in close)
         is_burning = threats[best] is Threat.SERIOUS
+        is_clear = all(
+            threats[n] < threats[best] and (is_burning or sizes[n] < sizes[best]) for n in close
+        )
         # Every county has a French Creek, so one that nothing points to is a guess.
         is_a_guess = rivals and not (nearness[best] or is_burning)
         if is_clear and not threatened and not (is_a_guess and is_commonplace(entries[best])):

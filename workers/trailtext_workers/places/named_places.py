@@ -18,7 +18,7 @@ from trailtext_workers.geometry.trail import Trail
 from trailtext_workers.places import gazetteer
 from trailtext_workers.places import trail_catalogue as catalogue
 from trailtext_workers.places.activity import Threat
-from trailtext_workers.places.choice import MOST_CHOICES, ask_which, miles_between
+from trailtext_workers.places.choice import MOST_CHOICES, ask_which, is_commonplace, miles_between
 from trailtext_workers.places.lands import request_outlines
 from trailtext_workers.places.locate import (
     along,
@@ -179,7 +179,9 @@ class PlaceReader:
         parsed, outcome = self.parsed, self.outcome
         unknown = (parsed.phrases.unknown, outcome.unknown, outcome.failures)
         is_in_doubt = any((*unknown, parsed.reading.trails, parsed.phrases.trails))
-        if not is_in_doubt or not self._is_unsupported(mention, entry):
+        is_distinct = len(mention.run) > 1 and len(mention.entries) == 1
+        is_distinct = is_distinct and not is_commonplace(entry) and not parsed.phrases.trails
+        if not is_in_doubt or is_distinct or not self._is_unsupported(mention, entry):
             return
         if not _is_near(entry, self._clues(mention, parsed.phrases.places)):
             others = [entry, *(other for other in mention.entries if other != entry)][:MOST_CHOICES]

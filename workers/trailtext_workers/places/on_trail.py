@@ -151,7 +151,8 @@ class TrailReader:
             return True
         # In a talk about a town, "by 1400" is more likely a time.
         is_first = not (last or phrases.unknown or phrases.streets)
-        is_placed = mile.sign == "placed" and (is_hiker or is_alone or is_first or phrases.fires)
+        is_placed = mile.sign == "placed" or len(mile.numbers) == 2
+        is_placed = is_placed and (is_hiker or is_alone or is_first or phrases.fires)
         if (is_placed or (is_first and is_alone)) and not parsed.asked.is_location:
             return True
         # A number that counts something, as in "a 500 word essay", is no place.

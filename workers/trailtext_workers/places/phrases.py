@@ -44,7 +44,10 @@ def read_phrases(scanner: Scanner) -> Phrases:
             continue
         is_aside = sentence.follows(sentence.with_article(mention.run), "aside")
         if mention.entries:
-            mention = with_state(scanner, _in_longer_name(scanner, mention, phrases), starts)
+            # In "Geyserville Point Fire" the point is the fire's, and no part of the town's name.
+            if not (mention.run.end in starts and starts[mention.run.end].fires):
+                mention = _in_longer_name(scanner, mention, phrases)
+            mention = with_state(scanner, mention, starts)
         elif not mention.fires and sentence.precedes(mention.run, "features"):
             mention = Mention(_whole(sentence, mention.run), max(mention.odds, 0))
         used.update(mention.run.numbers)

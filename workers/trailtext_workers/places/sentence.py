@@ -208,7 +208,15 @@ class Sentence:
 
     def is_a_person(self, run: Run) -> bool:
         is_an_owner = self._folded[slice(*self.span(run))].endswith("'s")
-        return self.follows(run, "people") or (is_an_owner and self.precedes(run, "homes"))
+        given = Run(run.first - 1, run.first)
+        is_a_surname = (
+            self.joined[run.first]
+            and self.follows(given, "people")
+            and self.is_capitalised(given)
+            and self.is_capitalised(run)
+        )
+        is_at_home = is_an_owner and self.precedes(run, "homes")
+        return self.follows(run, "people") or is_a_surname or is_at_home
 
     @cached_property
     def _telling(self) -> set[int]:

@@ -12,7 +12,7 @@ from trailtext.records.shelter import Shelter
 from trailtext.sources.shelter import SHELTER_MILES
 from trailtext_workers.analysis import shelters
 from trailtext_workers.analysis.checks import check
-from trailtext_workers.analysis.sightings import walker_at
+from trailtext_workers.analysis.sightings import walker_on
 from trailtext_workers.context import Context
 from trailtext_workers.places.located import Located
 from trailtext_workers.places.resolve import rebuild
@@ -25,7 +25,7 @@ def answer(query: CheckPlace, context: Context) -> PlaceCheck:
         stretch = place.stretch.model_copy(update={"heading": query.heading})
         place = place.model_copy(update={"stretch": stretch})
     located = rebuild(context, place)
-    ahead_miles = AHEAD_MILES + CORRIDOR_MILES if walker_at(located, None) else 0
+    ahead_miles = AHEAD_MILES + CORRIDOR_MILES if walker_on(located) else 0
     checks: dict[str, Check] = {}
     waits: list[Pending] = []
     # Every first fetch is started before any is waited for.
