@@ -167,6 +167,7 @@ def trailtext_picture(
     from trailtext.sources.trail import Trail
     from trailtext.sources.wildfire import Wildfires
     from trailtext.style import StyleLayer, legend
+    from trailtext_workers.render.basemap import mosaic
     from trailtext_workers.render.cartographer import Cartographer
     from trailtext_workers.render.drawing import text as lettering
     from trailtext_workers.render.scene.model import Scene, SceneLayer, Town
@@ -214,6 +215,7 @@ def trailtext_picture(
             cartographer = Cartographer(settings.model_copy(update=empty))
         for remembered in (lettering._sprite, lettering._positions, clock, day) * new_names:
             remembered.cache_clear()
+        mosaic._decoded.cache_clear()  # the peers decode their tiles each time too
         number = next(numbers)
         fresh = {"checked_at": noon + timedelta(minutes=number)}
         layers = [

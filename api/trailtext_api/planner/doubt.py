@@ -29,9 +29,7 @@ def weigh(session: Session, request: Request, names: FoundNames, outcome: Outcom
     is_understood = bool(request.lookups or request.phrases or is_named or wishes(inbound))
     is_asking = (inbound.is_question and is_understood) or request.asks(*_CALM)
     is_a_request = (request.lookups and inbound.understood) or (is_named and inbound.is_question)
-    # After the SOS reply, "could it be the smoke?" needs no second message that asks where.
-    if inbound.is_after_sos and outcome.question and not is_named and request.kinds == {SMOKE.name}:
-        return Outcome([vital(session, "danger_line")])
+    is_a_request = is_a_request and not (outcome.question and not is_named)
     if alarm and not is_a_request:
         is_doubted, is_asking = True, False
     elif inbound.meaning is None:
@@ -50,6 +48,18 @@ def weigh(session: Session, request: Request, names: FoundNames, outcome: Outcom
     if is_doubted:
         outcome.cites.append(vital(session, "danger_line"))
     return outcome
+
+
+def is_only_a_cry(request: Request, names: FoundNames) -> bool:
+    """Whether the SOS reply has said all there is to say. Cries for help hold words such as
+    "smoke" and "anything" too, so those make no question.
+    """
+    inbound, found = request.inbound, names.found
+    if not inbound.is_after_sos or found.places or found.fires or found.unsettled:
+        return False
+    cued = {*inbound.topics, *inbound.requests} - {SMOKE.name, "smoke_source", "report"}
+    asked = {*request.lookups, *request.phrases, *WATCHES, "evacuation", "closures"}
+    return not inbound.is_question or cued.isdisjoint(asked)
 
 
 def _led_by_help(session: Session, outcome: Outcome, *, is_crisis: bool) -> Outcome:

@@ -25,6 +25,13 @@ def in_context(session: Session, request: Request, names: FoundNames) -> Request
         return request
     if any(StartWatch.tool in exchange.tools for exchange in history(session)[-1:]):
         return _after_a_watch(session, request, names)
+    if names.found.names_nothing and request.lookups <= {"report", "cannot_judge"}:
+        # "Is that bad?" after a reading of the air asks what the reading means.
+        is_judged = request.asks("cannot_judge", "smoke_health")
+        if is_judged and (again := as_before(session, request)).asks("air"):
+            return again.adding("aqi_means")
+    if request.asks("smoke_health") and names.found.places:
+        return request.adding("air")
     is_placed = not names.found.names_nothing or session.inbound.sender
     is_repeat = request.is_bare and (is_placed or request.asks("the_trail"))
     is_onward = request.lookups - {"report"} == {"onward"}

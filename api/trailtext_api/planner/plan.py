@@ -15,7 +15,14 @@ from trailtext_api.planner.preferences import wishes
 from trailtext_api.planner.report import report
 from trailtext_api.planner.request import SMALL_TALK, WATCHES, Request, history, is_definition
 from trailtext_api.planner.resuming import read_in_context
-from trailtext_api.planner.subject import FoundNames, Subject, find_subject, unavailable, unchecked
+from trailtext_api.planner.subject import (
+    FoundNames,
+    Subject,
+    find_subject,
+    stray_words,
+    unavailable,
+    unchecked,
+)
 from trailtext_api.replies.references import REPORT, Cite
 from trailtext_api.session import Session
 
@@ -23,6 +30,7 @@ _VITAL = ("report_fire", "smoke_source", "overdue", "how_to_erase", "cannot_text
 """A sender who was not told one of these could think that something has been done."""
 _ABOUT_US = ("how_to_watch", "how_to_stop", "watch_means", "privacy", "about")
 _NEEDS_NO_FACTS = ("how_to_erase", "cannot_text_others", *_ABOUT_US)
+_UNKNOWN_REQUEST = 0.3
 _MOST_STRAY_WORDS, _MOST_WORDS_AROUND_A_NAME = 2, 7
 
 
@@ -41,6 +49,8 @@ async def plan(session: Session) -> Outcome:
     if session.turn.operator and "logs" in session.inbound.requests:
         return await logs.review(session)
     request, names = await read_in_context(session)
+    if names and doubt.is_only_a_cry(request, names):
+        return Outcome(["danger_line"])
     request = in_context(session, request, names) if names else request
     said = [*_confirmations(session), *_phrases(session, request), *maps.refusals(session, request)]
     outcome = await _look_up(session, request, names, has_reply=bool(said))
@@ -79,6 +89,8 @@ async def _look_up(
         return Outcome()
     if is_asked or is_named or session.inbound.sender or where.unread:
         outcome = await _about_a_place(session, request, names)
+        if not (has_reply or outcome.question) and _may_ask_more(request, names):
+            outcome.cites.append(note(session, "not_sure"))
     elif has_reply and not request.asks("cannot_answer", "beyond"):
         is_about_a_place = not request.asks(*SMALL_TALK)
         return Outcome(unchecked(session, request, names.doubted) if is_about_a_place else [])
@@ -89,6 +101,14 @@ async def _look_up(
     else:
         return Outcome(["abilities", vital(session, "danger_line")])
     return outcome
+
+
+def _may_ask_more(request: Request, names: FoundNames) -> bool:
+    """Whether it asks something about its place that neither a cue nor the classifier knows."""
+    meaning = request.inbound.meaning
+    is_unknown = meaning is not None and meaning.probability < _UNKNOWN_REQUEST
+    is_open = request.inbound.is_question and request.is_bare and not request.is_travelling
+    return is_unknown and is_open and bool(stray_words(request, names))
 
 
 def _is_general(request: Request) -> bool:
@@ -103,10 +123,11 @@ def _is_general(request: Request) -> bool:
 
 
 def _may_follow_up(session: Session, request: Request) -> bool:
-    """A question just after an answer is about the same place, unless it seems off the subject."""
-    is_after_an_answer = recall.answered(session)[:1] == history(session)[-1:] != []
-    is_off = request.asks("cannot_answer", "asks_meaning")
-    return is_after_an_answer and request.inbound.is_question and not is_off
+    """A text just after an answer is about the same place, unless it seems off the subject."""
+    last = recall.answered(session)[:1]
+    if not last or last != history(session)[-1:] or request.asks("cannot_answer", "asks_meaning"):
+        return False
+    return request.inbound.is_question or bool(last[0].told)
 
 
 async def _follow_up(session: Session, request: Request, names: FoundNames) -> Outcome:
@@ -160,7 +181,7 @@ def _phrases(session: Session, request: Request) -> list[Cite]:
         is_walking = request.where.miles or request.where.heading or request.where.trails
         names = ["cannot_locate", *names] if is_walking else names
     is_on_foot = request.where.trails or request.where.miles or request.asks("the_trail")
-    if request.asks(CLOSURE.name) and request.asks("is_open") and not is_on_foot:
+    if request.asks(CLOSURE.name) and request.asks("is_open", "a_road") and not is_on_foot:
         names.append("roads")
     first = Rank.PREFACE if request.asks("report_fire") else Rank.ADVICE
     names += ["cannot_answer"] * request.asks("beyond")

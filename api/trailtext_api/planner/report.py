@@ -25,6 +25,7 @@ from trailtext_api.planner import recall
 from trailtext_api.planner.calls import Asked, call_once
 from trailtext_api.planner.request import MEASUREMENTS, Request, clause_of, today
 from trailtext_api.planner.subject import Subject, find_names
+from trailtext_api.replies.absences import FAR_FIRES
 from trailtext_api.replies.references import REPORT, Cite
 from trailtext_api.session import Session
 
@@ -81,7 +82,7 @@ async def report(session: Session, request: Request, subject: Subject) -> list[C
     places = [await _walked_from(session, request, named) for named in places[:1]] + places[1:]
     radius_miles = request.where.radius_miles or _reaching(subject)
     is_off_trail = any(n.place.kind == "point" and not n.place.stretch for n in subject.places[:1])
-    if is_off_trail and request.asks(CLOSURE.name) and not request.asks("roads"):
+    if is_off_trail and request.asks(CLOSURE.name) and not request.asks("roads", "a_road"):
         radius_miles = radius_miles or _TRAIL_TOWN_MILES
     if places and subject.is_remembered and request.asks("onward"):
         request, places, radius_miles = await _onward(session, request, places[0])
@@ -93,7 +94,9 @@ async def report(session: Session, request: Request, subject: Subject) -> list[C
     asked += [(SatelliteBase.tool, {})] * bool(grounds and request.asks("imagery"))
     calls = await call_once(session, *asked)
     if any(call.layer_id and call.status in ("queued", "fetching") for call in calls):
-        await session.call("planner", *((MeasureProximity.tool, g.measuring) for g in grounds))
+        near_only = {} if request.asks(*FAR_FIRES, "where_is_it") else {"beyond": False}
+        measuring = (ground.measuring | near_only for ground in grounds)
+        await session.call("planner", *((MeasureProximity.tool, each) for each in measuring))
     return _cites(session, request, subject, tools, grounds)
 
 
@@ -109,6 +112,7 @@ def _cites(
     is_walker = any(n.place.stretch and n.place.kind == "point" for n in subject.places)
     if request.asks("ahead") and is_walker and "heading" not in grounds[0].measuring:
         cites.append("side")
+    cites += ["nearest"] * (request.asks("where_is_it") and not subject.fires)
     cites += ["containment"] * request.asks("containment")
     cites += ["burn"] * request.asks(PLANNED_BURN.name)
     if GetForecast.tool in tools:
@@ -135,7 +139,7 @@ async def _by_the_fire(
     if not described:
         return []
     town = described[0].place
-    is_of_a_closure = request.asks(CLOSURE.name) and not request.asks("roads")
+    is_of_a_closure = request.asks(CLOSURE.name) and not request.asks("roads", "a_road")
     if subject.trail or request.asks("the_trail") or request.where.heading or is_of_a_closure:
         trail = subject.trail.location if subject.trail else _usual_trail(session)
         names = await find_names(session, f"{trail} near {town.name}")
@@ -158,11 +162,11 @@ async def _at_mile(session: Session, stretch: Stretch, mile: float) -> NamedPlac
     return next(iter(names.found.places), None) if names else None
 
 
-async def _trail_near(session: Session, named: NamedPlace) -> NamedPlace:
-    """The stretch of trail beside a town, or the town if there is none."""
+async def _trail_near(session: Session, named: NamedPlace, going: str = "") -> NamedPlace:
+    """The trail beside a town, or the town if there is none."""
     if named.place.kind != "point" or named.place.stretch:
         return named
-    names = await find_names(session, f"trail near {named.place.name}")
+    names = await find_names(session, f"{_usual_trail(session)} near {named.place.name}{going}")
     found = names.found.places[:1] if names else []
     return next((each for each in found if each.place.stretch), named)
 
@@ -176,13 +180,10 @@ async def _walked_from(session: Session, request: Request, named: NamedPlace) ->
         middle = (stretch.from_mile + stretch.to_mile) / 2
         return await _at_mile(session, stretch, middle) or named
     is_a_town = place.kind == "point" and place.given_as == "name" and not place.stretch
-    if not (heading and is_a_town) or request.asks(ORDER.name, "roads"):
+    is_on_foot = session.conversation.device == "satellite" or request.asks("the_trail")
+    if not (heading and is_a_town and is_on_foot) or request.asks(ORDER.name, "roads"):
         return named
-    if (trail := await _trail_near(session, named)) is named:
-        return named
-    miles = request.where.ahead_miles or AHEAD_MILES
-    onward = f"{named.location} heading {heading.removesuffix('bound')} next {miles:g} miles"
-    return trail.model_copy(update={"location": onward})
+    return await _trail_near(session, named, f" heading {heading.removesuffix('bound')}")
 
 
 async def _onward(

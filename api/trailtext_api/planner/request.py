@@ -83,7 +83,6 @@ _ABSORBS = {
     "roads": (CLOSURE.name,),
     "shelters": (CLOSURE.name, ORDER.name),
     "what_to_take": (ORDER.name,),
-    "cannot_see_services": (CLOSURE.name,),
     "data_sources": ("report", WILDFIRE.name),
     "report_fire": (WILDFIRE.name, PLANNED_BURN.name, SMOKE.name, "weather"),
     "maps_off": ("map",),
@@ -99,7 +98,7 @@ _ABSORBS = {
     "forward": ("cannot_text_others",),
 }
 """Each request's words also match these: "what does contained mean" asks for no fire's details."""
-_LIKELY, _SURE = 0.45, 0.7
+_LIKELY, _SURE = 0.4, 0.7
 """The classifier's probability from which a request is answered, and from which it is acted on."""
 
 
@@ -163,6 +162,9 @@ def read_request(inbound: Inbound, today: date) -> Request:
     # A guess at one of these must not take the place of a look-up that the words ask for.
     absorbing = names | {name for name in meant if not is_definition(name)} - {"smoke_source"}
     names |= meant
+    # "How do I turn them off later" must not turn them off.
+    if "how_to" in names and not names.isdisjoint({"end_it", "watch_stop"}):
+        names = names - {"end_it", "watch_stop"} | {"how_to_stop"}
     if "chargers" in names and "gadget" in names and "car" not in names:
         names.add("cannot_see_services")
     if "cannot_see_other" in names and inbound.topics and not {*inbound.topics} <= _BUILT_IN:
@@ -174,6 +176,8 @@ def read_request(inbound: Inbound, today: date) -> Request:
     if "air" in names and (cued.isdisjoint({"air", SMOKE.name}) or "cannot_judge" in names):
         names.add("aqi_means")
     names -= {absorbed for name in absorbing for absorbed in _ABSORBS.get(name, ())}
+    if "cannot_see_services" in absorbing and "the_trail" not in names:
+        names.discard(CLOSURE.name)  # "Is the store open" is no question about a closure.
     names |= {"details"} if "containment" in meant else set()
     names |= {"details", "containment", "contained_means"} if "is_out" in names else set()
     where = read_location(inbound.text, today)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from trailtext.geography.positions import write_position
 from trailtext.queries.places import FindPlaces, FoundPlaces, NamedPlace, Unsettled
 from trailtext.reading.gist import Gist
+from trailtext.reading.keywords import words_of
 from trailtext.reading.place_words import listed
 from trailtext.records.conversation import Question
 from trailtext.records.place import Place, Position
@@ -69,7 +70,7 @@ async def find_subject(session: Session, request: Request, names: FoundNames) ->
     trail_names = {each.span for each in request.where.trails}
     whole = [p for p in found.places if p.span in trail_names and p.place.kind == "trail"]
     subject = Subject(
-        places=_most_exact([named for named in found.places if named not in whole]),
+        places=_most_exact([named for named in found.places if named not in whole], names.text),
         fires=[{"name": f.name, "location": write_position(f.position)} for f in found.fires],
         fire_positions=[fire.position for fire in found.fires],
         trail=next(iter(whole), None),
@@ -122,7 +123,7 @@ def stray_words(request: Request, names: FoundNames) -> list[str]:
     return [word for word in unread_words(request, names) if word not in small]
 
 
-def _most_exact(places: list[NamedPlace]) -> list[NamedPlace]:
+def _most_exact(places: list[NamedPlace], text: str) -> list[NamedPlace]:
     """In "im in Colorado near Estes Park" the state only says where the town is."""
 
     def holds(area: Place, spot: Place) -> bool:
@@ -131,7 +132,12 @@ def _most_exact(places: list[NamedPlace]) -> list[NamedPlace]:
         is_same_state = area.state in (None, spot.state)
         return area.kind == "region" and spot.kind == "point" and is_within and is_same_state
 
-    return [n for n in places if n.between or not any(holds(n.place, o.place) for o in places)]
+    def only_places(area: NamedPlace, spot: NamedPlace) -> bool:
+        first, last = sorted((area.span, spot.span))
+        is_listed = not listed("and").isdisjoint(words_of(text[first[1] : last[0]])[:1])
+        return holds(area.place, spot.place) and not is_listed
+
+    return [n for n in places if n.between or not any(only_places(n, o) for o in places)]
 
 
 async def _recall(session: Session, request: Request, subject: Subject, is_own: bool) -> None:
@@ -142,6 +148,8 @@ async def _recall(session: Session, request: Request, subject: Subject, is_own: 
     if subject.trail and not subject.fires and request.asks("that_fire", "distance"):
         subject.fires = [{"name": name} for name in recall.told_fires(session, request)[:1]]
         is_own = is_own and not subject.fires
+    if subject.trail and not (subject.fires or is_own) and request.asks("same_again"):
+        subject.places = await _trail_by_the_last_place(session, subject.trail)
     if (subject.fires or subject.trail) and not is_own:
         return
     if recall.was_unanswered(session):
@@ -160,6 +168,16 @@ async def _recall(session: Session, request: Request, subject: Subject, is_own: 
     if subject.trail:
         subject.places = [p for p in subject.places if _is_on(p.place, subject.trail.place)]
     subject.is_remembered = bool(subject.places)
+
+
+async def _trail_by_the_last_place(session: Session, trail: NamedPlace) -> list[NamedPlace]:
+    """ "What about the PCT" asks of the part that is near what was last answered."""
+    last = recall.last_place(session, is_own=True)
+    if not isinstance(last, Place):
+        return []
+    if _is_on(last, trail.place):
+        return [NamedPlace(place=last, span=(0, 0), location=_location(last))]
+    return await _at(session, f"{trail.location} near {last.name}")
 
 
 async def _at(session: Session, position: str) -> list[NamedPlace]:

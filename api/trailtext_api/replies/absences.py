@@ -14,6 +14,8 @@ from trailtext_api.replies import messages
 from trailtext_api.replies.facts import Facts, Site
 
 CLOSE_FIRES = "none:close"
+FAR_FIRES = ("nearest", "biggest")
+"""The references that a fire beyond the range of a search can answer."""
 _NEXT_DOOR_MILES = 3
 _TOLD_MILES = 10
 """An order this near is told too, and a bare "no order" would seem to contradict it."""
@@ -80,7 +82,7 @@ def _no_fires(site: Site, found: Proximity, facts: Facts, names_place: bool) -> 
     if beyond := found.nearest_beyond:
         telling = facts.telling(beyond, place, names_place=len(facts.sites) > 1)
         nearest = tell(telling, Rank.NEARBY, Need.EXTRA, ranked="nearest")
-        yield replace(nearest, answers=frozenset({"nearest", "biggest"}))
+        yield replace(nearest, answers=frozenset(FAR_FIRES))
     if not is_doubted:
         yield Statement("caution", "lag", [voice.say("none.lag")], Rank.NOTE, Need.SPARE)
     yield Statement("caution", "eyes", [voice.say("none.eyes")], Rank.ADVICE, Need.SPARE)

@@ -191,13 +191,14 @@ def _closures(site: Site, facts: Facts) -> Iterator[Choice]:
         site.of_kind(CLOSURE), key=lambda c: (not blocks(c), only_crosses(c), c.miles)
     )
     for number, closure in enumerate(closures[:3]):
+        reach_miles = NEAR_MILES if closure.closes else _TOWN_MILES
         if blocks(closure) and not only_crosses(closure):
             is_pressing = place.kind != "region" and (closure.miles_ahead or 0) < _FAR_AHEAD_MILES
             is_must = number == 0 and (is_pressing or is_asked)
             yield closure, Rank.CLOSURE, Need.MUST if is_must else Need.WANTED
         elif blocks(closure) or (number == 0 and (is_asked or is_in_the_way(closure))):
             yield closure, Rank.NEARBY, Need.WANTED
-        elif number == 0 and (place.stretch or closure.miles <= _TOWN_MILES):
+        elif number == 0 and (place.stretch or closure.miles <= reach_miles):
             yield closure, Rank.MORE, Need.SPARE
 
 

@@ -11,7 +11,9 @@ from trailtext.records.base import now
 from trailtext.records.layer import Layer
 from trailtext.records.turn import UNRESOLVED, Call
 from trailtext.types import Json
+from trailtext_api.replies.absences import FAR_FIRES
 from trailtext_api.replies.facts import MOST_SITES, Facts, Site
+from trailtext_api.replies.references import parse
 from trailtext_api.session import Session
 from trailtext_api.tools.map_tools import GenerateMap
 from trailtext_api.tools.view import combine, focus, read_view
@@ -21,7 +23,10 @@ async def run_required_checks(session: Session) -> Facts:
     """Measure the hazard layers and check each place. What has been done is not done again."""
     layers = await asyncio.to_thread(_layers, session)
     if lacking := _measurements(session.turn.calls, layers):
-        await session.call("code", *((MeasureProximity.tool, given) for given in lacking))
+        run = session.turn.transcript
+        cited = parse(run.draft) if run and run.draft else FAR_FIRES
+        near_only = {} if any(name in cited for name in FAR_FIRES) else {"beyond": False}
+        await session.call("code", *((MeasureProximity.tool, each | near_only) for each in lacking))
     if sites := _facts(session, layers).sites:
         _take_ready_checks(session, sites)
         await session.call("code", *((CheckPlace.tool, _check(site)) for site in sites))

@@ -12,7 +12,7 @@ from trailtext_api import quotas
 from trailtext_api.session import Session
 from trailtext_api.tools.caller import recent_position
 
-_MAYBE_CRISIS = 0.1
+_MAYBE_CRISIS = 0.16
 
 
 def respond(session: Session) -> Reply | None:

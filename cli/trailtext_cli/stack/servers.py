@@ -67,6 +67,8 @@ class RedisServer:
             "appendfsync always",
             'save ""',
             "maxmemory-policy noeviction",
+            # Each record is a hash of two fields, which needs no hash table however long they are.
+            "hash-max-listpack-value 65536",
         ]
         write_private(config, "\n".join(lines) + "\n")
         # Redis refuses to start under a locale that is not installed.
@@ -106,6 +108,8 @@ class MinioServer:
             "MINIO_BROWSER": "off",
             # Go would otherwise let the heap grow to twice what is in use.
             "GOMEMLIMIT": "96MiB",
+            # Each request that may run at once has buffers of a few megabytes kept for it.
+            "MINIO_API_REQUESTS_MAX": "32",
         }
         return Program("minio", command, env)
 

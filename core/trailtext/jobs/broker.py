@@ -89,6 +89,7 @@ class Broker:
                 queue=job.queue,
                 shadow=shown_name(job),
                 argsrepr=f"turn {job.turn_id}" if job.turn_id else "no turn",
+                kwargsrepr="",
                 ignore_result=True,
                 add_to_parent=False,
             )

@@ -1,6 +1,7 @@
 """How far each hazard is from a place or a trail."""
 
 from pydantic import AwareDatetime, Field
+from pydantic.json_schema import SkipJsonSchema
 
 from trailtext.arguments import Location
 from trailtext.locales.clock import clock
@@ -80,3 +81,5 @@ class MeasureProximity(Query):
     miles_per_day: float | None = Field(None, gt=0, le=100)
     days: float | None = Field(None, gt=0, le=200)
     """With a trail mile and heading: days walked, to get the miles that could be reached."""
+    beyond: SkipJsonSchema[bool] = True
+    """Whether to find `nearest_beyond`, which costs more than the rest and is seldom told."""

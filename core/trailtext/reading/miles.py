@@ -81,9 +81,8 @@ def read_heading(rest: UnreadText, miles: Sequence[Mile], trails: Sequence[Span]
     patterns = _patterns()
     travel = [match for match in rest.take(patterns["going"]) if not match["thing"]]
     said = [match["way"] for match in travel] or [m[0] for m in rest.take(patterns["bound"])]
-    if miles or trails:
-        for match in rest.take(patterns["going to an end"]):
-            said.append("north" if _trail_ends()[match["end"]] == "end" else "south")
+    for match in rest.take(patterns["going to an end" if miles or trails else "walking to an end"]):
+        said.append("north" if _trail_ends()[match["end"]] == "end" else "south")
     ends = {mile.span[1] for mile in miles} | {end for _, end in trails}
     for match in patterns["bare way"].finditer(rest.text) if not said else ():
         if match["trail"] or match.start() in ends:
@@ -112,6 +111,7 @@ def _trail_ends() -> dict[str, Literal["start", "end"]]:
 def _patterns() -> dict[str, re.Pattern[str]]:
     marker, bound = any_of("mile_markers", "km_markers"), any_of("northbound", "southbound")
     road = rf"{any_of('roads')}[ -]?\d{{1,3}}"
+    to_an_end = rf"(?:{any_of('to', 'for')} )?(?P<end>{pattern_for(frozenset(_trail_ends()))})"
     sources = {
         "mile": rf"(?:(?P<bound>{bound})[ \0]{{1,5}})?"
         rf"(?:(?P<marker>{marker})[ .#:~=]{{0,3}}(?:{any_of('about')} )?"
@@ -133,8 +133,8 @@ def _patterns() -> dict[str, re.Pattern[str]]:
         "on a road": rf" (?:(?:on|of|en|de) (?:the |la )?)?{road}",
         "going": rf"(?P<thing>{any_of('drifting')} (?:[a-z]{{1,5}} )?)?{any_of('going')} "
         rf"(?P<way>{any_of('north', 'south', 'northbound', 'southbound')})(?! {any_of('of')})",
-        "going to an end": rf"{any_of('going', 'making_for')} (?:{any_of('to', 'for')} )?"
-        rf"(?P<end>{pattern_for(frozenset(_trail_ends()))})",
+        "going to an end": rf"{any_of('going', 'making_for', 'from_here')} {to_an_end}",
+        "walking to an end": rf"{any_of('walking')} {to_an_end}",
         "bare way": rf"(?P<trail>{any_of('the_trail')})?,? (?P<way>{any_of('north', 'south')})"
         rf"(?! {any_of('of', 'sides', 'features')})(?<![ ][ns](?=\.? [a-z]))",
         "bound": bound,

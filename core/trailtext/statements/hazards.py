@@ -200,6 +200,9 @@ def _closure(told: Telling) -> Wordings:
     first, last = closure.crosses_miles
     is_inside = told.place.kind == "point" and first <= stretch.from_mile <= last
     end = voice.say("closure.here") if is_inside and not closure.miles else told.along()
+    if not end and told.place.kind == "point" and not is_inside:
+        gap = min(abs(mile - stretch.from_mile) for mile in (first, last))
+        end = f", {voice.say('along.by_trail', distance=voice.distance(gap))}"
     forms = [
         sentence(head + aside(*each, told.unlisted()) + end)
         for each in ((issuer, dates), (issuer,))

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 
 import geopandas as gpd
 import pandas as pd
-import pyproj
 import shapely
 import structlog
 
@@ -16,6 +15,7 @@ from trailtext_workers.feeds import arcgis, fire_history
 from trailtext_workers.feeds.feed import DAY_S, Expectations, Feed
 from trailtext_workers.feeds.geojson import epoch_times, labels, numbers, to_frame
 from trailtext_workers.feeds.screening import EDITED
+from trailtext_workers.geometry.mileage import GEOD
 
 ROOT = "https://services3.arcgis.com/T4QMspbfLg3qTGWY/arcgis/rest/services"
 PERIMETERS_URL = f"{ROOT}/WFIGS_Interagency_Perimeters_Current/FeatureServer/0"
@@ -109,7 +109,10 @@ def _incidents(raw: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
 
 
 def _acres(shape: shapely.Geometry) -> float:
-    area_m2, _ = pyproj.Geod(ellps="WGS84").geometry_area_perimeter(shapely.orient_polygons(shape))
+    parts = shapely.get_parts(shapely.orient_polygons(shape))
+    rings = map(shapely.get_coordinates, shapely.get_rings(parts))
+    # Given arrays, pyproj is many times faster than given the shape. A hole's area is negative.
+    area_m2 = sum(GEOD.polygon_area_perimeter(*ring.T)[0] for ring in rings)
     return round(abs(area_m2) / _SQUARE_METRES_PER_ACRE, 1)
 
 

@@ -68,6 +68,17 @@ def touching(shape: BaseGeometry) -> list[int]:
     return [number for number in near if shape.intersects(outline(number))]
 
 
+def codes_touching(shape: BaseGeometry) -> set[str]:
+    """As `touching`, but once a state is found its other counties are passed over."""
+    near = _boxes().query(shape, "intersects")
+    shapely.prepare(shape)
+    codes: set[str] = set()
+    for number, code in zip(near.tolist(), boundaries().codes[near].tolist(), strict=True):
+        if code not in codes and shape.intersects(outline(number)):
+            codes.add(code)
+    return codes
+
+
 def nearest(point: BaseGeometry, within_degrees: float) -> int | None:
     near = _boxes().query(point, "dwithin", within_degrees).tolist()
     gaps = [(point.distance(outline(number)), number) for number in near]

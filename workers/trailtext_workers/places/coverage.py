@@ -11,7 +11,13 @@ from shapely.geometry.base import BaseGeometry
 
 from trailtext.geography.jurisdictions import codes_in
 from trailtext_workers.geometry.mileage import Floats
-from trailtext_workers.places.boundaries import ELSEWHERE, boundaries, nearest, touching
+from trailtext_workers.places.boundaries import (
+    ELSEWHERE,
+    boundaries,
+    codes_touching,
+    nearest,
+    touching,
+)
 from trailtext_workers.places.located import Located
 
 US = codes_in("US")
@@ -64,7 +70,7 @@ def _around_point(point: shapely.Point, radius_miles: float) -> set[str]:
 def _codes(shape: BaseGeometry, radius_miles: float) -> set[str]:
     known = boundaries()
     outline = _widened(shape, radius_miles) if radius_miles > 0 else _inside(shape)
-    codes = set(known.codes[touching(outline)].tolist())
+    codes = codes_touching(outline)
     if codes and shapely.get_num_geometries(shape) == 1 and shape.geom_type != "Point":
         return codes
     # Land with no outline here, water off a coast, and islands too small for a county's outline.

@@ -29,6 +29,7 @@ _LANDMARK_WEIGHT = 40_000
 """Senders name a trail's pass or resupply stop as often as a town of this size."""
 _SHORT_PASS_WEIGHT = 4_000
 """Hikers say "Harts" for Harts Pass."""
+_PASSES = ("Pass", "Saddle", "Gap")
 _PART_WEIGHT = 1_000
 """What a part of a name counts for: Pine Cove, or Maui for Maui County."""
 _SHORTEST_RESPACED = 7
@@ -274,8 +275,9 @@ def _add_landmarks(index: _Index, known: list[Entry]) -> dict[Entry, float]:
             )
             if index.twin(entry, _SAME_PLACE_DEGREES / 10) is None:
                 index.add(entry, [mark.name, *mark.aliases])
-                if mark.name.endswith(" Pass") and mark.name[:-5] not in mark.aliases:
-                    index.add(replace(entry, weight=_SHORT_PASS_WEIGHT), [mark.name[:-5]])
+                short, _, ending = mark.name.rpartition(" ")
+                if ending in _PASSES and short not in mark.aliases:
+                    index.add(replace(entry, weight=_SHORT_PASS_WEIGHT), [short])
                 if entry.kind == "stop":
                     stops[entry] = towns.VILLAGE_POPULATION
     return stops

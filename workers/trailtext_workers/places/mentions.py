@@ -207,7 +207,8 @@ class Scanner:
             # In "is it bc of the fire" it is no province.
             is_beside = sentence.is_beside_a_request(run) and not sentence.precedes(run, "of")
             is_meant = is_cued or sentence.is_alone(run) or is_beside
-            is_meant = is_meant or (entries[0].kind != "state" and sentence.cue(run) is Cue.TOWARD)
+            is_an_end = sentence.cue(run) is Cue.TOWARD or sentence.precedes(run, "to")
+            is_meant = is_meant or (entries[0].kind != "state" and is_an_end)
             return Mention(run, 0, entries) if is_meant and is_last else None
         if entries[0].kind != "state":
             is_meant = sentence.language == "en" and is_last

@@ -38,6 +38,7 @@ from trailtext_workers.places.stretches import Walk
 _TRAIL_TOWN_MILES = 5
 _ONWARD_MILES = 100
 _SAME_TEXT_MILES = 200
+_ON_TRAIL_GAIN = 30
 _VILLAGE = 500
 _CITY = 50_000
 
@@ -62,11 +63,12 @@ class PlaceReader:
         [mention], sentence = places, parsed.sentence
         if mention.entries[0].kind == "state":
             is_correction = not listed("correction").isdisjoint(sentence.words)
-            is_bare = last.chosen and len(mention.run) == len(sentence.words)
+            is_bare = last.chosen and len(sentence.words) - len(mention.run) <= 2
+            is_bare = is_bare and not any(sentence.is_request)
             others = gazetteer.lookup(key_of(last.name.partition(",")[0]))
             state = mention.entries[0].state
-            others = [e for e in others if e.state == state != last.state and not e.outline]
-            if others and (is_correction or is_bare):
+            others = [e for e in others if e.state == state and not e.outline]
+            if others and ((is_correction and state != last.state) or is_bare):
                 places[0] = replace(mention, entries=others)
         elif sentence.before(mention.run) in listed("another"):
             others = [entry for entry in mention.entries if entry.label != last.name]
@@ -144,7 +146,9 @@ class PlaceReader:
         for mention in places:
             span = parsed.sentence.span(mention.run)
             with self.outcome.trying(span):
-                chosen = parsed.evidence.choose(mention.entries, self._clues(mention, places))
+                chosen = parsed.evidence.choose(
+                    self._weighed(mention), self._clues(mention, places)
+                )
                 entry = chosen.entry
                 if self._is_out_of_place(mention, entry):
                     if mention.odds >= SURE_ODDS or parsed.sentence.is_asked_about(mention.run):
@@ -161,6 +165,15 @@ class PlaceReader:
         for _, settled in found:
             if all(settled.located.place.name != s.located.place.name for s in self.outcome.places):
                 self.outcome.places.append(settled)
+
+    def _weighed(self, mention: Mention) -> list[Entry]:
+        """In a text about a trail, "Islip" is the saddle, however large its namesake."""
+        if listed("the_trail", "hikers").isdisjoint(self.parsed.sentence.words):
+            return mention.entries
+        return [
+            replace(entry, weight=entry.weight * _ON_TRAIL_GAIN) if entry.is_by_a_trail else entry
+            for entry in mention.entries
+        ]
 
     def _is_out_of_place(self, mention: Mention, entry: Entry) -> bool:
         """A weak reading is no place if the rest of its text is far from it."""

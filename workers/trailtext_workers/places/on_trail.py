@@ -137,6 +137,8 @@ class TrailReader:
             return False
         if mile.sign == "marked" or (mile.sign == "placed" and (is_named or reading.heading)):
             return True
+        if any(self._is_a_range(mile, m) and m.entries[0].trail_id for m in phrases.places):
+            return True
         if is_elsewhere or any(other.sign == "marked" for other in reading.miles):
             return False
         stretch = last.stretch if last else None
@@ -162,6 +164,16 @@ class TrailReader:
             self.outcome.unknown.append(mile.span)
         return False
 
+    def _is_a_range(self, mile: Mile, mention: Mention) -> bool:
+        """As in "2100 to Cascade Locks" and "between Etna and 1650"."""
+        first, last = sorted((mile.span, self.parsed.sentence.span(mention.run)))
+        link, before = (
+            self.parsed.words_between(first, last),
+            self.parsed.words_between((0, 0), first),
+        )
+        is_between = not listed("between").isdisjoint(before[-1:])
+        return len(link) == 1 and link[0] in listed("to", *["and"] * is_between)
+
     def _is_denied(self, mile: Mile) -> bool:
         """As in "not 1590, 1690"."""
         before = self.parsed.words_between((0, 0), mile.span)
@@ -176,10 +188,7 @@ class TrailReader:
         if stretch is None or len(mile.numbers) > 1:
             return located
         for mention in places:
-            span = parsed.sentence.span(mention.run)
-            link = parsed.words_between(*sorted((mile.span, span)))
-            is_range = len(link) == 1 and link[0] in listed("to")
-            if is_range and (stop := walk.stop(mention.entries)):
+            if self._is_a_range(mile, mention) and (stop := walk.stop(mention.entries)):
                 places.remove(mention)
                 end = walk.miles_of(stop.entry)[0]
                 return along(walk.trail, stretch.from_mile, end, walk.heading)

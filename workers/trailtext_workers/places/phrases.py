@@ -58,7 +58,11 @@ def read_phrases(scanner: Scanner) -> Phrases:
         elif mention.entries:
             phrases.places.append(mention)
         elif mention.run not in phrases.streets:
-            (doubtful if mention.odds < 0 else phrases.unknown).append(mention.run)
+            # "Fires on the grapevine" may be about a place, whatever else the text names.
+            is_asked = (
+                sentence.follows_a_request(mention.run) and len(sentence.typed(mention.run)) > 6
+            )
+            (doubtful if mention.odds < 0 and not is_asked else phrases.unknown).append(mention.run)
     phrases.unknown += [_whole(sentence, m.run) for m in phrases.places[_MOST_MENTIONS:]]
     phrases.places = _qualified(sentence, phrases.places[:_MOST_MENTIONS], phrases)
     left = read_leftovers(sentence, used)
@@ -66,6 +70,7 @@ def read_phrases(scanner: Scanner) -> Phrases:
     phrases.streets += left.streets
     doubtful += left.doubtful
     _join_unknown_to_its_state(sentence, phrases, doubtful)
+    _join_unknown_to_its_end(scanner, phrases)
     reading = sentence.reading
     is_placed = reading.positions or reading.section or any(m.sign != "bare" for m in reading.miles)
     if is_placed or any(m.odds >= SURE_ODDS for m in (*phrases.places, *phrases.fires)):
@@ -234,6 +239,19 @@ def _is_chatter(scanner: Scanner, mention: Mention, first: Mention) -> bool:
     is_subject = cue is Cue.NONE and sentence.precedes(run, "is")
     is_local = any(map(scanner.names.evidence.is_local, mention.entries))
     return is_subject and usage.capital >= _FAMILIAR_NAME and not is_local
+
+
+def _join_unknown_to_its_end(scanner: Scanner, phrases: Phrases) -> None:
+    """ "Cabo San Lucas" is one name that is not known, and not the village of San Lucas."""
+    for run in list(phrases.unknown):
+        for mention in list(phrases.places):
+            is_joined = mention.run.first == run.end and scanner.sentence.joined[run.end]
+            is_known = mention.is_qualified or any(
+                e.weight >= NOTABLE or scanner.names.evidence.is_local(e) for e in mention.entries
+            )
+            if is_joined and not is_known:
+                phrases.places.remove(mention)
+                phrases.unknown[phrases.unknown.index(run)] = Run(run.first, mention.run.end)
 
 
 def _join_unknown_to_its_state(sentence: Sentence, phrases: Phrases, doubtful: list[Run]) -> None:

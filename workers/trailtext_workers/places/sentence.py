@@ -154,6 +154,12 @@ class Sentence:
         beside = [run.first - 1] * self.joined[run.first] + [run.end] * self.joined[run.end]
         return any(self.is_request[n] or self.is_in(n, "fire_after") for n in beside)
 
+    def follows_a_request(self, run: Run) -> bool:
+        """With one small word between, as in "fires on the ridge"."""
+        link = self.with_article(run).first - 1
+        is_linked = link > 0 and self.joined[link] and self.cue(run) is not Cue.NONE
+        return is_linked and self.is_request[link - 1]
+
     def is_alone(self, run: Run) -> bool:
         """Whether the text holds nothing else but a request and small words such as "the"."""
         others = (n for n in range(len(self.words)) if n not in run.numbers)

@@ -110,6 +110,7 @@ def answer(query: MeasureProximity, context: Context) -> Proximity:
         measure_previous(context, hazard, located)
     if Wildfires.name in covered:
         finding.biggest = biggest(sightings, located, walker, hazards)
+    if Wildfires.name in covered and query.beyond:
         finding.nearest_beyond = nearest_beyond(context, sightings, located, walker)
     while True:
         finding.nearest, finding.more = nearest_first(hazards), len(sightings) - len(hazards)

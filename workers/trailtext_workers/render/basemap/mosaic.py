@@ -1,5 +1,6 @@
 """Tiles put together as one picture. A missing tile falls back to its parent."""
 
+import functools
 import math
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -16,6 +17,8 @@ from trailtext_workers.render.drawing.view import SIZE, TILE, Box, Pixels, View
 Coverage = Literal["whole", "patchy", "none"]
 
 _GENERATIONS = 3
+_KEPT_TILES = 80
+"""Decoded, at 256 kB each. In a surge most people ask about the same few fires."""
 _CLEAR = 0x00FFFFFF
 """Transparent white, as a packed pixel."""
 
@@ -80,6 +83,7 @@ class Mosaic:
         return found, exact
 
 
+@functools.lru_cache(maxsize=_KEPT_TILES)
 def _decoded(file: bytes) -> Pixels:
     """The cache holds RGB, which Pillow pads to four bytes with an opaque fourth."""
     padded = Image.frombytes("RGB", (TILE, TILE), file, "jpeg", "RGB", "").tobytes("raw", "RGBX")
