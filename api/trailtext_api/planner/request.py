@@ -61,7 +61,8 @@ _DEFINITIONS = {
     "containment": ["contained_means"],
     "levels": ["ready_means", "warning_means", "order_means"],
     "hikers_words": ["nobo_means"],
-    "our_words": ["mapped_means"],
+    "mapped": ["mapped_means"],
+    "acres": ["acres_means"],
 }
 """The phrases for a text that asks what something means, by the topic that it names."""
 _ABOUT_NOTICES = (ORDER.name, ALERT.name, "compare")

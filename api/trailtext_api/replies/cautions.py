@@ -136,7 +136,7 @@ def _gaps(facts: Facts) -> Iterator[Statement]:
     gaps += [gap for found in facts.described.values() for gap in found.missing]
 
     def listed(reason: str) -> str:
-        return voice.listed([voice.pick(gap.title) for gap in gaps if gap.reason == reason])
+        return voice.either([voice.pick(gap.title) for gap in gaps if gap.reason == reason])
 
     if things := listed("unavailable"):
         yield _gap("unavailable", [voice.say("gap.unavailable", things=things)], voice)

@@ -118,10 +118,10 @@ class Facts:
 
     def telling(self, hazard: Hazard, place: Place, *, names_place: bool = False) -> Telling:
         is_compared = "compare" in self.cited and len(self.described) == 2
-        figures = 1 if "containment" in self.cited else 2
-        figures = 0 if is_compared and hazard.id in self.described else figures
+        figures = 0 if is_compared and hazard.id in self.described else 2
         kind, voice = self.kinds[hazard.kind], self.voice.at(place)
-        return Telling(hazard, kind, place, voice, names_place, figures, "going_home" in self.cited)
+        asked = "containment" in self.cited, "going_home" in self.cited
+        return Telling(hazard, kind, place, voice, names_place, figures, *asked)
 
     def fires_at(self, site: Site) -> list[Hazard]:
         """The most threatening first."""

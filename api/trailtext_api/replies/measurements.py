@@ -75,10 +75,12 @@ def _trail_mile(place: Place, voice: Voice) -> Iterator[Statement]:
 
 
 def _listing(fire: Hazard, voice: Voice) -> Iterator[Statement]:
-    """What its own sentence leaves unsaid, or drops first when it is shortened."""
-    name, contained = title(fire, voice), containment(fire, voice)
-    key = "answer.containment" if contained else "answer.containment.unknown"
-    yield _measured("containment", voice.forms(key, fire=name, contained=contained), fire.id)
+    """What its own sentence leaves unsaid."""
+    name = title(fire, voice)
+    if not containment(fire, voice):
+        yield _measured(
+            "containment", voice.forms("answer.containment.unknown", fire=name), fire.id
+        )
     key = "answer.burn.planned" if fire.kind == PLANNED_BURN.name else "answer.burn.wild"
     yield _measured("burn", voice.forms(key, fire=name), fire.id)
 
@@ -206,7 +208,8 @@ def _comparison(facts: Facts) -> Iterator[Statement]:
 def _reach(site: Site, voice: Voice) -> Iterator[Statement]:
     found = site.proximity
     if found and found.reach:
-        values = {"miles": voice.mile(*found.reach)}
+        ends = [mile for mile in found.reach if mile != found.start_mile]
+        values = {"miles": voice.mile(*found.reach), "mile": voice.mile(*ends or found.reach)}
         if pace := found.assumed_pace:
             values |= {"slow": voice.distance(pace[0]), "fast": voice.distance(pace[1])}
         forms = voice.forms("answer.reach" if pace else "answer.reach_given", **values)

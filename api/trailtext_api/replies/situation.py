@@ -151,6 +151,7 @@ def _orders(site: Site, facts: Facts) -> Iterator[Choice]:
     covering = [notice for notice in current if not notice.miles]
     if is_wide(site.place):
         need = Need.MUST if facts.asks_about(ORDER) else Need.WANTED
+        need = Need.EXTRA if need != Need.MUST and "biggest" in facts.cited else need
         yield from ((notice, Rank.NEARBY, need) for notice in covering[:1])
         return
     reach_miles = _TOWN_MILES if site.place.kind == "point" else 0
@@ -207,6 +208,10 @@ def _fires(site: Site, facts: Facts) -> Iterator[Choice]:
     if not site.counts_fires:
         fires = [fire for fire in fires if fire.is_active_wildfire(facts.now) or not fire.miles][:1]
     nearest = min(fires, key=lambda fire: fire.miles, default=None)
+    others = (facts.fires_at(other)[:1] for other in facts.own_sites if other is not site)
+    told_elsewhere = {
+        fire.id for leading in others for fire in leading if fire.id != (nearest and nearest.id)
+    }
     for number, fire in enumerate(fires):
         is_inside = fire is nearest and fire.miles == 0 and site.place.kind == "point"
         is_active = fire.is_active_wildfire(facts.now)
@@ -215,6 +220,8 @@ def _fires(site: Site, facts: Facts) -> Iterator[Choice]:
             yield fire, Rank.URGENT if fire.miles <= CLOSE_MILES else Rank.ANSWER, Need.MUST
         elif fire.id in facts.described:
             yield fire, Rank.NEARBY, Need.MUST
+        elif fire.id in told_elsewhere:
+            continue
         elif is_active and (is_large or (fire is nearest and fire.miles <= NEAR_MILES)):
             yield fire, Rank.MORE, Need.WANTED
         elif number < _MOST_FIRES:

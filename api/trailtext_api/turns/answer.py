@@ -36,6 +36,8 @@ from trailtext_api.turns.required_checks import run_required_checks
 MODEL_ATTEMPTS = 3
 """A turn that has been started more often may be dying in the model loop."""
 OPERATOR_LIMIT = 1500
+_DANGER_DESPITE_THE_MODEL = 0.35
+"""The classifier's danger from which a reply mentions 911, though the model saw no emergency."""
 
 
 class NothingClose(Exception):
@@ -87,9 +89,10 @@ async def _drafted(session: Session, cites: list[Cite]) -> Reply:
     kept, objection = await own_words.vet(cites, rest, facts, session.settings, reviewer)
     if not _assemble(session, kept, facts).says_something:
         return await _planned(session, outcome or await plan(session), [], words, objection)
-    reply = await _send(
-        session, kept, facts, Outcome(question=outcome.question if outcome else None)
-    )
+    meaning = session.inbound.meaning
+    is_plain = meaning is not None and meaning.danger < _DANGER_DESPITE_THE_MODEL
+    question = outcome.question if outcome else None
+    reply = await _send(session, kept, facts, Outcome(question=question, is_plain=is_plain))
     reply.author = "model"
     return _with_verdict(reply, words, objection)
 

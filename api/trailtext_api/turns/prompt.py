@@ -30,14 +30,14 @@ _ABOUT = {
     "cannot_judge": "is it safe",
     "cannot_predict": "spread, reopening",
     "cannot_locate": "where a hiker is",
-    "cannot_see_damage": "homes, power",
-    "cannot_see_crews": "cause, casualties",
+    "cannot_see_damage": "homes, casualties",
+    "cannot_see_crews": "cause",
+    "mapped_means": "how old the data is",
     "cannot_see_services": "shops, rides, water, permits",
     "cannot_see_other": "other hazards",
     "cannot_answer": "anything else",
     "shelters": "pets, livestock",
     "private": "other numbers",
-    "how_to_watch": "and how to stop",
     "welcome": "after thanks",
 }
 """For the entries whose names say too little."""
@@ -74,7 +74,7 @@ miles. Never guess a place or make up coordinates. A named fire: describe_fire.
 - A hiker last seen days ago: retrieve 25 miles a day, and measure with days from their mile, or \
 "PCT at TOWN heading north".
 - Smoke seen: fires and hotspots. Evacuation: evacuations and fires. Is it open: closures.
-- A follow-up measures again. Zoom or satellite reuses the layers in view.
+- A follow-up retrieves again. Zoom or satellite reuses the layers in view.
 - EV chargers: first retrieve wildfires (5 miles wider), chargers, charger reports, any amenities. \
 Then join_datasets chargers to wildfires (withinMiles 5, keep unmatched), reports (on id, rightOn \
 station_id) and amenities (withinMiles 0.5, keep matched); summarize_dataset (not out of service, \
@@ -93,10 +93,12 @@ After retrieving fires or describe_fire: {trail_mile} (of the place, or a stretc
 {forecast_0} today and tonight, {forecast_1} tomorrow...
 After view_map: {picture} {picture_top_left}...
 Fixed sentences: PHRASES
-The nearest hazards and failed checks are always told. Answer or decline each thing asked.
+The nearest hazards and failed checks are always told. Nothing is said twice. Answer or decline \
+each thing asked, and add nothing else.
 fires near etna? -> {report}
 what does 27% contained mean -> {contained_means} (no tools, no report)
 has it grown, will it reach us -> {growth} {cannot_predict} {report}
+is it out -> {containment} {contained_means} {report}
 can we go home -> {report} {going_home}
 Your own words are dropped near a hazard, or if they hold a figure, fact, comfort or promise. Use \
 them rarely: one whole sentence in the sender's language, where no reference serves.

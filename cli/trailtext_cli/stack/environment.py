@@ -29,6 +29,8 @@ def for_children(env: Mapping[str, str]) -> dict[str, str]:
     kept = {name: value for name, value in env.items() if not name.startswith(unwanted)}
     direct = ",".join(filter(None, [env.get("no_proxy") or env.get("NO_PROXY"), HOST]))
     python = {"PYTHONUNBUFFERED": "1", "PYTHONSAFEPATH": "1"}
+    # glibc would keep a heap for each thread, though only one of Python's runs at a time.
+    python["MALLOC_ARENA_MAX"] = env.get("MALLOC_ARENA_MAX", "1")
     # The launcher has read the files. A process that restarts must not see a later edit alone.
     return kept | python | {READ_FILES: "false", "no_proxy": direct, "NO_PROXY": direct}
 

@@ -108,8 +108,6 @@ class MinioServer:
             "MINIO_BROWSER": "off",
             # Go would otherwise let the heap grow to twice what is in use.
             "GOMEMLIMIT": "96MiB",
-            # Each request that may run at once has buffers of a few megabytes kept for it.
-            "MINIO_API_REQUESTS_MAX": "32",
         }
         return Program("minio", command, env)
 

@@ -34,6 +34,10 @@ def tell(told: Telling, rank: Rank, need: Need, ranked: str | None = None) -> St
             names = [voice.place(told.place, landmark=n == 0) for n in range(len(forms))]
             pairs = zip(names, forms, strict=True)
             forms = [voice.say("place.before", place=name, words=each) for name, each in pairs]
+    answers = {
+        "side": hazard.miles_ahead,
+        "containment": hazard.is_fire and containment(hazard, voice),
+    }
     is_ordered_out = hazard.level == "order" and hazard.is_in_force and not hazard.miles
     return Statement(
         "hazard",
@@ -45,7 +49,7 @@ def tell(told: Telling, rank: Rank, need: Need, ranked: str | None = None) -> St
         hazard,
         hazard.observed_at,
         squeezed,
-        frozenset({"side"} if hazard.miles_ahead and need == Need.MUST else ()),
+        frozenset(name for name in answers if answers[name] and need == Need.MUST),
         frozenset({"leave_if_unsafe"} if is_ordered_out else ()),
     )
 
@@ -124,10 +128,13 @@ def _fire(told: Telling) -> Wordings:
         is_named = fire.named and harmless(fire.name)
         name = voice.say("fire.new", fire=name if is_named else voice.pick(told.kind.one))
 
+    asked = containment(fire, voice) if told.tells_containment else None
+
     def form(count: int, landmark: bool = False) -> str:
         head = voice.say("fire.lies", fire=name, where=told.where(landmark=landmark))
-        facts = ", ".join([*figures[:count], *seen])
-        return sentence(f"{head}{':' if figures[:count] else ','} {facts}" if facts else head)
+        shown = [each for n, each in enumerate(figures) if n < count or each == asked]
+        facts = ", ".join([*shown, *seen])
+        return sentence(f"{head}{':' if shown else ','} {facts}" if facts else head)
 
     noun = voice.say("burn.noun" if fire.kind == PLANNED_BURN.name else "fire.noun")
     squeezed = [sentence(f"{each} {told.briefly()}") for each in (title(fire, voice), noun)]

@@ -23,6 +23,8 @@ class Telling:
     """Whether each sentence names the place, as it must when no other does."""
     most_figures: int = 2
     """Of a fire's size and containment. Fewer where another sentence gives them."""
+    tells_containment: bool = False
+    """It was asked for, so shortening drops the size first."""
     may_have_left: bool = False
     """The reader asks about going back, so "leave now" would miss the point."""
 
@@ -52,7 +54,9 @@ class Telling:
         if self.place.kind == "trail" and hazard.crosses_miles:
             lies = voice.say("where.at_mile", miles=voice.mile(*hazard.crosses_miles))
         elif hazard.miles:
-            lies = voice.away(hazard.miles, hazard.direction)
+            is_by_trail = self.place.kind == "trail" and hazard.trail_mile is not None
+            of = voice.mile(hazard.trail_mile or 0) if is_by_trail else None
+            lies = voice.away(hazard.miles, hazard.direction, of)
         else:
             lies = self.here()
         age = hazard.observed_at and voice.say("hazard.age", age=voice.age(hazard.observed_at))
@@ -76,6 +80,8 @@ class Telling:
             key = "back" if miles < 0 else "onward" if is_beyond else "on_the_way"
             return f", {voice.say(f'along.{key}')}"
         has_a_mile = self.hazard.crosses_miles or self._is_told_by_trail
+        if miles < 0 and not has_a_mile:
+            return f", {voice.say('along.passed')}"
         key = "behind" if miles < 0 else "ahead" if has_a_mile else "up_the_trail"
         return f", {voice.say(f'along.{key}', distance=voice.distance(abs(miles)))}"
 

@@ -126,6 +126,11 @@ class Voice:
     def listed(self, items: list[str]) -> str:
         return ", ".join(dict.fromkeys(items))
 
+    def either(self, items: list[str]) -> str:
+        """As a list that follows a "not"."""
+        *most, last = dict.fromkeys(items or [""])
+        return self.say("list.or", most=self.listed(most), last=last) if most else last
+
 
 def capitalised(words: str) -> str:
     return words[:1].upper() + words[1:]
