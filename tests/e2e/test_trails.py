@@ -37,7 +37,7 @@ def test_an_added_trail_works_by_name_in_tools_until_it_is_removed(stack, sender
     [fire] = stack.tool("measure_proximity", "own", location="Teal/Fir Trail")["nearest"]
     assert fire["trailMile"] == pytest.approx(107, abs=1)
     for text, told in {
-        "TFT mile 103 heading north": "of mile 108, 4.6 mi up the trail",
+        "TFT mile 103 heading north": "of mile 108, 4.6 mi ahead",
         "now at mile 112": "4.4 mi behind you",
         "watch mile 100-110": "Watching Teal/Fir Trail mile 100-110",
         "UNWATCH": "No longer watching",

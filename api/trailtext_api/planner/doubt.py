@@ -17,7 +17,7 @@ _ASKING_DANGER, _TELLING_DANGER = 0.35, 0.06
 """The classifier's danger from which a question is doubted, and a text that asks nothing."""
 _LEADING_DANGER, _POSSIBLE_CRISIS = 0.2, 0.15
 _UNCLASSIFIED = Meaning(request="", probability=0, danger=0)
-_CALM = (*WATCHES, "how_to_erase", "welcome", "asks_meaning", "beyond")
+_CALM = (*WATCHES, "how_to_erase", "welcome", "asks_meaning", "beyond", "forward")
 _MENUS = ("where", "abilities", "cannot_answer", "danger_line")
 
 
@@ -28,7 +28,9 @@ def weigh(session: Session, request: Request, names: FoundNames, outcome: Outcom
     is_named = bool(found.places or found.fires or found.unsettled)
     is_understood = bool(request.lookups or request.phrases or is_named or wishes(inbound))
     is_asking = (inbound.is_question and is_understood) or request.asks(*_CALM)
-    is_a_request = (request.lookups and inbound.understood) or (is_named and inbound.is_question)
+    is_a_request = (not request.is_bare and inbound.understood) or (
+        is_named and inbound.is_question
+    )
     is_a_request = is_a_request and not (outcome.question and not is_named)
     if alarm and not is_a_request:
         is_doubted, is_asking = True, False
@@ -44,7 +46,8 @@ def weigh(session: Session, request: Request, names: FoundNames, outcome: Outcom
     outcome.is_plain = not is_doubted
     if is_doubted and not is_asking and (alarm or meaning.danger >= _LEADING_DANGER):
         is_crisis = alarm.is_crisis if alarm else stray and meaning.crisis >= _POSSIBLE_CRISIS
-        return _led_by_help(session, outcome, is_crisis=bool(is_crisis) and not is_named)
+        may_ask = not alarm and meaning.danger < _ASKING_DANGER
+        return _led_by_help(session, outcome, bool(is_crisis) and not is_named, may_ask)
     if is_doubted:
         outcome.cites.append(vital(session, "danger_line"))
     return outcome
@@ -62,7 +65,7 @@ def is_only_a_cry(request: Request, names: FoundNames) -> bool:
     return not inbound.is_question or cued.isdisjoint(asked)
 
 
-def _led_by_help(session: Session, outcome: Outcome, *, is_crisis: bool) -> Outcome:
+def _led_by_help(session: Session, outcome: Outcome, is_crisis: bool, may_ask: bool) -> Outcome:
     """Someone who may be in danger, and asked nothing, hears of 911 first and gets no menu."""
     first = replace(note(session, "danger.first", Rank.ORDER), key="911")
     first = vital(session, "crisis_988", Rank.ORDER) if is_crisis else first
@@ -70,7 +73,7 @@ def _led_by_help(session: Session, outcome: Outcome, *, is_crisis: bool) -> Outc
     if session.recent_alarm and (position := session.inbound.position):
         rest.insert(0, note(session, "danger.position", Rank.ORDER, position=position))
     is_placeless = "where" in outcome.cites or "abilities" in outcome.cites
-    if is_placeless and not (is_crisis or session.recent_alarm):
+    if is_placeless and may_ask and not is_crisis:
         rest.append(replace(note(session, "danger.or_ask", Rank.ADVICE), need=Need.SPARE))
     return replace(outcome, cites=[first, *rest, REPORT])
 

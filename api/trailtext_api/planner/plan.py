@@ -118,7 +118,7 @@ def _is_general(request: Request) -> bool:
     defined = {name for name in request.phrases if is_definition(name)}
     # "Is the air ok for running" gets the scale, and needs a place too. "Is 85 bad" does not.
     defined -= set() if any(map(str.isdigit, request.inbound.text)) else {"aqi_means"}
-    is_ours = request.asks(*_ABOUT_US, "if_fire_comes", "who_to_ask", "report_fire")
+    is_ours = request.asks(*_ABOUT_US, "if_fire_comes", "who_to_ask", "report_fire", "data_sources")
     return is_ours or bool(defined) or request.asks("asks_meaning", "beyond")
 
 
@@ -201,7 +201,7 @@ def _also_asks(request: Request) -> bool:
 
 def _is_asked_again(session: Session, request: Request) -> bool:
     """ "In Spanish", "in km" and "what about the trail" ask for the last answer in another form."""
-    if request.asks("same_again") and request.asks("the_trail"):
+    if request.asks("forward") or (request.asks("same_again") and request.asks("the_trail")):
         return bool(recall.answered(session))
     is_reworded = request.asks("language", "use_km", "use_miles", "data_sources")
     return is_reworded and any(

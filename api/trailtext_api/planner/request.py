@@ -167,7 +167,7 @@ def read_request(inbound: Inbound, today: date) -> Request:
     if "how_to" in names and not names.isdisjoint({"end_it", "watch_stop"}):
         names = names - {"end_it", "watch_stop"} | {"how_to_stop"}
     if "chargers" in names and "gadget" in names and "car" not in names:
-        names.add("cannot_see_services")
+        names.add("cannot_see_outages")
     if "cannot_see_other" in names and inbound.topics and not {*inbound.topics} <= _BUILT_IN:
         names.remove("cannot_see_other")
     is_open = names.isdisjoint({*kinds, *_LOOKUPS})

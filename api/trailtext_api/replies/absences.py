@@ -130,7 +130,8 @@ def _none_of(kind: HazardKind, site: Site, facts: Facts, names_place: bool) -> I
     if kind is ORDER and messages.covering(site, facts):
         return  # A county's message often comes before its zones are listed.
     is_zoned = site.of_kind(ORDER) or _is_believed(ORDER, site, facts)
-    if kind is MESSAGE and is_zoned and facts.asks_about(ORDER):
+    is_covered = any(not order.miles for order in site.of_kind(ORDER))
+    if kind is MESSAGE and (is_covered or (is_zoned and facts.asks_about(ORDER))):
         return  # Beside what the zones say, it would read as a contradiction.
     key = f"none.{kind.name}" if has(f"none.{kind.name}.short") else "none.other"
     need = Need.SPARE if kind in (ALERT, HEAT) else Need.MUST

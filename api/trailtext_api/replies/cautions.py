@@ -103,7 +103,7 @@ def _fire_data(facts: Facts) -> Iterator[Statement]:
 def _checks(site: Site, facts: Facts) -> Iterator[tuple[HazardKind, Check]]:
     """Each check that a place must have. One that is absent has failed."""
     for kind in facts.kinds.checked if facts.inbound else ():
-        if kind.source != WILDFIRE.source or not facts.layers_of(WILDFIRE):
+        if kind.source != WILDFIRE.source or not (site.counts_fires or facts.layers_of(WILDFIRE)):
             yield kind, site.checks.get(kind.name, _FAILED)
 
 
@@ -218,7 +218,8 @@ def _assumptions(place: Place, facts: Facts) -> Iterator[Statement]:
 
     def assumed(name: str, **values: object) -> Statement:
         forms = voice.forms(f"assumed.{name}", **values)
-        squeezed = [voice.say("assumed.squeezed")]
+        # A mile that was counted from the other end would be taken for a mistake.
+        squeezed = [] if name == "reversed" else [voice.say("assumed.squeezed")]
         return Statement("caution", forms[0], forms, Rank.NOTE, Need.MUST, squeezed=squeezed)
 
     if place.chosen:

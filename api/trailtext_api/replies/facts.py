@@ -120,8 +120,17 @@ class Facts:
         is_compared = "compare" in self.cited and len(self.described) == 2
         figures = 0 if is_compared and hazard.id in self.described else 2
         kind, voice = self.kinds[hazard.kind], self.voice.at(place)
-        asked = "containment" in self.cited, "going_home" in self.cited
-        return Telling(hazard, kind, place, voice, names_place, figures, *asked)
+        return Telling(
+            hazard,
+            kind,
+            place,
+            voice,
+            names_place,
+            figures,
+            tells_containment="containment" in self.cited,
+            may_have_left="going_home" in self.cited,
+            is_for_another=self.inbound is not None and "someone_else" in self.inbound.requests,
+        )
 
     def fires_at(self, site: Site) -> list[Hazard]:
         """The most threatening first."""

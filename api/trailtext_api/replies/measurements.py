@@ -43,7 +43,7 @@ def measurements(facts: Facts) -> list[Statement]:
     for site in facts.own_sites[:1]:
         voice, fires = facts.voice.at(site.place), facts.fires_at(site)
         said += [*_trail_mile(site.place, voice), *_reach(site, voice)]
-        said += [*_road(site, fires, voice), *_rejoin(site, fires, voice)]
+        said += [*_road(site, fires, voice), *_rejoin(site, fires, voice), *_closest(site, facts)]
         # A question is about the fire that it names, or else about the one that threatens most.
         for fire in sorted(fires, key=lambda fire: fire.id not in facts.described)[:1]:
             said += [*_side(fire, site.place, voice), _growth(fire, site.place, voice)]
@@ -74,6 +74,15 @@ def _trail_mile(place: Place, voice: Voice) -> Iterator[Statement]:
     yield _measured("trail_mile", forms)
 
 
+def _closest(site: Site, facts: Facts) -> Iterator[Statement]:
+    """Among several. A lone fire's own sentence says enough."""
+    fires = sorted(site.fires, key=lambda fire: fire.miles)
+    is_asked = facts.inbound is not None and "which" in facts.inbound.requests
+    if is_asked and len(fires) > 1 and fires[0].is_active_wildfire(facts.now):
+        words = facts.voice.say("answer.nearest", fire=title(fires[0], facts.voice))
+        yield _measured("nearest", [words])
+
+
 def _listing(fire: Hazard, voice: Voice) -> Iterator[Statement]:
     """What its own sentence leaves unsaid."""
     name = title(fire, voice)
@@ -102,7 +111,9 @@ def _obstacles(site: Site, fires: list[Hazard]) -> list[Hazard]:
     return [*closures, *fires[:1]]
 
 
-def _at_road(name: str, key: str, hazard: Hazard, road: Crossing, voice: Voice) -> Statement:
+def _at_road(
+    name: str, key: str, hazard: Hazard, road: Crossing, voice: Voice, **values: str
+) -> Statement:
     side = "here" if abs(road.miles_ahead) < 0.5 else "behind" if road.miles_ahead < 0 else "ahead"
     road_name = harmless(road.name, 40) or "?"
     forms = voice.forms(
@@ -111,6 +122,7 @@ def _at_road(name: str, key: str, hazard: Hazard, road: Crossing, voice: Voice) 
         road=road_name,
         mile=voice.mile(road.mile),
         way=voice.say(f"along.{side}", distance=voice.distance(abs(road.miles_ahead))),
+        **values,
     )
     miles = ToldMiles(from_mile=road.mile, to_mile=road.mile, road=road_name)
     return replace(_measured(name, forms), miles=miles)
@@ -122,7 +134,8 @@ def _road(site: Site, fires: list[Hazard], voice: Voice) -> Iterator[Statement]:
         is_point = site.place.kind == "point"
         key = "answer.road" if is_point else "answer.road_at"
         is_a_way_out = is_point and first.crosses_miles and (first.miles_ahead or 0) > 0
-        told = _at_road("road", key, first, road, voice)
+        heading = (site.place.stretch and site.place.stretch.heading) or "northbound"
+        told = _at_road("road", key, first, road, voice, going=voice.say(f"answer.going.{heading}"))
         yield replace(told, need=Need.SPARE if is_a_way_out else Need.EXTRA)
 
 

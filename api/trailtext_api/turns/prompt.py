@@ -33,6 +33,7 @@ _ABOUT = {
     "cannot_see_damage": "homes, casualties",
     "cannot_see_crews": "cause",
     "mapped_means": "how old the data is",
+    "cannot_see_outages": "power, charging",
     "cannot_see_services": "shops, rides, water, permits",
     "cannot_see_other": "other hazards",
     "cannot_answer": "anything else",
@@ -70,7 +71,8 @@ measure_proximity and no reply.
 - Locations: LOCATIONS
 - Pass places as written, with any state or heading ("PCT mile 2400 heading north next 100 \
 miles", then measure from the mile; "PCT Wrightwood to Acton"). Code reads bare and southbound \
-miles. Never guess a place or make up coordinates. A named fire: describe_fire.
+miles. Never guess a place or make up coordinates. A named fire: describe_fire, or against a \
+trail or town, retrieve there ("PCT near Shelly Fire").
 - A hiker last seen days ago: retrieve 25 miles a day, and measure with days from their mile, or \
 "PCT at TOWN heading north".
 - Smoke seen: fires and hotspots. Evacuation: evacuations and fires. Is it open: closures.
@@ -87,8 +89,8 @@ unclear place.
 Room is short, so cite what was asked: {air} {smoke} {alert} (red flag) {closure} {heat} {order}.
 After retrieving fires or describe_fire: {trail_mile} (of the place, or a stretch's length) {side} \
 (ahead or behind) {road} (last one before the fire or closure) {rejoin} (first past it) {growth} \
-{containment} {burn} (planned or wild) {nearest} {biggest} {wind} (with get_forecast) {compare} \
-(describe_fire twice).
+{containment} {burn} (planned or wild) {nearest} (or which is closer) {biggest} {wind} (with \
+get_forecast) {compare} (sizes; describe_fire twice).
 {forward} shortens the whole reply, for passing on to a hiker's satellite messenger.
 {forecast_0} today and tonight, {forecast_1} tomorrow...
 After view_map: {picture} {picture_top_left}...

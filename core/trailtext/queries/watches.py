@@ -31,6 +31,8 @@ class Started(Finding):
     fire_count: int = 0
     """Fires that were in range already. They are news only if they come clearly closer."""
     nearest: Hazard | None = None
+    order: Hazard | None = None
+    """The most urgent evacuation notice at the place. No alert will tell of it, so this must."""
     blind: bool = False
     """Fires could not be checked when it started."""
     sees_orders: bool = True

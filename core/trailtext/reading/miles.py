@@ -32,7 +32,11 @@ class Mile(Value):
 
 def read_miles(rest: UnreadText, trails: Sequence[Span]) -> list[Mile]:
     """`trails` are where the text names a trail. Other quantities are blanked and left out."""
-    patterns, text, miles = _patterns(), rest.text, []
+    patterns, miles = _patterns(), []
+    # In "440 sobo, by nobo miles" the second direction is not the sender's.
+    ends: dict[Heading, Literal["start", "end"]] = {"northbound": "start", "southbound": "end"}
+    counted = next((ends[_bound(m["bound"])] for m in rest.take(patterns["counted as"])), None)
+    text = rest.text
     for match in list(patterns["mile"].finditer(text))[:_MOST_NUMBERS]:
         start, end = match.span()
         before, after = text[max(start - _NEARBY_CHARS, 0) : start], text[end:]
@@ -70,7 +74,7 @@ def read_miles(rest: UnreadText, trails: Sequence[Span]) -> list[Mile]:
                 span=rest.blank((start, end)),
                 sign=sign,
                 bound=_bound(match["bound"]) if match["bound"] else None,
-                counted_from=_trail_ends()[origin] if origin else None,
+                counted_from=_trail_ends()[origin] if origin else counted,
             )
         )
     return miles
@@ -81,6 +85,8 @@ def read_heading(rest: UnreadText, miles: Sequence[Mile], trails: Sequence[Span]
     patterns = _patterns()
     travel = [match for match in rest.take(patterns["going"]) if not match["thing"]]
     said = [match["way"] for match in travel] or [m[0] for m in rest.take(patterns["bound"])]
+    if not travel and len(set(map(_bound, said))) > 1:
+        return None  # A wrong guess would put a hazard on the wrong side.
     for match in rest.take(patterns["going to an end" if miles or trails else "walking to an end"]):
         said.append("north" if _trail_ends()[match["end"]] == "end" else "south")
     ends = {mile.span[1] for mile in miles} | {end for _, end in trails}
@@ -125,6 +131,7 @@ def _patterns() -> dict[str, re.Pattern[str]]:
         "quantity": rf"[ -]?(?:%|{DISTANCE}|{any_of('units')})",
         "no distance": r" mile [a-z]| [a-z]+[^s] ?\d",
         "mile-like": r"\d{3,4}(?:[.,]\d\d?)?|\d,\d{3}(?:\.\d\d?)?|\d\d\.\d",
+        "counted as": rf"(?P<bound>{bound}) {any_of('mileage')}(?! ?\d)",
         "bound after": rf",? {bound}",
         "at": rf"(?:{any_of('at')} |@ ?)(?:{any_of('about')} |~)?$",
         "dated": rf"{any_of('dated')} $",

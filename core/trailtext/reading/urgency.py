@@ -13,7 +13,7 @@ from trailtext.reading.gist import Gist
 from trailtext.records.inbound import Inbound, Urgency
 from trailtext.types import Language
 
-_STATEMENT_LEVELS, _QUESTION_LEVELS = (0.12, 0.55), (0.35, 0.75)
+_STATEMENT_LEVELS, _QUESTION_LEVELS = (0.12, 0.55), (0.35, 0.85)
 """The probabilities from which danger is possible, and certain. People in danger seldom ask."""
 _SENTENCE = 0.5
 _CRISIS = 0.4

@@ -27,6 +27,8 @@ class Telling:
     """It was asked for, so shortening drops the size first."""
     may_have_left: bool = False
     """The reader asks about going back, so "leave now" would miss the point."""
+    is_for_another: bool = False
+    """The reader asks about someone else's walk."""
 
     def where(self, *, landmark: bool = False) -> str:
         """From the trail for someone who is following one, and otherwise from the place."""
@@ -81,9 +83,11 @@ class Telling:
             return f", {voice.say(f'along.{key}')}"
         has_a_mile = self.hazard.crosses_miles or self._is_told_by_trail
         if miles < 0 and not has_a_mile:
-            return f", {voice.say('along.passed')}"
-        key = "behind" if miles < 0 else "ahead" if has_a_mile else "up_the_trail"
-        return f", {voice.say(f'along.{key}', distance=voice.distance(abs(miles)))}"
+            return f", {voice.say('along.back')}"
+        behind = "behind_them" if self.is_for_another else "behind"
+        key = behind if miles < 0 else "ahead" if has_a_mile else "up_the_trail"
+        far, off = voice.distance(abs(miles)), voice.distance(self.hazard.off_trail_miles or 0)
+        return f", {voice.say(f'along.{key}', distance=far, off=off)}"
 
     def when(self) -> str | None:
         return self.voice.time(self.hazard.observed_at) if self.hazard.observed_at else None

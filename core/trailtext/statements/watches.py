@@ -47,6 +47,9 @@ def started(found: Started, voice: Voice) -> list[Statement]:
     }
     forms = voice.forms("watch.started", **terms)
     said = [_says(f"started:{watch.id}", forms, Rank.PREFACE, place=watch.place)]
+    if found.order:
+        order = Telling(found.order, ORDER, watch.place, voice, names_place=True)
+        said.append(tell(order, Rank.ORDER, Need.MUST))
     if found.blind:
         said.append(_says("no_fire_data", voice.forms("watch.no_fire_data"), Rank.PREFACE))
     if nearest := found.nearest:

@@ -121,7 +121,7 @@ def test_a_stretch_gives_its_length_and_a_named_place_its_own_mile():
 def test_asked_which_side_a_hiker_hears_of_the_fire_ahead_and_the_one_behind():
     passed = hazard("Birch", 25, "S", trail_mile=2360, off_trail_miles=2, miles_ahead=-40)
     words = reply(facts(mile(2400, heading="northbound"), [FIRE_AHEAD, passed]), "{side}")
-    assert "31 mi up the trail" in words
+    assert "31 mi ahead" in words
     assert "40 mi behind you" in words
     assert "send your mile" not in words
 
@@ -130,7 +130,7 @@ def test_containment_and_kind_are_answered_even_when_the_feed_is_silent():
     assert "No containment has been reported for Birch" in reply(
         facts(None, [BIRCH]), "{containment}"
     )
-    assert "Alder Fire is 10% contained." in reply(facts(None, [ALDER]), "{containment}")
+    assert reply(facts(None, [ALDER]), "{containment}").count("10% contained") == 1
     assert "a wildfire, not a planned burn" in reply(facts(None, [BIRCH]), "{burn}")
     burn = hazard("Fern", 2, "N", "planned_burn")
     assert "lit on purpose" in reply(facts(None, [burn]), "{burn}")

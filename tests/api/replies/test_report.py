@@ -43,7 +43,7 @@ def test_a_walker_hears_of_the_closure_then_the_fire_in_one_message():
     found = facts(mile(2400, heading="northbound"), [FIRE_AHEAD, CLOSURE_AHEAD], device="satellite")
     assert reply(found) == (
         "PCT mi 2400: PCT CLOSED mi 2420-2446 (USFS, dated 9am PDT), 20mi ahead. Alder Fire 3.1mi "
-        "E of mi 2431, 31mi up the trail: 1240ac, 10% contained, mapped 9am PDT."
+        "E of mi 2431, 31mi ahead: 1240ac, 10% contained, mapped 9am PDT."
     )
 
 
@@ -95,7 +95,7 @@ def test_without_current_data_nothing_says_no_fires(found, expected):
     [
         (facts(hazards=[ALDER, BIRCH], measured={"fire_count": 9}), "+7 more fires within 30 mi."),
         (facts(hazards=[hazard("Elk", 3, "N", unmapped=True, new=True)]), "NEW Elk Fire is 3 mi N"),
-        (facts(hazards=[hazard("Elk", 0)]), "Elk Fire is AT Etna, CA"),
+        (facts(hazards=[hazard("Elk", 0)]), "Elk Fire is right at Etna, CA"),
         (facts(hazards=[hazard("Elk", 0)], device="satellite"), "call 911"),
         (facts(hazards=[hazard("Elk", 3, "N", contained=100)]), "100% contained (may still burn)"),
         (facts(hazards=[hazard("Elk", 3, "N", unlisted_at=pdt(13))]), "no longer listed"),

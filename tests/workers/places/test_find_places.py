@@ -33,6 +33,13 @@ TEXTS = {
     "im driving from burbank to malibu is there fire on the way": (
         "the way from Burbank to Malibu, CA"
     ),
+    "Driving LA to Sacramento tomorrow": "the way from Los Angeles to Sacramento, CA",
+    "hiker says the trail is closed at Islip": "Islip Saddle, CA*",
+    "fire near beverly wa by the columbia": "Beverly, WA; ?columbia",
+    "Wildfires near Cabo San Lucas?": "?Cabo San Lucas",
+    "anything burning between 2100 and cascade locks": "PCT mile 2100-2149",
+    "any fires between 1520 and 1600?": "PCT mile 1520-1600",
+    "closures north of 2393?": "PCT mile 2393",
     "from LA to big bear": "the way from Los Angeles to Big Bear Lake, CA",
     "evacuation order lifted in greenview yet?": "Greenview, CA",
     "im sobo at nobo mile 1630, anything ahead": "PCT mile 1630",
@@ -337,3 +344,17 @@ def test_a_bare_mile_is_on_the_conversations_trail_or_else_the_home_trail(scene)
     )
     # Another trail is never answered for by the home trail, even when it cannot be fetched.
     assert summary(scene, "Arizona Trail section C") == "unavailable"
+
+
+def test_a_location_can_be_the_trail_beside_a_fire(scene):
+    place = resolve(scene, "PCT near Shelly Fire").place
+    assert place.name == "PCT near Shelly Fire"
+    assert place.stretch.from_mile < 1610 < place.stretch.to_mile
+
+
+@pytest.mark.parametrize(
+    ("text", "heading"),
+    [("440 sobo by nobo miles", "southbound"), ("nobo or sobo, whats at mile 440", None)],
+)
+def test_a_direction_is_never_guessed_between_two(text, heading):
+    assert read_location(text).heading == heading

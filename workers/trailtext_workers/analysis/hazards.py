@@ -21,7 +21,6 @@ from trailtext_workers.places.located import Located
 _APART_MILES = 5
 """Covered stretches with more open trail than this between them are told apart."""
 _MOST_STRETCHES = 3
-_ROUNDING_MILES = 1
 
 
 def describe(
@@ -72,35 +71,26 @@ def hazard_of(sighting: Sighting, located: Located, walker: Walker | None = None
     elif approach.runs:
         edges = (mile for run in approach.runs for mile in run)
         approach = approach._replace(mile=min(edges, key=lambda mile: abs(mile - low)))
-    blocked = _between_roads(approach, entered)
     if walker:
         until = walker.miles_until(approach)
         hazard.miles_ahead = tenths(until) if approach.runs else round(until, 1) + 0.0
-        hazard.road_before = _last_road(blocked, walker) if hazard.miles_ahead >= 0 else None
+        hazard.road_before = _last_road(approach, walker) if hazard.miles_ahead >= 0 else None
         approach = approach._replace(mile=walker.mile + walker.sign * until)
     elif low == high and not met and approach.miles_off <= CORRIDOR_MILES:
         walker = Walker(trail, low, 1 if approach.mile > low else -1)
-        hazard.road_before = _last_road(blocked, walker)
+        hazard.road_before = _last_road(approach, walker)
     elif approach.runs:
         is_southbound = stretch.heading == "southbound"
         walker = Walker(trail, high, -1) if is_southbound else Walker(trail, low, 1)
-        hazard.road_before = _last_road(blocked, walker) if stretch.heading else None
+        hazard.road_before = _last_road(approach, walker)
     if walker and approach.runs:
-        hazard.road_after = _first_road_past(blocked, walker)
+        hazard.road_after = _first_road_past(approach, walker)
     hazard.trail_mile = round(approach.mile, 1)
     hazard.off_trail_miles = tenths(approach.miles_off)
     hazard.off_trail_direction = approach.direction
     if approach.runs:
         hazard.crosses_miles, *hazard.also_crosses = _stretches(hazard, approach, entered)
     return hazard
-
-
-def _between_roads(approach: Approach, entered: Run | None) -> Approach:
-    """A closure runs from road to road, but its miles are rounded, and may take those roads in."""
-    if entered is None or entered[1] - entered[0] <= 2 * _ROUNDING_MILES:
-        return approach
-    inner = entered[0] + _ROUNDING_MILES, entered[1] - _ROUNDING_MILES
-    return approach._replace(runs=[inner if run == entered else run for run in approach.runs])
 
 
 def _entered_stretch(sighting: Sighting) -> Stretch | None:

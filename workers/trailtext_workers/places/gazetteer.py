@@ -29,7 +29,7 @@ _LANDMARK_WEIGHT = 40_000
 """Senders name a trail's pass or resupply stop as often as a town of this size."""
 _SHORT_PASS_WEIGHT = 4_000
 """Hikers say "Harts" for Harts Pass."""
-_PASSES = ("Pass", "Saddle", "Gap")
+_PASSES = ("Pass", "Saddle", "Gap", "Meadows")
 _PART_WEIGHT = 1_000
 """What a part of a name counts for: Pine Cove, or Maui for Maui County."""
 _SHORTEST_RESPACED = 7

@@ -260,6 +260,9 @@ class Scanner:
             is_ordinary = not any(sentence.usage(number).is_name for number in run.numbers)
             is_ordinary = is_ordinary and (len(run) == 1 or not names.evidence.is_local(entries[0]))
             odds += _ODDS["article"] * (is_ordinary and (len(run) == 1 or largest < _LARGE_CITY))
+        if has_article and len(run) == 1 and all(entry.kind == "county" for entry in entries):
+            odds = min(odds, _DOUBTFUL_ODDS)  # "The Deschutes" is the river.
+            return Mention(run, odds)
         is_nothing_else = max(sentence.usage(run.first)) <= frequencies.RARE and not penalty
         if is_nothing_else and len(key) > _SHORT_WORD and not sentence.is_a_person(run):
             odds = max(odds, 0)

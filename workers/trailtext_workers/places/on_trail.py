@@ -53,7 +53,11 @@ class TrailReader:
                 trail = named[1]() if named else self._usual(miles)
             except (NotFound, Unavailable):
                 # A state or park that only said where the trail is must not answer for it.
-                places[:] = [self._in_its_states(m) for m in places if not m.entries[0].outline]
+                places[:] = [
+                    self._in_its_states(m)
+                    for m in places
+                    if not m.entries[0].outline or parsed.sentence.follows_a_request(m.run)
+                ]
                 raise
             walk = Walk(parsed.context, trail, parsed.evidence, reading.heading)
             for mile in miles:
@@ -154,7 +158,8 @@ class TrailReader:
         # In a talk about a town, "by 1400" is more likely a time.
         is_first = not (last or phrases.unknown or phrases.streets)
         is_placed = mile.sign == "placed" or len(mile.numbers) == 2
-        is_placed = is_placed and (is_hiker or is_alone or is_first or phrases.fires)
+        is_placed = is_placed and bool(is_hiker or is_alone or is_first or phrases.fires)
+        is_placed = is_placed or bool(reading.heading and not last)
         if (is_placed or (is_first and is_alone)) and not parsed.asked.is_location:
             return True
         # A number that counts something, as in "a 500 word essay", is no place.
@@ -229,6 +234,10 @@ class TrailReader:
                 phrases.places.clear()
                 phrases.unknown.clear()
                 return self._add(name, walk.part(ends))
+        if parsed.asked.is_location and phrases.fires and not phrases.places:
+            fire = max(phrases.fires.pop(0).fires, key=lambda fire: fire.acres)
+            at = fire.position
+            return self._add(name, walk.around(Entry(f"{fire.name} Fire", None, at.lat, at.lon, 1)))
         self._read_own_names(walk, key)
         stops = [(m, stop) for m in phrases.places if (stop := walk.stop(m.entries))]
         on_trail = [mention for mention, _ in stops]

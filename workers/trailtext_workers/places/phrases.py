@@ -211,6 +211,10 @@ def _qualified(sentence: Sentence, places: list[Mention], phrases: Phrases) -> l
             kept[-1] = replace(larger, run=whole)
         elif beside and (link or is_area or size >= 5 * own):
             kept[-1] = Mention(whole, max(mention.odds, SURE_ODDS), beside, is_qualified=True)
+        elif not beside and mention.is_qualified and link:
+            # In "Beverly WA by the Columbia" it is the second name that is not understood.
+            phrases.unknown.append(larger.run)
+            kept[-1] = mention
         elif not beside and (
             (own < NOTABLE and (link or is_area))
             or (not link and larger.entries[0].kind == "county")

@@ -9,6 +9,7 @@ import numpy as np
 from trailtext.errors import BadInput, NotCovered, NotFound, TrailtextError
 from trailtext.geography.jurisdictions import coverage
 from trailtext.hazards import FIRE_KINDS, ORDER
+from trailtext.hazards.threat import urgency
 from trailtext.jobs import job_id_for
 from trailtext.locales import words
 from trailtext.queries.watches import (
@@ -43,6 +44,7 @@ from trailtext_workers.watches.survey import Survey
 from trailtext_workers.watches.topics import FIRE, feeds_of, subscribe, topic_of
 
 USUAL_AHEAD_MILES = 50
+_AT_THE_PLACE_MILES = 3
 
 
 def start(query: StartWatch, context: Context) -> Started:
@@ -76,11 +78,14 @@ def start(query: StartWatch, context: Context) -> Started:
     frame = outlook.board.frame
     fires = frame[frame["kind"].isin(FIRE_KINDS)]
     nearest, count = describe(fires, located, radius_miles=watch.radius_miles, limit=1)
+    zones = frame[frame["kind"] == ORDER.name]
+    orders, _ = describe(zones, located, radius_miles=_AT_THE_PLACE_MILES, limit=3)
     return Started(
         watch=watch,
         daily_alerts=context.settings.watch_daily_alerts,
         fire_count=count,
         nearest=nearest[0] if nearest else None,
+        order=min((order for order in orders if order.is_in_force), key=urgency, default=None),
         blind=not outlook.sees(FIRE, codes),
         sees_orders=outlook.sees(ORDER.name, codes) and not uncovered(current.ORDERS, codes),
     )
