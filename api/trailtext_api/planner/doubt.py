@@ -15,10 +15,11 @@ from trailtext_api.session import Session
 
 _ASKING_DANGER, _TELLING_DANGER = 0.35, 0.06
 """The classifier's danger from which a question is doubted, and a text that asks nothing."""
-_LEADING_DANGER, _POSSIBLE_CRISIS = 0.2, 0.15
+_LEADING_DANGER, _POSSIBLE_CRISIS = 0.28, 0.15
 _UNCLASSIFIED = Meaning(request="", probability=0, danger=0)
-_CALM = (*WATCHES, "how_to_erase", "welcome", "asks_meaning", "beyond", "forward")
+_CALM = (*WATCHES, "how_to_erase", "welcome", "asks_meaning", "beyond", "forward", "text_911")
 _MENUS = ("where", "abilities", "cannot_answer", "danger_line")
+_MENU_KEYS = ("911", "not_understood", "not_sure", "question")
 
 
 def weigh(session: Session, request: Request, names: FoundNames, outcome: Outcome) -> Outcome:
@@ -28,6 +29,7 @@ def weigh(session: Session, request: Request, names: FoundNames, outcome: Outcom
     is_named = bool(found.places or found.fires or found.unsettled)
     is_understood = bool(request.lookups or request.phrases or is_named or wishes(inbound))
     is_asking = (inbound.is_question and is_understood) or request.asks(*_CALM)
+    is_asking = is_asking or "abilities" in inbound.requests
     is_a_request = (not request.is_bare and inbound.understood) or (
         is_named and inbound.is_question
     )
@@ -72,11 +74,11 @@ def _led_by_help(session: Session, outcome: Outcome, is_crisis: bool, may_ask: b
     rest = [cite for cite in outcome.cites if not _is_menu(cite)]
     if session.recent_alarm and (position := session.inbound.position):
         rest.insert(0, note(session, "danger.position", Rank.ORDER, position=position))
-    is_placeless = "where" in outcome.cites or "abilities" in outcome.cites
+    is_placeless = outcome.question or "abilities" in outcome.cites
     if is_placeless and may_ask and not is_crisis:
         rest.append(replace(note(session, "danger.or_ask", Rank.ADVICE), need=Need.SPARE))
     return replace(outcome, cites=[first, *rest, REPORT])
 
 
 def _is_menu(cite: Cite) -> bool:
-    return cite in _MENUS if isinstance(cite, str) else cite.key in ("911", "not_understood")
+    return cite in _MENUS if isinstance(cite, str) else cite.key in _MENU_KEYS

@@ -30,6 +30,8 @@ def in_context(session: Session, request: Request, names: FoundNames) -> Request
         is_judged = request.asks("cannot_judge", "smoke_health")
         if is_judged and (again := as_before(session, request)).asks("air"):
             return again.adding("aqi_means")
+    if request.asks("red_flag_means") and names.found.places:
+        return request.adding(kinds=[ALERT.name])
     if request.asks("smoke_health") and names.found.places:
         return request.adding("air")
     is_placed = not names.found.names_nothing or session.inbound.sender

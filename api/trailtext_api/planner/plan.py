@@ -28,7 +28,7 @@ from trailtext_api.session import Session
 
 _VITAL = ("report_fire", "smoke_source", "overdue", "how_to_erase", "cannot_text_others")
 """A sender who was not told one of these could think that something has been done."""
-_ABOUT_US = ("how_to_watch", "how_to_stop", "watch_means", "privacy", "about")
+_ABOUT_US = ("text_911", "how_to_watch", "how_to_stop", "watch_means", "privacy", "about")
 _NEEDS_NO_FACTS = ("how_to_erase", "cannot_text_others", *_ABOUT_US)
 _UNKNOWN_REQUEST = 0.3
 _MOST_STRAY_WORDS, _MOST_WORDS_AROUND_A_NAME = 2, 7
@@ -113,7 +113,7 @@ def _may_ask_more(request: Request, names: FoundNames) -> bool:
 
 def _is_general(request: Request) -> bool:
     """Whether it is about no place, so that none need be asked for."""
-    if request.where.here or request.asks(*WATCHES):
+    if request.where.here or request.asks("is_out", *WATCHES):
         return False
     defined = {name for name in request.phrases if is_definition(name)}
     # "Is the air ok for running" gets the scale, and needs a place too. "Is 85 bad" does not.

@@ -106,13 +106,14 @@ def _cites(
     measured = [name for name in MEASUREMENTS if request.asks(name)]
     if request.asks("growth_map", "animate") and "growth" not in measured:
         measured.append("growth")
-    if "compare" in measured and len(subject.places) > 1 and not subject.fires:
+    if "compare" in measured and not (subject.fires or subject.is_remembered):
         measured.remove("compare")
     cites: list[Cite] = [*measured]
     is_walker = any(n.place.stretch and n.place.kind == "point" for n in subject.places)
     if request.asks("ahead") and is_walker and "heading" not in grounds[0].measuring:
         cites.append("side")
     cites += ["nearest"] * (request.asks("where_is_it") and not subject.fires)
+    cites += ["length"] * (request.asks("how_long") and request.asks(CLOSURE.name))
     cites += ["containment"] * request.asks("containment")
     cites += ["burn"] * request.asks(PLANNED_BURN.name)
     if GetForecast.tool in tools:

@@ -97,10 +97,12 @@ _ABSORBS = {
     "how_to_stop": ("watch_stop", "watch_list"),
     "if_fire_comes": (WILDFIRE.name, "cannot_route"),
     "forward": ("cannot_text_others",),
+    "cannot_text_others": ("cannot_locate",),
+    "cannot_see_outages": (CLOSURE.name,),
 }
 """Each request's words also match these: "what does contained mean" asks for no fire's details."""
-_LIKELY, _SURE = 0.4, 0.7
-"""The classifier's probability from which a request is answered, and from which it is acted on."""
+_LIKELY, _PROBABLE, _SURE = 0.4, 0.55, 0.7
+"""The classifier's probability from which a request is answered, starts a watch, or ends one."""
 
 
 @dataclass(frozen=True)
@@ -199,8 +201,10 @@ def _meant(inbound: Inbound, cued: set[str]) -> set[str]:
     elif meant.startswith(_UNSEEN) or meant == "beyond":
         is_meant = inbound.is_question and (is_sure or cued <= _VAGUE)
     elif meant in WATCHES:
-        is_harmless = cued <= _VAGUE and meant != "watch_stop"
+        is_harmless = cued <= _VAGUE and meant != "watch_stop" and meaning.probability >= _PROBABLE
         is_meant = (is_sure or is_harmless) and cued.isdisjoint(WATCHES)
+    elif meant == "town" and "nearest" in cued:
+        is_meant = False
     elif meant == "wind" and "weather" in cued:
         is_meant = False  # "Hows the wind" asks for the forecast, and not about a fire.
     else:

@@ -10,6 +10,7 @@ from trailtext.queries.fire import DescribeFire, FireDetails
 from trailtext.queries.forecast import Forecast, GetForecast
 from trailtext.queries.hazard import ENDED_LEVELS, Hazard
 from trailtext.queries.towns import NearestTowns, Towns
+from trailtext.records.place import Place
 from trailtext.records.turn import UNRESOLVED, Call
 from trailtext.sources.trail import Trail
 from trailtext.statements import hazards, weather
@@ -30,7 +31,7 @@ def findings(facts: Facts) -> list[Statement]:
     for forecast in facts.findings(Forecast):
         said += _forecast(forecast, facts)
     for quality in facts.findings(AirQuality):
-        forms = _placed(weather.air(quality, facts.voice.at(quality.place)), quality, facts)
+        forms = _placed(weather.air(quality, facts.voice.at(quality.place)), quality.place, facts)
         key = f"air:{quality.place.name}"
         said.append(
             Statement(
@@ -54,11 +55,11 @@ def period_key(forecast: Forecast, number: int) -> str:
     return f"forecast:{number}:{forecast.place.name}"
 
 
-def _placed(forms: list[str], found: Forecast | AirQuality, facts: Facts) -> list[str]:
+def _placed(forms: list[str], place: Place, facts: Facts) -> list[str]:
     voice = facts.voice
     if len(facts.sites) < 2:
         return forms
-    return [voice.say("place.before", place=voice.place(found.place), words=f) for f in forms]
+    return [voice.say("place.before", place=voice.place(place), words=f) for f in forms]
 
 
 def _forecast(forecast: Forecast, facts: Facts) -> Iterator[Statement]:
@@ -69,7 +70,7 @@ def _forecast(forecast: Forecast, facts: Facts) -> Iterator[Statement]:
         yield Statement(
             "forecast",
             period_key(forecast, number),
-            _placed(weather.period(period, voice), forecast, facts),
+            _placed(weather.period(period, voice), forecast.place, facts),
             Rank.MORE if number else Rank.ANSWER,
             need,
             forecast.place,
@@ -90,13 +91,13 @@ def _forecast(forecast: Forecast, facts: Facts) -> Iterator[Statement]:
 
 
 def _smoke(facts: Facts) -> Iterator[Statement]:
-    for layer in facts.layers_of(SMOKE)[-1:] if facts.asks_about(SMOKE) else ():
+    layers = facts.layers_of(SMOKE) if facts.asks_about(SMOKE) else []
+    for layer in layers[-max(len(facts.sites), 1) :]:
         overhead, seen_at = layer.details.overhead, layer.details.smoke_at
-        if overhead and not (overhead == "none" and layer.stale):
-            forms = weather.smoke(overhead, seen_at, facts.voice)
-            yield Statement(
-                "measurement", "smoke", forms, observed_at=seen_at, answers=frozenset({SMOKE.name})
-            )
+        if overhead and layer.place and not (overhead == "none" and layer.stale):
+            forms = _placed(weather.smoke(overhead, seen_at, facts.voice), layer.place, facts)
+            key, answers = f"smoke:{layer.place.name}", frozenset({SMOKE.name})
+            yield Statement("measurement", key, forms, observed_at=seen_at, answers=answers)
 
 
 def _towns(found: Towns, voice: Voice) -> Iterator[Statement]:

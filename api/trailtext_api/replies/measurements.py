@@ -42,7 +42,7 @@ def measurements(facts: Facts) -> list[Statement]:
     said = list(_comparison(facts))
     for site in facts.own_sites[:1]:
         voice, fires = facts.voice.at(site.place), facts.fires_at(site)
-        said += [*_trail_mile(site.place, voice), *_reach(site, voice)]
+        said += [*_trail_mile(site.place, voice), *_reach(site, voice), *_length(site, voice)]
         said += [*_road(site, fires, voice), *_rejoin(site, fires, voice), *_closest(site, facts)]
         # A question is about the fire that it names, or else about the one that threatens most.
         for fire in sorted(fires, key=lambda fire: fire.id not in facts.described)[:1]:
@@ -104,6 +104,13 @@ def _side(fire: Hazard, place: Place, voice: Voice) -> Iterator[Statement]:
     key = "level" if abs(miles) < 1 else "north" if miles > 0 else "south"
     values = {"fire": title(fire, voice), "distance": voice.distance(abs(miles))}
     yield _measured("side", voice.forms(f"answer.side.{key}", **values))
+
+
+def _length(site: Site, voice: Voice) -> Iterator[Statement]:
+    closed = [c.crosses_miles for c in _obstacles(site, []) if c.crosses_miles]
+    for first, last in closed[:1]:
+        words = voice.say("answer.length", distance=voice.distance(last - first))
+        yield _measured("length", [words])
 
 
 def _obstacles(site: Site, fires: list[Hazard]) -> list[Hazard]:

@@ -88,9 +88,9 @@ unclear place.
 {s1} {s2}... a result's "say", or a listed statement, once you have seen it.
 Room is short, so cite what was asked: {air} {smoke} {alert} (red flag) {closure} {heat} {order}.
 After retrieving fires or describe_fire: {trail_mile} (of the place, or a stretch's length) {side} \
-(ahead or behind) {road} (last one before the fire or closure) {rejoin} (first past it) {growth} \
-{containment} {burn} (planned or wild) {nearest} (or which is closer) {biggest} {wind} (with \
-get_forecast) {compare} (sizes; describe_fire twice).
+(ahead or behind) {road} (last one before the fire or closure) {rejoin} (first past it) {length} \
+(of a closure) {growth} {containment} {burn} (planned or wild) {nearest} (or which is closer) \
+{biggest} {wind} (with get_forecast) {compare} (sizes; describe_fire twice).
 {forward} shortens the whole reply, for passing on to a hiker's satellite messenger.
 {forecast_0} today and tonight, {forecast_1} tomorrow...
 After view_map: {picture} {picture_top_left}...

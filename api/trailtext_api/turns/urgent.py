@@ -12,7 +12,7 @@ from trailtext_api import quotas
 from trailtext_api.session import Session
 from trailtext_api.tools.caller import recent_position
 
-_MAYBE_CRISIS = 0.16
+_MAYBE_CRISIS = 0.22
 
 
 def respond(session: Session) -> Reply | None:

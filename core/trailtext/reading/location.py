@@ -23,6 +23,7 @@ from trailtext.types import Heading, Span
 _LONGEST_TEXT = 4096
 _MOST_DAYS = 200
 _PHONE_NUMBER = r"(?<![\d.])(?:\+?1\W?)?\(?\d{3}\)?[ .-]?\d{3}[ .-]?\d{4}(?!\d)"
+_PERCENTAGE = re.compile(r"(?<!\d)\d{1,3} ?%")
 _ZIP_SUFFIX = r"(?<=\b\d{5})-\d{4}\b"
 _TIME_OR_DATE = (
     r"\b\d{1,2}[:/]\d{1,2}(?:/\d{2,4})?(?: ?[ap]m)?\b|\$\d[\d,.]*|\b\d+(?:st|nd|rd|th)\b"
@@ -95,6 +96,7 @@ def read_location(
     _read_positions(text, rest, reading)
     rest.take(_PHONE_NUMBER)
     rest.take(_ZIP_SUFFIX)
+    rest.take(_PERCENTAGE)
     reading.addresses = read_addresses(rest)
     rest.take(_TIME_OR_DATE)
     reading.trails = _read_trails(text, rest)

@@ -29,6 +29,10 @@ class Mile(Value):
     counted_from: Literal["start", "end"] | None = None
     """The end of the trail that the text says it counts from."""
 
+    @property
+    def may_be_a_year(self) -> bool:
+        return bool(_YEAR.fullmatch(f"{self.numbers[0]:g}"))
+
 
 def read_miles(rest: UnreadText, trails: Sequence[Span]) -> list[Mile]:
     """`trails` are where the text names a trail. Other quantities are blanked and left out."""
@@ -128,7 +132,7 @@ def _patterns() -> dict[str, re.Pattern[str]]:
         rf"(?P<mark> ?{marker} mark(?:er)?\b)?"
         rf"(?:(?: ?{DISTANCE})? {any_of('counted')} (?:the )?"
         rf"(?P<origin>{pattern_for(frozenset(_trail_ends()))}))?",
-        "quantity": rf"[ -]?(?:%|{DISTANCE}|{any_of('units')})",
+        "quantity": rf"[ -]?(?:{DISTANCE}|{any_of('units')})",
         "no distance": r" mile [a-z]| [a-z]+[^s] ?\d",
         "mile-like": r"\d{3,4}(?:[.,]\d\d?)?|\d,\d{3}(?:\.\d\d?)?|\d\d\.\d",
         "counted as": rf"(?P<bound>{bound}) {any_of('mileage')}(?! ?\d)",

@@ -76,6 +76,8 @@ class Telling:
         miles, voice, stretch = self.hazard.miles_ahead, self.voice, self.place.stretch
         if not miles or stretch is None:
             return ""
+        if self.place.kind != "point" and self.place.given_as == "name":
+            return ""  # The reader could be on either side of a stretch that is only named.
         if self.place.kind != "point":
             # Someone could be anywhere on a stretch, so only what is outside it has a side.
             is_beyond = miles > abs(stretch.to_mile - stretch.from_mile)

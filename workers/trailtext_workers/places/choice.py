@@ -86,6 +86,7 @@ class Evidence:
             if threats[n] > threats[best]
             and (
                 priors[best] - priors[n] < _LIKELY_WITHIN[threats[n]]
+                or (entries[best].weight < _WELL_KNOWN and nearness[n] >= nearness[best])
                 or (threats[n] is Threat.SERIOUS and sizes[best] - sizes[n] < _CLEAR_LEAD)
                 or (nearness[n] >= nearness[best] and self.activity.is_at_risk(entries[n]))
             )

@@ -149,7 +149,9 @@ class TrailReader:
         is_next = stretch and abs(mile.numbers[0] - stretch.from_mile) < _SAME_WALK_MILES
         is_alone = all(map(sentence.is_plain, range(len(sentence.words))))
         is_hiker = is_named or reading.heading or catalogue.conversations_trail_id(parsed.context)
-        if phrases.fires and mile.sign == "bare":
+        fires = [parsed.sentence.span(fire.run) for fire in phrases.fires]
+        is_in_a_name = any(not parsed.words_between(*sorted((mile.span, f))) for f in fires)
+        if mile.sign == "bare" and is_in_a_name and not reading.heading:
             return False
         is_corrected = not listed("correction").isdisjoint(sentence.words)
         is_of_miles = not (parsed.asked.is_location or listed("miles").isdisjoint(sentence.words))
@@ -165,6 +167,8 @@ class TrailReader:
         # A number that counts something, as in "a 500 word essay", is no place.
         after = [n for n, word in enumerate(sentence.tokens) if word.start == mile.span[1] + 1]
         is_a_count = any(not (sentence.is_plain(n) or sentence.usage(n).is_name) for n in after)
+        if is_first and not (is_a_count or parsed.asked.is_location or mile.may_be_a_year):
+            return True
         if mile.sign == "placed" or is_hiker or not is_a_count:
             self.outcome.unknown.append(mile.span)
         return False
@@ -236,8 +240,9 @@ class TrailReader:
                 return self._add(name, walk.part(ends))
         if parsed.asked.is_location and phrases.fires and not phrases.places:
             fire = max(phrases.fires.pop(0).fires, key=lambda fire: fire.acres)
-            at = fire.position
-            return self._add(name, walk.around(Entry(f"{fire.name} Fire", None, at.lat, at.lon, 1)))
+            at, title = fire.position, f"{fire.name} Fire"
+            beside = Entry(title, None, at.lat, at.lon, 1, qualified=title)
+            return self._add(name, walk.around(beside))
         self._read_own_names(walk, key)
         stops = [(m, stop) for m in phrases.places if (stop := walk.stop(m.entries))]
         on_trail = [mention for mention, _ in stops]

@@ -152,7 +152,9 @@ def _in_longer_name(scanner: Scanner, mention: Mention, phrases: Phrases) -> Men
     sentence, run, entries = scanner.sentence, mention.run, mention.entries
     whole, is_local = _whole(sentence, run), scanner.names.evidence.is_local
     activity = scanner.names.evidence.activity
-    is_street = sentence.after(run) in listed("streets") and not entries[0].is_by_a_trail
+    is_street = (
+        sentence.after(run) in listed("streets", "highways") and not entries[0].is_by_a_trail
+    )
     if is_street and sentence.after(run).upper() not in {entry.state for entry in entries}:
         phrases.streets.append(whole)
         return Mention(whole, mention.odds)
@@ -171,7 +173,7 @@ def _in_longer_name(scanner: Scanner, mention: Mention, phrases: Phrases) -> Men
         # A fire that is no longer listed was not at some village of the same name.
         is_distinct = len(entries) == 1 and sentence.with_article(run) == run
         if all(e.weight < (_SMALL_TOWN if is_distinct else NOTABLE) for e in entries):
-            entries = list(filter(is_local, entries))
+            entries = [e for e in entries if is_local(e) or activity.threat_to(e)]
     return replace(mention, run=whole, entries=entries)
 
 
