@@ -18,7 +18,6 @@ from tests.standins.anthropic import Anthropic
 from tests.standins.mirror import Mirror
 from tests.standins.twilio import Twilio
 from trailtext.errors import Unavailable
-from trailtext.reading import embedding
 from trailtext.reading.classifier import Classifier
 from trailtext.settings import Settings
 from trailtext_cli.stack.ports import free_ports
@@ -45,7 +44,7 @@ def pytest_configure():
     os.environ["TRAILTEXT_SETTINGS_FILES"] = "false"
     # Tests may not reach the network, so the one download that they share is made first.
     with contextlib.suppress(Unavailable):
-        embedding.fetch(None, download=True)
+        Classifier(download=True)  # It is trained here once, and not in each process.
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,5 @@
 """The keyword planner, which answers when no model does. It calls tools and cites statements."""
 
-from dataclasses import replace
-
 from trailtext.hazards import CLOSURE, WILDFIRE
 from trailtext.queries.towns import NearestTowns
 from trailtext.reading.location import read_location
@@ -134,8 +132,11 @@ async def _follow_up(session: Session, request: Request, names: FoundNames) -> O
     """It was not understood. A hazard bears repeating, but "none" could be taken for its answer."""
     if not history(session)[-1].told:
         return Outcome([note(session, "not_understood", Rank.ANSWER), "danger_line"])
-    outcome = await _about_a_place(session, as_before(session, request), names)
-    return replace(outcome, cites=[*outcome.cites, note(session, "not_sure")])
+    again = as_before(session, request)
+    outcome = await _about_a_place(session, again, names)
+    is_of_the_air = again.asks("air") and request.inbound.is_question
+    outcome.cites.append("aqi_means" if is_of_the_air else note(session, "not_sure"))
+    return outcome
 
 
 async def _about_a_place(session: Session, request: Request, names: FoundNames) -> Outcome:
@@ -203,6 +204,8 @@ def _is_asked_again(session: Session, request: Request) -> bool:
     """ "In Spanish", "in km" and "what about the trail" ask for the last answer in another form."""
     if request.asks("forward") or (request.asks("same_again") and request.asks("the_trail")):
         return bool(recall.answered(session))
+    if request.asks("roads") and any(last.told for last in recall.answered(session)[:1]):
+        return True  # Whoever would drive there must hear of its hazards again.
     is_reworded = request.asks("language", "use_km", "use_miles", "data_sources")
     return is_reworded and any(
         e.fires or request.asks("data_sources") for e in recall.answered(session)[:1]

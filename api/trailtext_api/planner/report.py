@@ -79,6 +79,9 @@ async def report(session: Session, request: Request, subject: Subject) -> list[C
         tools.insert(0, WILDFIRE.tool)
     if subject.is_remembered and request.asks("the_trail") and not subject.fires:
         places = [await _trail_near(session, named) for named in places]
+    last = session.conversation.place
+    if last and last.kind == "trail" and request.asks("same_again") and not subject.is_remembered:
+        places = [await _trail_through(session, named) for named in places]
     places = [await _walked_from(session, request, named) for named in places[:1]] + places[1:]
     radius_miles = request.where.radius_miles or _reaching(subject)
     is_off_trail = any(n.place.kind == "point" and not n.place.stretch for n in subject.places[:1])
@@ -170,6 +173,16 @@ async def _trail_near(session: Session, named: NamedPlace, going: str = "") -> N
     names = await find_names(session, f"{_usual_trail(session)} near {named.place.name}{going}")
     found = names.found.places[:1] if names else []
     return next((each for each in found if each.place.stretch), named)
+
+
+async def _trail_through(session: Session, named: NamedPlace) -> NamedPlace:
+    """After the trail in one state, "what about Washington" is the trail in that one."""
+    if named.place.kind != "region":
+        return named
+    names = await find_names(session, f"{_usual_trail(session)} in {named.place.name}")
+    return next(
+        (each for each in (names.found.places if names else []) if each.place.stretch), named
+    )
 
 
 async def _walked_from(session: Session, request: Request, named: NamedPlace) -> NamedPlace:

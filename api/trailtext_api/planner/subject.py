@@ -98,7 +98,10 @@ async def find_subject(session: Session, request: Request, names: FoundNames) ->
         subject.notes.append(note(session, "unchecked.sender"))
     left_out = [*names.doubted, *(names.words(each.span) for each in subject.places[MOST_SITES:])]
     del subject.places[MOST_SITES:]
-    subject.notes += unchecked(session, request, left_out)
+    if len(left_out) == len(names.doubts) == 1 and _is_a_fires_name(names, names.doubts[0]):
+        subject.notes.append(note(session, "unchecked.fire"))
+    else:
+        subject.notes += unchecked(session, request, left_out)
     return subject
 
 
@@ -234,9 +237,13 @@ def _wordings(session: Session, unsettled: Unsettled) -> list[str]:
     return choices(unsettled.choices, voice) if unsettled.choices else []
 
 
+def _is_a_fires_name(names: FoundNames, span: Span) -> bool:
+    before, after = (re.findall(r"\w+", t) for t in (names.text[: span[0]], names.text[span[1] :]))
+    return Gist(" ".join([*before[-1:], "NAME", *after[:1]])).says("a_fire_by_name")
+
+
 def _not_found(session: Session, names: FoundNames, span: Span) -> list[str]:
     voice, name = voice_of(session), harmless(names.words(span), 30)
-    before, after = (re.findall(r"\w+", t) for t in (names.text[: span[0]], names.text[span[1] :]))
-    if Gist(" ".join([*before[-1:], "NAME", *after[:1]])).says("a_fire_by_name"):
+    if _is_a_fires_name(names, span):
         return voice.forms("not_found.describe_fire")
     return voice.forms("not_found.name", name=name) if name else voice.forms("not_found.place")

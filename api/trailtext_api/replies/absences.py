@@ -8,6 +8,7 @@ from trailtext.hazards.message import MESSAGE
 from trailtext.locales import has
 from trailtext.queries.hazard import ENDED_LEVELS
 from trailtext.queries.proximity import AHEAD_MILES, CORRIDOR_MILES, Proximity
+from trailtext.records.place import FIRE_REF
 from trailtext.statements.hazards import short_name, tell
 from trailtext.statements.statement import Need, Rank, Statement
 from trailtext_api.replies import messages
@@ -127,6 +128,10 @@ def _none_of(kind: HazardKind, site: Site, facts: Facts, names_place: bool) -> I
             key, answers = f"next_door:{place.name}", frozenset({kind.name})
             yield Statement("caution", key, forms, Rank.NEARBY, answers=answers)
         return
+    if kind is CLOSURE and "roads" in facts.cited and not place.stretch:
+        return  # It would be taken to mean that the road is open.
+    if kind is ORDER and site.of_kind(ORDER) and (place.ref or "").startswith(FIRE_REF):
+        return  # Orders lie around a fire, and seldom on it.
     if kind is ORDER and messages.covering(site, facts):
         return  # A county's message often comes before its zones are listed.
     is_zoned = site.of_kind(ORDER) or _is_believed(ORDER, site, facts)

@@ -31,7 +31,8 @@ def findings(facts: Facts) -> list[Statement]:
     for forecast in facts.findings(Forecast):
         said += _forecast(forecast, facts)
     for quality in facts.findings(AirQuality):
-        forms = _placed(weather.air(quality, facts.voice.at(quality.place)), quality.place, facts)
+        voice = facts.voice.at(quality.place)
+        forms = _placed(weather.air(quality, voice), quality.place, facts)
         key = f"air:{quality.place.name}"
         said.append(
             Statement(
@@ -39,6 +40,7 @@ def findings(facts: Facts) -> list[Statement]:
                 key,
                 forms,
                 observed_at=quality.observed_at,
+                squeezed=_placed(weather.air_alone(quality, voice), quality.place, facts),
                 answers=frozenset({"air"}),
             )
         )
@@ -75,6 +77,9 @@ def _forecast(forecast: Forecast, facts: Facts) -> Iterator[Statement]:
             need,
             forecast.place,
             observed_at=forecast.issued_at,
+            squeezed=_placed(weather.wind_alone(period, voice), forecast.place, facts)[
+                : not number
+            ],
             answers=frozenset(
                 {f"forecast_{weather.days_off(period, voice)}", *["forecast"][number:]}
             ),

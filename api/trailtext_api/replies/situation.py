@@ -20,7 +20,7 @@ _APART_MILES = 2
 """Heat this much nearer than any fire may be another fire, whichever was seen last."""
 _LARGE_ACRES = 1000
 _MOST_FIRES = 4
-_FAR_ORDER_MILES = 15
+_FAR_MILES = 15
 _FAR_AHEAD_MILES = 60
 """Trail miles. A closure this far off gives way to whatever else was asked."""
 _WIDE_DEGREES = 3
@@ -150,8 +150,8 @@ def _orders(site: Site, facts: Facts) -> Iterator[Choice]:
     current = [notice for notice in notices if notice.level not in ENDED_LEVELS]
     covering = [notice for notice in current if not notice.miles]
     if is_wide(site.place):
-        need = Need.MUST if facts.asks_about(ORDER) else Need.WANTED
-        need = Need.EXTRA if need != Need.MUST and "biggest" in facts.cited else need
+        is_news = "biggest" not in facts.cited and any(o.level != "other" for o in covering)
+        need = Need.MUST if facts.asks_about(ORDER) else Need.WANTED if is_news else Need.EXTRA
         yield from ((notice, Rank.NEARBY, need) for notice in covering[:1])
         return
     reach_miles = _TOWN_MILES if site.place.kind == "point" else 0
@@ -165,7 +165,7 @@ def _orders(site: Site, facts: Facts) -> Iterator[Choice]:
         if facts.asks_about(ORDER):
             # "No order listed" must never go without one that is this near.
             yield notice, Rank.PREFACE if near else Rank.NEARBY, Need.MUST if near else Need.WANTED
-        elif notice.miles <= _FAR_ORDER_MILES:
+        elif notice.miles <= _FAR_MILES:
             yield notice, Rank.NEARBY, Need.WANTED if near else Need.SPARE
     if facts.asks_about(ORDER) and not leading:
         ended = [each for each in notices if each.level in ENDED_LEVELS and not each.miles]
@@ -216,11 +216,13 @@ def _fires(site: Site, facts: Facts) -> Iterator[Choice]:
         is_inside = fire is nearest and fire.miles == 0 and site.place.kind == "point"
         is_active = fire.is_active_wildfire(facts.now)
         is_large = number < 3 and (fire.acres or 0) >= _LARGE_ACRES
-        if number == 0 or is_inside:
-            yield fire, Rank.URGENT if fire.miles <= CLOSE_MILES else Rank.ANSWER, Need.MUST
+        if (number == 0 and fire.miles <= CLOSE_MILES) or is_inside:
+            yield fire, Rank.URGENT, Need.MUST
         elif fire.id in facts.described:
-            yield fire, Rank.NEARBY, Need.MUST
-        elif fire.id in told_elsewhere:
+            yield fire, Rank.CLOSURE, Need.MUST  # It was asked about, so only urgent news precedes.
+        elif number == 0:
+            yield fire, Rank.ANSWER, Need.MUST
+        elif fire.id in told_elsewhere or (facts.described and fire.miles > _FAR_MILES):
             continue
         elif is_active and (is_large or (fire is nearest and fire.miles <= NEAR_MILES)):
             yield fire, Rank.MORE, Need.WANTED

@@ -69,10 +69,10 @@ are allowed, then send_reply. Code measures from the retrieved place and checks 
 official messages and heat there. To read results before choosing, end a batch with \
 measure_proximity and no reply.
 - Locations: LOCATIONS
-- Pass places as written, with any state or heading ("PCT mile 2400 heading north next 100 \
-miles", then measure from the mile; "PCT Wrightwood to Acton"). Code reads bare and southbound \
-miles. Never guess a place or make up coordinates. A named fire: describe_fire, or against a \
-trail or town, retrieve there ("PCT near Shelly Fire").
+- Pass places as written, with any state or heading (for a walker always "PCT mile 2400 heading \
+north next 100 miles", then measure from the mile; "PCT Wrightwood to Acton"). Code reads \
+bare and southbound miles. Never guess a place or make up coordinates.
+- A named fire: describe_fire. Against a trail or town also retrieve there ("PCT near Shelly Fire").
 - A hiker last seen days ago: retrieve 25 miles a day, and measure with days from their mile, or \
 "PCT at TOWN heading north".
 - Smoke seen: fires and hotspots. Evacuation: evacuations and fires. Is it open: closures.

@@ -8,6 +8,9 @@ from trailtext.records.base import Value
 from trailtext.style import Words
 from trailtext.types import BBox, Heading
 
+FIRE_REF = "fire "
+"""Starts the `ref` of a fire as a place, whose ID follows."""
+
 
 class Position(Value):
     lat: float = Field(ge=-90, le=90)

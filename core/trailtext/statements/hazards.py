@@ -27,7 +27,7 @@ def tell(told: Telling, rank: Rank, need: Need, ranked: str | None = None) -> St
         forms = _ranked_fire(told, ranked)
     if need != Need.MUST and hazard.miles > CLOSE_MILES:
         squeezed = []  # The count of those left out says as much.
-    if told.names_place:
+    if told.names_place and not told.is_the_place:
         name = short_name(told.place, voice)
         squeezed = [voice.say("place.before", place=name, words=each) for each in squeezed]
         if not told.can_name_place:
@@ -132,6 +132,7 @@ def _fire(told: Telling) -> Wordings:
 
     def form(count: int, landmark: bool = False) -> str:
         head = voice.say("fire.lies", fire=name, where=told.where(landmark=landmark))
+        head = name if told.is_the_place else head
         shown = [each for n, each in enumerate(figures) if n < count or each == asked]
         facts = ", ".join([*shown, *seen])
         return sentence(f"{head}{':' if shown else ','} {facts}" if facts else head)

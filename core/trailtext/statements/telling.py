@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from trailtext.hazards import ALERT, CLOSURE, ORDER, HazardKind
 from trailtext.queries.hazard import Hazard
-from trailtext.records.place import Place
+from trailtext.records.place import FIRE_REF, Place
 from trailtext.statements.voice import Voice
 
 CLOSE_MILES = 5
@@ -44,7 +44,7 @@ class Telling:
             if hazard.miles > 0:
                 words = voice.away(hazard.miles, hazard.direction, of)
             elif self.place.kind == "point":
-                words = voice.say("where.at", place=of) if of else voice.say("where.there")
+                words = voice.say("where.at", place=of or voice.place(self.place))
             else:
                 words = voice.say("where.in", place=of) if of else voice.say("where.in_the_area")
             words += f", {self._on_trail()}" if hazard.crosses_miles and self.place.stretch else ""
@@ -59,6 +59,8 @@ class Telling:
             is_by_trail = self.place.kind == "trail" and hazard.trail_mile is not None
             of = voice.mile(hazard.trail_mile or 0) if is_by_trail else None
             lies = voice.away(hazard.miles, hazard.direction, of)
+            if self.place.kind == "point" and abs(ahead := hazard.miles_ahead or 0) >= 1:
+                lies += f", {voice.say('along.briefly.' + ('ahead' if ahead > 0 else 'behind'))}"
         else:
             lies = self.here()
         age = hazard.observed_at and voice.say("hazard.age", age=voice.age(hazard.observed_at))
@@ -73,23 +75,28 @@ class Telling:
 
     def along(self) -> str:
         """How far up or down the trail it is, to follow other words."""
-        miles, voice, stretch = self.hazard.miles_ahead, self.voice, self.place.stretch
-        if not miles or stretch is None:
+        hazard, voice, stretch = self.hazard, self.voice, self.place.stretch
+        miles = hazard.miles_ahead
+        if not miles or stretch is None or (abs(miles) < 1 and not hazard.crosses_miles):
             return ""
-        if self.place.kind != "point" and self.place.given_as == "name":
+        far = voice.distance(abs(miles))
+        if self.place.kind == "point":
+            side = voice.say(f"along.{self._side}", distance=far)
+            if hazard.crosses_miles or self._is_told_by_trail:
+                return f", {side}"
+            off = voice.distance(hazard.off_trail_miles or 0)
+            return f", {voice.say('along.off_trail', off=off, side=side)}"
+        if self.place.given_as == "name":
             return ""  # The reader could be on either side of a stretch that is only named.
-        if self.place.kind != "point":
-            # Someone could be anywhere on a stretch, so only what is outside it has a side.
-            is_beyond = miles > abs(stretch.to_mile - stretch.from_mile)
-            key = "back" if miles < 0 else "onward" if is_beyond else "on_the_way"
-            return f", {voice.say(f'along.{key}')}"
-        has_a_mile = self.hazard.crosses_miles or self._is_told_by_trail
-        if miles < 0 and not has_a_mile:
-            return f", {voice.say('along.back')}"
+        # Someone could be anywhere on a stretch, so its distances are from where they started.
+        start = stretch.to_mile if stretch.heading == "southbound" else stretch.from_mile
+        key = "along.back" if miles < 0 else "along.onward"
+        return f", {voice.say(key, distance=far, mile=voice.mile(start))}"
+
+    @property
+    def _side(self) -> str:
         behind = "behind_them" if self.is_for_another else "behind"
-        key = behind if miles < 0 else "ahead" if has_a_mile else "up_the_trail"
-        far, off = voice.distance(abs(miles)), voice.distance(self.hazard.off_trail_miles or 0)
-        return f", {voice.say(f'along.{key}', distance=far, off=off)}"
+        return behind if (self.hazard.miles_ahead or 0) < 0 else "ahead"
 
     def when(self) -> str | None:
         return self.voice.time(self.hazard.observed_at) if self.hazard.observed_at else None
@@ -104,8 +111,13 @@ class Telling:
     @property
     def _is_told_by_trail(self) -> bool:
         hazard = self.hazard
-        is_ahead = (hazard.miles_ahead or 0) > 0 and hazard.miles > CLOSE_MILES
+        is_ahead = (hazard.miles_ahead or 0) >= 1 and hazard.miles > CLOSE_MILES
         return hazard.trail_mile is not None and (self.place.kind == "trail" or is_ahead)
+
+    @property
+    def is_the_place(self) -> bool:
+        """Whether it is the fire that other things are being measured from."""
+        return self.place.ref == FIRE_REF + self.hazard.id
 
     @property
     def can_name_place(self) -> bool:

@@ -48,6 +48,23 @@ def period(part: Period, voice: Voice) -> list[str]:
     ]
 
 
+def wind_alone(part: Period, voice: Voice) -> list[str]:
+    """For a message with no room for the rest of a period."""
+    key = "weather.wind_from" if part.wind_from else "weather.wind"
+    origin = part.wind_from and voice.compass(part.wind_from)
+    winds = [voice.say(key, direction=origin, speed=speed) for speed in speeds(part, voice)[:1]]
+    return [sentence(f"{when(part, voice)}: {wind}") for wind in winds]
+
+
+def air_alone(quality: AirQuality, voice: Voice) -> list[str]:
+    """Only a fresh reading of smoke can go without its cautions."""
+    if quality.stale or quality.estimate or not quality.has_pm25:
+        return []
+    category = translated("air.category", quality.category, voice).lower()
+    time = voice.time(quality.observed_at)
+    return [voice.say("air.squeezed", aqi=quality.aqi, category=category, time=time)]
+
+
 def speeds(part: Period, voice: Voice) -> list[str]:
     """The wind's, then its gusts'."""
     if not part.wind_mph:

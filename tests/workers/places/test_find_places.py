@@ -43,6 +43,8 @@ TEXTS = {
     "1640 heading north. is shelly behind me": "PCT mile 1640; Shelly Fire",
     "1597. closure starts where exactly": "PCT mile 1597",
     "is the shelly fire 100% yet?": "Shelly Fire",
+    "any fires along I-5 at the grapevine?": "grapevine?",
+    "smoke in the Seattle area": "Seattle, WA",
     "from LA to big bear": "the way from Los Angeles to Big Bear Lake, CA",
     "evacuation order lifted in greenview yet?": "Greenview, CA",
     "im sobo at nobo mile 1630, anything ahead": "PCT mile 1630",

@@ -147,7 +147,7 @@ def test_a_bc_fire_drawn_in_two_records_keeps_both_even_with_no_point(desk, mirr
 @pytest.mark.parametrize(
     ("location", "radius_miles", "missing"),
     [
-        ("32.6064, -116.4689", 30, ["fires across the border"]),
+        ("32.6064, -116.4689", 30, ["data on fires across the border"]),
         ("48.9000, -112.5000", 30, []),
         ("48.9000, -112.5000", 3, []),
     ],

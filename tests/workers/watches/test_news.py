@@ -56,7 +56,7 @@ def test_only_a_clear_advance_is_news_and_the_last_mile_ignores_the_cap(lookout)
         told |= dict.fromkeys([miles] * len(bodies := lookout.sweep()), bodies)
     assert list(told) == [5.5, 0.9, -0.5]
     assert "was 10 mi" in told[5.5][0] and "Daily limit reached" in told[5.5][0]
-    assert "is right there" in told[-0.5][0]
+    assert "is right at" in told[-0.5][0]
 
 
 def test_news_held_by_the_cap_is_merged_later_and_an_order_is_never_held(lookout):

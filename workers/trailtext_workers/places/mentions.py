@@ -260,9 +260,8 @@ class Scanner:
             is_ordinary = not any(sentence.usage(number).is_name for number in run.numbers)
             is_ordinary = is_ordinary and (len(run) == 1 or not names.evidence.is_local(entries[0]))
             odds += _ODDS["article"] * (is_ordinary and (len(run) == 1 or largest < _LARGE_CITY))
-        if has_article and len(run) == 1 and all(entry.kind == "county" for entry in entries):
-            odds = min(odds, _DOUBTFUL_ODDS)  # "The Deschutes" is the river.
-            return Mention(run, odds)
+        if has_article and self._is_no_towns_name(run, entries):
+            return Mention(run, min(odds, 0 if sentence.cue(run).value else _DOUBTFUL_ODDS))
         is_nothing_else = max(sentence.usage(run.first)) <= frequencies.RARE and not penalty
         if is_nothing_else and len(key) > _SHORT_WORD and not sentence.is_a_person(run):
             odds = max(odds, 0)
@@ -271,6 +270,18 @@ class Scanner:
             # "Is Bow under an order" is not about the last place, whatever else it may mean.
             odds = max(odds, _DOUBTFUL_ODDS)
         return Mention(run, odds, entries)
+
+    def _is_no_towns_name(self, run: Run, entries: list[Entry]) -> bool:
+        """ "The Deschutes" is a river and "the Grapevine" a road, unlike in "the Bend area"."""
+        sentence = self.sentence
+        if len(run) > 1 or sentence.before(run) != "the" or sentence.state_after(run):
+            return False
+        if all(entry.kind == "county" for entry in entries):
+            return True
+        goes_on = sentence.joined[run.end] and not sentence.is_in(run.end, "common", "inside")
+        is_local = any(map(self.names.evidence.is_local, entries[:8]))
+        is_named = sentence.usage(run.first).is_name
+        return is_named and not (goes_on or is_local) and all(e.kind == "town" for e in entries)
 
     def _is_qualified(self, run: Run, entries: list[Entry]) -> bool:
         """Whether a nearby place's name follows, as in "North Rim, Grand Canyon"."""

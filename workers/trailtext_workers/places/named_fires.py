@@ -2,6 +2,7 @@
 
 import shapely
 
+from trailtext.records.place import FIRE_REF
 from trailtext_workers.places import gazetteer
 from trailtext_workers.places.activity import CurrentFire
 from trailtext_workers.places.choice import (
@@ -13,9 +14,6 @@ from trailtext_workers.places.coverage import state_at
 from trailtext_workers.places.locate import amended, over_area
 from trailtext_workers.places.located import Located
 from trailtext_workers.places.parsed import Parsed, PlaceOutcome
-
-FIRE = "fire "
-"""Starts the `ref` of a fire as a place, whose ID follows."""
 
 _UNMAPPED_DEGREES = 0.002
 _DWARFS = 10
@@ -65,4 +63,4 @@ def at_fire(fire: CurrentFire) -> Located:
     shape = shapely.union_all(shapely.make_valid(list(fire.shapes)))
     shape = shape if shape.area else shape.buffer(_UNMAPPED_DEGREES)
     name = fire.name if fire.name.lower().endswith(" fire") else f"{fire.name} Fire"
-    return amended(over_area(name, "region", shape, state_at(fire.spot)), ref=FIRE + fire.id)
+    return amended(over_area(name, "region", shape, state_at(fire.spot)), ref=FIRE_REF + fire.id)

@@ -261,7 +261,9 @@ class PlaceReader:
         """Hikers say "nobo" or "trail". Others who say "heading north" may live in a trail town."""
         typed = {word.text for word in words_in(fold(self.parsed.asked.text))}
         is_on_it = trail_id == catalogue.conversations_trail_id(self.parsed.context)
-        return is_on_it or not typed.isdisjoint(listed("northbound", "southbound", "the_trail"))
+        return is_on_it or not typed.isdisjoint(
+            listed("northbound", "southbound", "the_trail", "hikers")
+        )
 
     def _clues(self, mention: Mention, mentions: list[Mention]) -> list[BaseGeometry]:
         """The text's other places, where each is plainly one place."""

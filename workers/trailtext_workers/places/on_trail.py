@@ -141,6 +141,8 @@ class TrailReader:
             return False
         if mile.sign == "marked" or (mile.sign == "placed" and (is_named or reading.heading)):
             return True
+        if not (is_named or listed("traffic").isdisjoint(sentence.words)):
+            return False  # "The 210" is a freeway.
         if any(self._is_a_range(mile, m) and m.entries[0].trail_id for m in phrases.places):
             return True
         if is_elsewhere or any(other.sign == "marked" for other in reading.miles):

@@ -20,7 +20,7 @@ from trailtext.locales import words
 from trailtext.reading.location import LocationReading, read_location
 from trailtext.reading.place_words import listed
 from trailtext.records.layer import layer_key
-from trailtext.records.place import Hints, Place, Position
+from trailtext.records.place import FIRE_REF, Hints, Place, Position
 from trailtext.stores.stacks import scope_key
 from trailtext_workers.context import Context
 from trailtext_workers.feeds.feed import DAY_S
@@ -42,7 +42,7 @@ from trailtext_workers.places.locate import (
     with_stretch,
 )
 from trailtext_workers.places.located import Located
-from trailtext_workers.places.named_fires import FIRE, at_fire
+from trailtext_workers.places.named_fires import at_fire
 from trailtext_workers.places.names import Names
 from trailtext_workers.places.parsed import Asked
 from trailtext_workers.places.stretches import Walk
@@ -94,7 +94,9 @@ def rebuild(context: Context, place: Place) -> Located:
         return Located(place, _of_layer(context, ref).shape)
     if ref.startswith(CORRIDOR):
         return Located(place, corridor(ref))
-    if ref.startswith(FIRE) and (fire := current_activity(context).fire(ref.removeprefix(FIRE))):
+    if ref.startswith(FIRE_REF) and (
+        fire := current_activity(context).fire(ref.removeprefix(FIRE_REF))
+    ):
         return Located(place, at_fire(fire).shape)
     area = Names(context, Evidence(Activity(), tuple)).area(ref)
     return Located(place, area.shape if area else shapely.box(*place.bbox))
