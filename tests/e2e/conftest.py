@@ -1,4 +1,4 @@
-"""One real stack for every end-to-end test, with the stand-ins behind it.
+"""A real stack that end-to-end tests share, with the stand-ins behind it.
 
     def test_a_fire_is_named(stack, anthropic, twilio, sender):
         stack.serve_fires([perimeter("Alder", -121.3, 47.5)])   # returns once the snapshot follows
@@ -22,6 +22,8 @@ from tests.standins.service import Service
 from tests.standins.twilio import Twilio
 
 HERE = Path(__file__).parent
+_OPERATING = ("admin", "api_fuzz", "backup", "closures", "console", "faults", "trails", "watches")
+"""These take about as long as the other files together, and run beside them."""
 
 # 555-0100 to 555-0199 are fictional in every area code.
 _SENDERS = (
@@ -32,10 +34,11 @@ _SENDERS = (
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Under `--dist loadgroup` these tests share one worker, and so one stack."""
+    """Under `--dist loadgroup` each group has one worker, and so one stack."""
     for item in items:
         if HERE in item.path.parents:
-            item.add_marker(pytest.mark.xdist_group("e2e"))
+            is_operating = item.path.stem.removeprefix("test_") in _OPERATING
+            item.add_marker(pytest.mark.xdist_group("operating" if is_operating else "answering"))
 
 
 @pytest.fixture(scope="session")

@@ -53,7 +53,7 @@ EXPECTED = {
     "c16": ["from mile 0 to 265[56]. Send the mile again"],
     "c17": ["Rainy Pass to Harts Pass", r"CLOSED mi \d+-\d+ \(USFS", "!open"],
     "c18": [r"PCT mi 246\d \(Stevens Pass", r"[ap]m P"],
-    "c19": ["Rainy Pass", "!Stevens"],
+    "c19": ["^PCT mi 2594", "!Stevens|mi 246"],
     "c20": ["Etna", "Longitude read as west"],
     "c21": ["outside the area", "!No fires"],
     "c22": ["Red Flag Warning.*Tomorrow.*wind from SW"],

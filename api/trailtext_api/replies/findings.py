@@ -69,6 +69,7 @@ def _forecast(forecast: Forecast, facts: Facts) -> Iterator[Statement]:
     is_picked = any(name.startswith("forecast_") for name in facts.cited)
     for number, period in enumerate(forecast.periods):
         need = Need.EXTRA if is_picked or number > 2 else Need.SPARE if number else Need.WANTED
+        wind = weather.wind_alone(period, voice) if period.daytime or not number else []
         yield Statement(
             "forecast",
             period_key(forecast, number),
@@ -77,9 +78,7 @@ def _forecast(forecast: Forecast, facts: Facts) -> Iterator[Statement]:
             need,
             forecast.place,
             observed_at=forecast.issued_at,
-            squeezed=_placed(weather.wind_alone(period, voice), forecast.place, facts)[
-                : not number
-            ],
+            squeezed=_placed(wind, forecast.place, facts),
             answers=frozenset(
                 {f"forecast_{weather.days_off(period, voice)}", *["forecast"][number:]}
             ),

@@ -122,7 +122,7 @@ def test_asked_which_side_a_hiker_hears_of_the_fire_ahead_and_the_one_behind():
     passed = hazard("Birch", 25, "S", trail_mile=2360, off_trail_miles=2, miles_ahead=-40)
     words = reply(facts(mile(2400, heading="northbound"), [FIRE_AHEAD, passed]), "{side}")
     assert "31 mi ahead" in words
-    assert "40 mi behind you" in words
+    assert "2 mi off the trail 40 mi behind you" in words
     assert "send your mile" not in words
 
 
