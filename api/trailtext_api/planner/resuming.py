@@ -95,6 +95,7 @@ async def _names(session: Session, request: Request, **more: object) -> FoundNam
     is_another_fire = request.asks("same_again") and recall.was_about_a_fire(session)
     about_fires = is_another_fire or request.asks("details", "growth", "compare")
     more |= {"told": told, "aboutFires": about_fires}
+    more |= {"onFoot": session.conversation.device == "satellite"}
     return await find_names(session, text, understood=understood, **more)
 
 

@@ -133,7 +133,7 @@ def _most_exact(places: list[NamedPlace], text: str) -> list[NamedPlace]:
         west, south, east, north = area.bbox
         is_within = west <= spot.lon <= east and south <= spot.lat <= north
         is_same_state = area.state in (None, spot.state)
-        return area.kind == "region" and spot.kind == "point" and is_within and is_same_state
+        return area.kind == "region" and spot.kind != "region" and is_within and is_same_state
 
     def only_places(area: NamedPlace, spot: NamedPlace) -> bool:
         first, last = sorted((area.span, spot.span))

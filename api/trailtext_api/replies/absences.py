@@ -8,7 +8,8 @@ from trailtext.hazards.message import MESSAGE
 from trailtext.locales import has
 from trailtext.queries.hazard import ENDED_LEVELS
 from trailtext.queries.proximity import AHEAD_MILES, CORRIDOR_MILES, Proximity
-from trailtext.records.place import FIRE_REF
+from trailtext.records.layer import Layer
+from trailtext.records.place import FIRE_REF, Stretch
 from trailtext.statements.hazards import short_name, tell
 from trailtext.statements.statement import Need, Rank, Statement
 from trailtext_api.replies import messages
@@ -37,6 +38,8 @@ def absences(site: Site, facts: Facts, *, names_place: bool) -> list[Statement]:
         said += _no_fires(site, site.proximity, facts, is_unnamed())
     elif not site.fires and not site.counts_fires and _is_believed(WILDFIRE, site, facts):
         said += _no_fires_close(site, facts)
+    elif site.proximity and site.proximity.fire_count == len(site.fires):
+        said += _no_fires_ahead(site, site.proximity, facts)
     return said
 
 
@@ -47,6 +50,16 @@ def _no_fires_close(site: Site, facts: Facts) -> Iterator[Statement]:
         area = voice.say("none.within", distance=voice.distance(check.within_miles))
         forms = [voice.say("none.fires", area=area, time=voice.time(check.checked_at))]
         yield Statement("none", CLOSE_FIRES, forms, Rank.MORE, Need.EXTRA, site.place)
+
+
+def _no_fires_ahead(site: Site, found: Proximity, facts: Facts) -> Iterator[Statement]:
+    """For a walker who has passed every fire that was found."""
+    is_doubted = facts.is_stale(found) or found.missing or site.of_kind(HEAT)
+    is_passed = all((fire.miles_ahead or 0) < 0 for fire in site.fires)
+    if is_passed and not is_doubted and (miles := _corridor_searched(site, facts)):
+        far, wide = facts.voice.distance(miles), facts.voice.distance(CORRIDOR_MILES)
+        forms = facts.voice.forms("none.ahead", distance=far, width=wide)
+        yield Statement("none", f"none:ahead:{site.place.name}", forms, Rank.NEARBY)
 
 
 def _no_fires(site: Site, found: Proximity, facts: Facts, names_place: bool) -> Iterator[Statement]:
@@ -94,21 +107,34 @@ def _searched_ahead(site: Site, facts: Facts) -> str:
     corridor along the trail was measured.
     """
     stretch, voice = site.place.stretch, facts.voice
-    if site.place.kind != "point" or stretch is None or stretch.heading is None:
-        return ""
-    for layer in facts.layers_of(WILDFIRE):
-        fetched = layer.place and layer.place.stretch
-        if not fetched or (miles := fetched.to_mile - fetched.from_mile) < 1:
-            continue
-        if layer.feature_count == 0:
-            return f" {voice.say(f'none.{stretch.heading}', distance=voice.distance(miles))}"
-        is_ahead = stretch.from_mile == (
-            fetched.from_mile if stretch.heading == "northbound" else fetched.to_mile
-        )
-        if is_ahead and layer.status == "queued" and (layer.radius_miles or 0) >= CORRIDOR_MILES:
-            far, wide = voice.distance(min(miles, AHEAD_MILES)), voice.distance(CORRIDOR_MILES)
-            return f" {voice.say('none.corridor', distance=far, width=wide)}"
+    for layer, fetched in _fetched_ahead(site, facts):
+        if layer.feature_count == 0 and stretch:
+            far = voice.distance(fetched.to_mile - fetched.from_mile)
+            return f" {voice.say(f'none.{stretch.heading}', distance=far)}"
+    if miles := _corridor_searched(site, facts):
+        far, wide = voice.distance(miles), voice.distance(CORRIDOR_MILES)
+        return f" {voice.say('none.corridor', distance=far, width=wide)}"
     return ""
+
+
+def _fetched_ahead(site: Site, facts: Facts) -> Iterator[tuple[Layer, Stretch]]:
+    """The layers of fires along a stretch of trail, for someone who is walking it."""
+    if site.place.kind == "point" and site.place.stretch and site.place.stretch.heading:
+        for layer in facts.layers_of(WILDFIRE):
+            fetched = layer.place and layer.place.stretch
+            if fetched and fetched.to_mile - fetched.from_mile >= 1:
+                yield layer, fetched
+
+
+def _corridor_searched(site: Site, facts: Facts) -> float:
+    """The miles of trail ahead along which every fire was measured."""
+    walker = site.place.stretch
+    for layer, fetched in _fetched_ahead(site, facts):
+        start = fetched.from_mile if walker and walker.heading == "northbound" else fetched.to_mile
+        is_wide = layer.status == "queued" and (layer.radius_miles or 0) >= CORRIDOR_MILES
+        if walker and walker.from_mile == start and is_wide:
+            return min(fetched.to_mile - fetched.from_mile, AHEAD_MILES)
+    return 0
 
 
 def _none_of(kind: HazardKind, site: Site, facts: Facts, names_place: bool) -> Iterator[Statement]:

@@ -178,7 +178,7 @@ def _who_to_ask(site: Site, facts: Facts) -> Iterator[Statement]:
         is_asked = facts.asks_about(kind)
         if (
             check.outcome == "not_covered"
-            and not (kind is CLOSURE and site.of_kind(kind))
+            and not (kind is CLOSURE and any(each.of_kind(kind) for each in facts.sites))
             and kind in is_relevant
             and (is_asked or is_relevant[kind])
         ):

@@ -79,5 +79,7 @@ class FindPlaces(Query):
     """The names of the fires that the sender was last told of."""
     about_fires: bool = False
     """It asks for a fire's size or growth, so a fire's name wins over a town's."""
+    on_foot: bool = False
+    """The sender is likely on a trail, so a trail's landmark wins over a town of its name."""
     choice: str | None = None
     """The sender's answer to a question about this text: one of an `Unsettled`'s choices."""

@@ -144,7 +144,7 @@ def _patterns() -> dict[str, re.Pattern[str]]:
         "on a road": rf" (?:(?:on|of|en|de) (?:the |la )?)?{road}",
         "going": rf"(?P<thing>{any_of('drifting')} (?:[a-z]{{1,5}} )?)?{any_of('going')} "
         rf"(?P<way>{any_of('north', 'south', 'northbound', 'southbound')})(?! {any_of('of')})",
-        "going to an end": rf"{any_of('going', 'making_for', 'from_here')} {to_an_end}",
+        "going to an end": rf"{any_of('going', 'making_for', 'from_here', 'to')} {to_an_end}",
         "walking to an end": rf"{any_of('walking')} {to_an_end}",
         "bare way": rf"(?P<trail>{any_of('the_trail')})?,? (?P<way>{any_of('north', 'south')})"
         rf"(?! {any_of('of', 'sides', 'features')})(?<![ ][ns](?=\.? [a-z]))",

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from trailtext import locales
 from trailtext.hazards import ALERT, CLOSURE, HEAT, MESSAGE, ORDER, PLANNED_BURN, WILDFIRE
 from trailtext.queries.hazard import CROSSING_MILES, ENDED_LEVELS, Hazard
-from trailtext.records.place import Place
+from trailtext.records.place import FIRE_REF, Place
 from trailtext.statements import messages
 from trailtext.statements.names import harmless
 from trailtext.statements.statement import Need, Rank, Statement
@@ -181,7 +181,8 @@ def _order(told: Telling) -> Wordings:
     if told.place.kind != "point" and order.crosses_miles and (stretch := told.place.stretch):
         name = voice.say("place.on_trail", trail=stretch.trail_name, miles=told.covered())
     elif told.place.kind != "point":
-        name = voice.say("order.part_of", place=name)
+        is_a_fire = (told.place.ref or "").startswith(FIRE_REF)
+        name = voice.say("order.at_fire" if is_a_fire else "order.part_of", place=name)
     elif not end and level in ("order", "shelter"):
         is_out = level == "order" and told.may_have_left
         end = voice.say(f"order.advice.{'out' if is_out else level}")

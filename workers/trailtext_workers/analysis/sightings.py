@@ -114,7 +114,9 @@ def sight(
     miles_off = np.full(len(frame), np.inf)
     if walker:
         route = walker.trail.between(walker.mile, walker.mile + walker.sign * AHEAD_MILES).geometry
-        wide_miles = radius_miles if kind == hazards.WILDFIRE.name else CORRIDOR_MILES
+        # A closure is looked for as far as a fire, or its fire would be told without it.
+        is_wide = kind in (hazards.WILDFIRE.name, hazards.CLOSURE.name)
+        wide_miles = radius_miles if is_wide else CORRIDOR_MILES
         ahead, beside = search(frame, route, min(radius_miles, wide_miles))
         miles_off[ahead] = beside.miles
         rows, gaps = _nearest_first(np.union1d(rows, ahead), shapes, located)

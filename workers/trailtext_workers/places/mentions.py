@@ -211,7 +211,7 @@ class Scanner:
             is_meant = is_meant or (entries[0].kind != "state" and is_an_end)
             return Mention(run, 0, entries) if is_meant and is_last else None
         if entries[0].kind != "state":
-            is_meant = sentence.language == "en" and is_last
+            is_meant = (sentence.language == "en" and is_last) or len(sentence.words) == 1
         else:
             is_meant = sentence.before(run) == "in" and not sentence.joined[run.end]
             is_meant = is_meant and sentence.words[run.first] in listed("and")

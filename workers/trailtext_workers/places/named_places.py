@@ -161,14 +161,17 @@ class PlaceReader:
                 is_chosen = chosen.had_rivals or self._may_be_elsewhere(mention, entry)
                 located = amended(self._moved(entry, span), chosen=is_chosen)
                 found.append((threat, Settled(span, located)))
-        found.sort(key=lambda one: one[0] is not Threat.SERIOUS)
+        if not parsed.reading.heading:  # Otherwise the first is where the walk starts.
+            found.sort(key=lambda one: one[0] is not Threat.SERIOUS)
         for _, settled in found:
             if all(settled.located.place.name != s.located.place.name for s in self.outcome.places):
                 self.outcome.places.append(settled)
 
     def _weighed(self, mention: Mention) -> list[Entry]:
         """In a text about a trail, "Islip" is the saddle, however large its namesake."""
-        if listed("the_trail", "hikers").isdisjoint(self.parsed.sentence.words):
+        parsed = self.parsed
+        is_of_a_trail = not listed("the_trail", "hikers").isdisjoint(parsed.sentence.words)
+        if not (is_of_a_trail or parsed.asked.on_foot or parsed.reading.heading):
             return mention.entries
         return [
             replace(entry, weight=entry.weight * _ON_TRAIL_GAIN) if entry.is_by_a_trail else entry

@@ -132,7 +132,8 @@ class TrailReader:
         parsed, last = self.parsed, self.parsed.context.hints.place
         reading, phrases, sentence = parsed.reading, parsed.phrases, parsed.sentence
         # In "at 2147, is the Washington side closed" the state is not where the sender is.
-        spots = [m for m in phrases.places if mile.sign != "placed" or not m.entries[0].outline]
+        is_theirs = mile.sign == "placed" or parsed.asked.on_foot
+        spots = [m for m in phrases.places if not (is_theirs and m.entries[0].outline)]
         is_elsewhere = bool(spots or reading.positions)
         if mile.sign == "road":
             if not is_elsewhere:

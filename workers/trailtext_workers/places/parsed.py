@@ -33,6 +33,7 @@ class Asked:
     understood: Sequence[Span] = ()
     told: Sequence[str] = ()
     about_fires: bool = False
+    on_foot: bool = False
     may_ask_outside: bool = True
 
 

@@ -117,12 +117,12 @@ def _named(frame: gpd.GeoDataFrame, name: str, closeness: int) -> list[ListedFir
 
 
 def _fits(wanted: str, listed: str, closeness: int) -> bool:
-    """At 0 the same name, at 1 its first words ("Darlene" for "Darlene 3"), at 2 a slip in it."""
+    """At 0 the same name, at 1 part of it ("Darlene" for "Darlene 3"), at 2 a slip in it."""
     typed, known = wanted.replace(" ", ""), listed.replace(" ", "")
     if closeness == 0:
         return typed == known
     if closeness == 1:
-        return listed.startswith(f"{wanted} ")
+        return listed.startswith(f"{wanted} ") or (len(typed) > 6 and f" {wanted} " in f"{listed} ")
     # Bear Creek is two letters from Deer Creek, and Darlene 2 is one from Darlene 3.
     slips = 0 if len(known) < 5 else 1 if len(known) < 12 else 2
     same_numbers = re.findall(r"\d+", wanted) in ([], re.findall(r"\d+", listed))

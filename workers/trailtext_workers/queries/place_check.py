@@ -7,7 +7,7 @@ from trailtext.errors import Pending, TrailtextError
 from trailtext.hazards import MESSAGE
 from trailtext.hazards.registry import kinds
 from trailtext.queries.place_check import Check, CheckPlace, PlaceCheck
-from trailtext.queries.proximity import AHEAD_MILES, CORRIDOR_MILES
+from trailtext.queries.proximity import AHEAD_MILES
 from trailtext.records.shelter import Shelter
 from trailtext.sources.shelter import SHELTER_MILES
 from trailtext_workers.analysis import shelters
@@ -25,14 +25,14 @@ def answer(query: CheckPlace, context: Context) -> PlaceCheck:
         stretch = place.stretch.model_copy(update={"heading": query.heading})
         place = place.model_copy(update={"stretch": stretch})
     located = rebuild(context, place)
-    ahead_miles = AHEAD_MILES + CORRIDOR_MILES if walker_on(located) else 0
+    ahead_miles = AHEAD_MILES if walker_on(located) else 0
     checks: dict[str, Check] = {}
     waits: list[Pending] = []
     # Every first fetch is started before any is waited for.
     for kind in kinds(context.settings).checked:
         if kind.name not in query.skip:
             miles = kind.check_miles or 0
-            fetch = partial(cut_of, context, kind, located, max(miles, ahead_miles))
+            fetch = partial(cut_of, context, kind, located, miles + ahead_miles)
             try:
                 checks[kind.name] = check(kind, located, miles, fetch)
             except Pending as wait:

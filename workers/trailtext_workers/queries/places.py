@@ -14,7 +14,11 @@ from trailtext_workers.places.resolve import evidence_for, keep, search_outside
 def answer(query: FindPlaces, context: Context) -> FoundPlaces:
     evidence = evidence_for(context, query.text, query.choice)
     asked = Asked(
-        query.text, understood=query.understood, told=query.told, about_fires=query.about_fires
+        query.text,
+        understood=query.understood,
+        told=query.told,
+        about_fires=query.about_fires,
+        on_foot=query.on_foot,
     )
     _, outcome = find(context, asked, evidence)
     if outcome.unknown and not (outcome.places or outcome.fires or outcome.failures):
