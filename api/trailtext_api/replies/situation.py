@@ -64,9 +64,8 @@ def situation(site: Site, facts: Facts) -> list[Statement]:
             rank = max(rank, Rank.MORE) if hazard.kind not in _INSTRUCTIONS else rank
         names_place = not is_alone or hazard is leader
         telling = facts.telling(hazard, site.place, names_place=names_place)
-        is_asked = hazard.kind in facts.cited and not any(
-            hazard.kind in s.answers for s in statements
-        )
+        is_first = not any(hazard.kind in each.answers for each in statements)
+        is_asked = hazard.kind in facts.cited and (is_first or rank == Rank.CLOSURE)
         statement = tell(telling, rank, need)
         if hazard.kind == MESSAGE.name:
             statement = messages.in_full(statement, facts)
@@ -165,7 +164,7 @@ def _orders(site: Site, facts: Facts) -> Iterator[Choice]:
         if facts.asks_about(ORDER):
             # "No order listed" must never go without one that is this near.
             yield notice, Rank.PREFACE if near else Rank.NEARBY, Need.MUST if near else Need.WANTED
-        elif notice.miles <= _FAR_MILES:
+        elif notice.miles <= (NEAR_MILES if facts.described else _FAR_MILES):
             yield notice, Rank.NEARBY, Need.WANTED if near else Need.SPARE
     if facts.asks_about(ORDER) and not leading:
         ended = [each for each in notices if each.level in ENDED_LEVELS and not each.miles]

@@ -124,3 +124,14 @@ def test_geocoder_requests_are_a_second_apart_and_a_failure_is_not_kept(context,
 def test_recorded_geocoder_replies(bare, mirror, service, recording, text, states):
     mirror.serve(geocoder.URLS[service], shared(f"samples/geo/{service}/{recording}.json"))
     assert [entry.state for entry in geocoder.search(geocoding(bare, service), text)] == states
+
+
+def test_a_village_moves_from_its_zip_codes_centre_to_where_gnis_has_it(bare, mirror):
+    header = "feature_name|feature_class|state_name|county_name|prim_lat_dec|prim_long_dec"
+    mirror.serve(
+        gnis.URL, zipped(f"{header}\nGilchrist|Populated Place|Oregon|Klamath|43.48|-121.69")
+    )
+    assert resolve(bare, "Gilchrist, OR").place.lat != 43.48
+    give_up_on(bare, gnis.GNIS)
+    place = resolve(bare, "Gilchrist, OR").place
+    assert (place.name, place.lat, place.lon) == ("Gilchrist, OR", 43.48, -121.69)

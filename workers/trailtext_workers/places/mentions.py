@@ -224,10 +224,11 @@ class Scanner:
             return Mention(run, SURE_ODDS)
         if key.isdigit():
             return Mention(run, SURE_ODDS, entries) if entries else None
-        is_named = entries and sentence.cue(run) is not Cue.NONE and self.guesses < _MOST_GUESSES
-        if is_named or (self.guesses < _MOST_GUESSES and looks_like_a_name(sentence, run)):
+        is_cued = sentence.cue(run) is not Cue.NONE or sentence.state_after(run) or self.is_location
+        is_named = entries and is_cued
+        if self.guesses < _MOST_GUESSES and (is_named or looks_like_a_name(sentence, run)):
             self.guesses += 1
-            if entries and sentence.cue(run) is not Cue.NONE and not sentence.state_after(run):
+            if is_named:
                 names.request_features(entries)
             entries = names.with_features(key, entries)
             if not entries and len(key) > 3:
@@ -260,8 +261,8 @@ class Scanner:
             is_ordinary = not any(sentence.usage(number).is_name for number in run.numbers)
             is_ordinary = is_ordinary and (len(run) == 1 or not names.evidence.is_local(entries[0]))
             odds += _ODDS["article"] * (is_ordinary and (len(run) == 1 or largest < _LARGE_CITY))
-        if has_article and self._is_no_towns_name(run, entries):
-            return Mention(run, min(odds, 0 if sentence.cue(run).value else _DOUBTFUL_ODDS))
+        if has_article and odds >= 0 and self._is_no_towns_name(run, entries):
+            return Mention(run, 0 if sentence.cue(run).value else _DOUBTFUL_ODDS)
         is_nothing_else = max(sentence.usage(run.first)) <= frequencies.RARE and not penalty
         if is_nothing_else and len(key) > _SHORT_WORD and not sentence.is_a_person(run):
             odds = max(odds, 0)
@@ -278,10 +279,14 @@ class Scanner:
             return False
         if all(entry.kind == "county" for entry in entries):
             return True
-        goes_on = sentence.joined[run.end] and not sentence.is_in(run.end, "common", "inside")
+        goes_on = sentence.joined[run.end] and not sentence.is_in(
+            run.end, "inside", "toward", "near"
+        )
         is_local = any(map(self.names.evidence.is_local, entries[:8]))
-        is_named = sentence.usage(run.first).is_name
-        return is_named and not (goes_on or is_local) and all(e.kind == "town" for e in entries)
+        is_a_kind = sentence.is_in(run.first, "features", "grounds")
+        return not (goes_on or is_local or is_a_kind) and all(
+            entry.kind == "town" for entry in entries
+        )
 
     def _is_qualified(self, run: Run, entries: list[Entry]) -> bool:
         """Whether a nearby place's name follows, as in "North Rim, Grand Canyon"."""

@@ -18,12 +18,14 @@ from trailtext_workers.places.activity import CurrentFire
 from trailtext_workers.places.choice import Evidence
 from trailtext_workers.places.fetched import already_fetched
 from trailtext_workers.places.lands import lands_by_key
+from trailtext_workers.places.towns import VILLAGE_POPULATION
 
 _SMALL_TOWN = 2_000
 _CITY = 10_000
 _LARGE_CITY = 60_000
 _MOST_FEATURES = 40
 _SAME_PLACE_DEGREES = 0.15
+_ZIP_CODE_DEGREES = 0.5
 _TURNED = {"lake": ("lake",), "mount": ("mountain", "peak")}
 """People say both Lake Shasta and Shasta Lake."""
 
@@ -62,7 +64,9 @@ class Names:
         largest = max((entry.weight for entry in entries), default=0) if " " not in key else 0
         if largest >= _LARGE_CITY:
             return entries
-        found = [e for e in self._features(key) if not any(_is_same(e, other) for other in entries)]
+        features = self._features(key)
+        entries = [_pinpointed(entry, features) for entry in entries]
+        found = [e for e in features if not any(_is_same(e, other) for other in entries)]
         if largest > _SMALL_TOWN:
             # Beside a town, a hamlet counts only if it is by a fire or by the conversation.
             local = filter(self.evidence.is_local, found[:_MOST_FEATURES])
@@ -153,6 +157,16 @@ def _turned() -> dict[str, list[tuple[str, str]]]:
     for start, _, ending in (pair.partition("=") for pair in sorted(listed("turned"))):
         by_word.setdefault(start.split()[0], []).append((start, ending))
     return by_word
+
+
+def _pinpointed(entry: Entry, features: list[Entry]) -> Entry:
+    """A village is known by its ZIP code, whose centre can be ten miles out in the hills."""
+    if entry.kind != "town" or entry.weight != VILLAGE_POPULATION:
+        return entry
+    gaps = {abs(f.lat - entry.lat) + abs(f.lon - entry.lon): f for f in features}
+    if not gaps or min(gaps) > _ZIP_CODE_DEGREES:
+        return entry
+    return replace(entry, lat=gaps[min(gaps)].lat, lon=gaps[min(gaps)].lon)
 
 
 def _is_same(one: Entry, other: Entry) -> bool:
