@@ -64,7 +64,8 @@ def is_only_a_cry(request: Request, names: FoundNames) -> bool:
         return False
     cued = {*inbound.topics, *inbound.requests} - {SMOKE.name, "smoke_source", "report"}
     asked = {*request.lookups, *request.phrases, *WATCHES, "evacuation", "closures"}
-    return not inbound.is_question or cued.isdisjoint(asked)
+    is_general = request.asks("if_fire_comes", "about")
+    return not inbound.is_question or (cued.isdisjoint(asked) and not is_general)
 
 
 def _led_by_help(session: Session, outcome: Outcome, is_crisis: bool, may_ask: bool) -> Outcome:

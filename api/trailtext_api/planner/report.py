@@ -256,7 +256,7 @@ def _apart(session: Session, request: Request, places: list[NamedPlace]) -> list
             return True
         if stretch is None or stretch.trail_id != start.trail_id or named.place.kind != "point":
             return False
-        return 0 < (stretch.from_mile - start.from_mile) * way <= AHEAD_MILES
+        return 0 < (stretch.from_mile - start.from_mile) * way <= AHEAD_MILES + _USUAL_MILES
 
     return [places[0], *(named for named in places[1:] if not is_covered(named))]
 

@@ -100,7 +100,7 @@ def _row(row: Json, voice: Voice, in_full: bool) -> str:
     parts = [name]
     if in_full and (city := harmless(row.get("city"))) and city.lower() not in name.lower():
         parts.append(city)
-    if (miles := row.get("distance_miles")) is not None:
+    if miles := row.get("distance_miles"):
         way = row.get("direction")
         parts.append(voice.distance(miles) + (f" {voice.compass(way)}" if way else ""))
     if in_full and row.get("max_kw"):

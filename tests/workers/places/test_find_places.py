@@ -45,6 +45,7 @@ TEXTS = {
     "is the shelly fire 100% yet?": "Shelly Fire",
     "any fires along I-5 at the grapevine?": "grapevine?",
     "smoke in the Seattle area": "Seattle, WA",
+    "safe to hike Eagle Creek out of Cascade Locks": "Cascade Locks, OR; Eagle Creek?",
     "from LA to big bear": "the way from Los Angeles to Big Bear Lake, CA",
     "evacuation order lifted in greenview yet?": "Greenview, CA",
     "im sobo at nobo mile 1630, anything ahead": "PCT mile 1630",

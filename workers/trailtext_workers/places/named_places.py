@@ -40,6 +40,7 @@ _ONWARD_MILES = 100
 _SAME_TEXT_MILES = 200
 _ON_TRAIL_GAIN = 30
 _VILLAGE = 500
+_SMALL_TOWN = 5_000
 _CITY = 50_000
 
 
@@ -150,6 +151,9 @@ class PlaceReader:
                     self._weighed(mention), self._clues(mention, places)
                 )
                 entry = chosen.entry
+                if self._is_of_hiking and self._is_more_likely_a_creek(mention, entry):
+                    self.outcome.unknown.append(span)
+                    continue
                 if self._is_out_of_place(mention, entry):
                     if mention.odds >= SURE_ODDS or parsed.sentence.is_asked_about(mention.run):
                         self.outcome.unknown.append(span)
@@ -167,16 +171,27 @@ class PlaceReader:
             if all(settled.located.place.name != s.located.place.name for s in self.outcome.places):
                 self.outcome.places.append(settled)
 
+    @cached_property
+    def _is_of_hiking(self) -> bool:
+        parsed = self.parsed
+        says_so = not listed("the_trail", "hikers").isdisjoint(parsed.sentence.words)
+        return bool(says_so or parsed.asked.on_foot or parsed.reading.heading)
+
     def _weighed(self, mention: Mention) -> list[Entry]:
         """In a text about a trail, "Islip" is the saddle, however large its namesake."""
-        parsed = self.parsed
-        is_of_a_trail = not listed("the_trail", "hikers").isdisjoint(parsed.sentence.words)
-        if not (is_of_a_trail or parsed.asked.on_foot or parsed.reading.heading):
+        if not self._is_of_hiking:
             return mention.entries
         return [
             replace(entry, weight=entry.weight * _ON_TRAIL_GAIN) if entry.is_by_a_trail else entry
             for entry in mention.entries
         ]
+
+    def _is_more_likely_a_creek(self, mention: Mention, entry: Entry) -> bool:
+        """To a hiker, Eagle Creek is a creek or its trail, and not the village of that name."""
+        evidence = self.parsed.evidence
+        is_given = mention.is_qualified or entry.choice == evidence.answer or entry.is_by_a_trail
+        is_a_village = is_commonplace(entry) and entry.weight < _SMALL_TOWN
+        return is_a_village and not (is_given or evidence.activity.is_at_risk(entry))
 
     def _is_out_of_place(self, mention: Mention, entry: Entry) -> bool:
         """A weak reading is no place if the rest of its text is far from it."""

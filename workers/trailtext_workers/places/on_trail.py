@@ -90,7 +90,7 @@ class TrailReader:
             # "Rainy Pass to Canada" is the rest of the trail that crosses the pass.
             profile = profiles().get(mention.entries[0].trail_id or "")
             link, *rest = parsed.sentence.words[mention.run.end :] or [""]
-            if profile and link in listed("to") and rest and rest[0] in profile.ends_by_name:
+            if profile and link in listed("to", "and") and rest and rest[0] in profile.ends_by_name:
                 return (0, 0), partial(catalogue.of_profile, context, profile)
         # As a location, "the trail near Etna" is the usual trail there.
         places = parsed.phrases.places if parsed.asked.is_location else []

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from trailtext.geography.names import STATE_WORDS
 from trailtext.reading.place_words import listed
 from trailtext_workers.places.activity import Threat
+from trailtext_workers.places.frequencies import is_inflected
 from trailtext_workers.places.leftovers import read_leftovers
 from trailtext_workers.places.mentions import NOTABLE, SURE_ODDS, Mention, Scanner
 from trailtext_workers.places.qualifiers import entries_beside, with_state
@@ -117,6 +118,7 @@ def _take_trails(sentence: Sentence, mentions: list[Mention], phrases: Phrases) 
             run = _back_from(sentence, number, longest=4)
             is_named = any(not sentence.is_in(n, "kinds") for n in run.numbers[:-1])
             is_owned = sentence.before(run) in listed("determiners")
+            is_named = is_named and not is_inflected(sentence.words[number - 1], sentence.language)
             is_unusual = any(sentence.usage(n).lower < _EVERYDAY_WORD for n in run.numbers[:-1])
             is_marked = sentence.reading.miles or sentence.with_article(run) != run or is_unusual
             if is_named and not is_owned and (is_marked or sentence.is_alone(run)):
