@@ -14,7 +14,7 @@ from tests.standins import hazards
 from tests.standins.anthropic import Anthropic
 from tests.standins.arcgis import perimeter, recorded_fires, serve_fires, serve_pct
 from tests.standins.mirror import Mirror
-from tests.standins.places import zipped
+from tests.standins.places import recorded_at_markers, serve_markers, zipped
 from tests.standins.service import Service
 from tests.standins.twilio import Twilio
 from trailtext.types import Json
@@ -74,6 +74,7 @@ def running(**settings: object) -> Iterator[Service]:
         )
         serve_fires(mirror, fires(day_before=True))
         serve_pct(mirror, recorded=True)
+        serve_markers(mirror, "at", recorded_at_markers())
         _serve_the_rest(mirror)
         with service:
             service.serve_fires(fires())

@@ -17,7 +17,16 @@ _ASKING_DANGER, _TELLING_DANGER = 0.35, 0.06
 """The classifier's danger from which a question is doubted, and a text that asks nothing."""
 _LEADING_DANGER, _POSSIBLE_CRISIS = 0.28, 0.15
 _UNCLASSIFIED = Meaning(request="", probability=0, danger=0)
-_CALM = (*WATCHES, "how_to_erase", "welcome", "asks_meaning", "beyond", "forward", "text_911")
+_CALM = (
+    *WATCHES,
+    "how_to_erase",
+    "welcome",
+    "asks_meaning",
+    "beyond",
+    "forward",
+    "text_911",
+    "about",
+)
 _MENUS = ("where", "abilities", "cannot_answer", "danger_line")
 _MENU_KEYS = ("911", "not_understood", "not_sure", "question")
 

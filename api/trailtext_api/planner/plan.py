@@ -117,7 +117,7 @@ def _is_general(request: Request) -> bool:
     # "Is the air ok for running" gets the scale, and needs a place too. "Is 85 bad" does not.
     defined -= set() if any(map(str.isdigit, request.inbound.text)) else {"aqi_means"}
     is_ours = request.asks(*_ABOUT_US, "if_fire_comes", "who_to_ask", "report_fire", "data_sources")
-    return is_ours or bool(defined) or request.asks("asks_meaning", "beyond")
+    return is_ours or bool(defined) or request.asks("asks_meaning", "beyond", "cannot_text_others")
 
 
 def _may_follow_up(session: Session, request: Request) -> bool:
@@ -174,9 +174,16 @@ def _confirmations(session: Session) -> list[Cite]:
 
 def _phrases(session: Session, request: Request) -> list[Cite]:
     names = [name for name in request.phrases if name != "maps_off"]
+    if request.inbound.is_after_sos:
+        names = [name for name in names if name != "who_to_ask"]  # It is 911.
     if request.asks(*WATCHES):
         names = [name for name in names if name != "cannot_text_others"]
-    if request.lookups or request.inbound.position or wishes(request.inbound):
+    if (
+        request.lookups
+        or request.inbound.position
+        or request.asks("also")
+        or wishes(request.inbound)
+    ):
         names = [name for name in names if name not in SMALL_TALK]
     if request.asks("someone_else") and (request.where.days_ago or request.asks("cannot_judge")):
         is_walking = request.where.miles or request.where.heading or request.where.trails

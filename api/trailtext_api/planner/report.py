@@ -27,6 +27,7 @@ from trailtext_api.planner.request import MEASUREMENTS, Request, clause_of, toda
 from trailtext_api.planner.subject import Subject, find_names
 from trailtext_api.replies.absences import FAR_FIRES
 from trailtext_api.replies.references import REPORT, Cite
+from trailtext_api.replies.situation import is_wide
 from trailtext_api.session import Session
 
 _FASTEST_MILES_PER_DAY = 25
@@ -72,15 +73,15 @@ async def report(session: Session, request: Request, subject: Subject) -> list[C
     asked = [(DescribeFire.tool, fire) for fire in subject.fires[:3]]
     described = [d for call in await call_once(session, *asked) if (d := call.found(FireDetails))]
     places = subject.places or await _by_the_fire(session, request, subject, described, tools)
-    is_narrow = (
-        tools and request.lookups - {"report"} <= _WITHOUT_FIRES and not request.is_travelling
-    )
+    wants_news = request.is_travelling or "report" in request.inbound.requests
+    is_narrow = tools and request.lookups - {"report"} <= _WITHOUT_FIRES and not wants_news
     if not is_narrow or subject.fires:
         tools.insert(0, WILDFIRE.tool)
     if subject.is_remembered and request.asks("the_trail") and not subject.fires:
         places = [await _trail_near(session, named) for named in places]
     last = session.conversation.place
-    if last and last.kind == "trail" and request.asks("same_again") and not subject.is_remembered:
+    goes_on = last and last.kind == "trail" and request.asks("same_again")
+    if (goes_on or request.asks("the_trail")) and not subject.is_remembered:
         places = [await _trail_through(session, named) for named in places]
     places = [await _walked_from(session, request, named) for named in places[:1]] + places[1:]
     radius_miles = request.where.radius_miles or _reaching(subject)
@@ -117,6 +118,7 @@ def _cites(
         cites.append("side")
     cites += ["nearest"] * (request.asks("where_is_it") and not subject.fires)
     cites += ["length"] * (request.asks("how_long") and request.asks(CLOSURE.name))
+    cites += ["size"] * (request.asks("details") and not request.asks("containment"))
     cites += ["containment"] * request.asks("containment")
     cites += ["burn"] * request.asks(PLANNED_BURN.name)
     if GetForecast.tool in tools:
@@ -176,8 +178,8 @@ async def _trail_near(session: Session, named: NamedPlace, going: str = "") -> N
 
 
 async def _trail_through(session: Session, named: NamedPlace) -> NamedPlace:
-    """After the trail in one state, "what about Washington" is the trail in that one."""
-    if named.place.kind != "region":
+    """To someone who asks about the trail, a state is the trail's share of it."""
+    if named.place.kind != "region" or not is_wide(named.place):
         return named
     names = await find_names(session, f"{_usual_trail(session)} in {named.place.name}")
     return next(

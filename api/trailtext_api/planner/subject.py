@@ -79,6 +79,8 @@ async def find_subject(session: Session, request: Request, names: FoundNames) ->
     is_own = request.where.here or request.is_travelling or request.asks(*ON_THE_TRAIL)
     if not (subject.places or subject.fires or sender) and is_doubted:
         return ask_back(session, request, names)
+    if sender and request.inbound.is_after_sos:
+        subject.places = []  # In a cry for help, "orange glow" is no town.
     is_placed = any(named.place.given_as != "name" for named in subject.places)
     is_missing = request.where.here and not (sender or subject.places)
     if sender and not is_placed and (is_own or not subject.places):

@@ -86,6 +86,8 @@ def _closest(site: Site, facts: Facts) -> Iterator[Statement]:
 def _listing(fire: Hazard, voice: Voice) -> Iterator[Statement]:
     """What its own sentence leaves unsaid."""
     name = title(fire, voice)
+    if not fire.acres:
+        yield _measured("size", voice.forms("answer.size.unknown", fire=name), fire.id)
     if not containment(fire, voice):
         yield _measured(
             "containment", voice.forms("answer.containment.unknown", fire=name), fire.id

@@ -64,6 +64,8 @@ def short_name(place: Place, voice: Voice) -> str:
     if len(name) > _SHORT_NAME and (stretch := place.stretch):
         miles = voice.mile(stretch.from_mile, stretch.to_mile)
         return f"{stretch.trail_name[: _SHORT_NAME - len(miles) - 1].strip()} {miles}"
+    if len(name) > _SHORT_NAME and name[0].islower():
+        return capitalised(voice.say("place.described"))  # "The way from A to" would be no name.
     words = name.split()
     while len(words) > 1 and len(" ".join(words)) > _SHORT_NAME:
         words.pop()

@@ -153,9 +153,8 @@ class Scanner:
             return place
         if any(map(self.names.evidence.is_local, place.entries)):
             return place
-        return (
-            fire if is_known and not (is_notable and sentence.cue(run) is not Cue.NONE) else place
-        )
+        is_somewhere = is_notable and sentence.cue(run).value >= Cue.INSIDE.value
+        return fire if is_known and not is_somewhere else place
 
     def _is_a_kind_of_place(self, mention: Mention) -> bool:
         """ "The canyon", "Hells Canyon" and "en el campo" are not towns in Texas."""

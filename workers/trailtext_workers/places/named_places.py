@@ -151,7 +151,8 @@ class PlaceReader:
                     self._weighed(mention), self._clues(mention, places)
                 )
                 entry = chosen.entry
-                if self._is_of_hiking and self._is_more_likely_a_creek(mention, entry):
+                is_a_creek = self._is_of_hiking and self._is_more_likely_a_creek(mention, entry)
+                if is_a_creek or (chosen.had_rivals and self._is_far_from_the_rest(mention, entry)):
                     self.outcome.unknown.append(span)
                     continue
                 if self._is_out_of_place(mention, entry):
@@ -192,6 +193,14 @@ class PlaceReader:
         is_given = mention.is_qualified or entry.choice == evidence.answer or entry.is_by_a_trail
         is_a_village = is_commonplace(entry) and entry.weight < _SMALL_TOWN
         return is_a_village and not (is_given or evidence.activity.is_at_risk(entry))
+
+    def _is_far_from_the_rest(self, mention: Mention, entry: Entry) -> bool:
+        """In "Altadena, north of Woodbury" the second is a street, and no town in Minnesota."""
+        parsed = self.parsed
+        is_a_bearing = parsed.sentence.before(mention.run) in listed("of")
+        clues = self._clues(mention, parsed.phrases.places)
+        is_doubtful = is_a_bearing or self._is_unsupported(mention, entry)
+        return is_doubtful and bool(clues) and not _is_near(entry, clues)
 
     def _is_out_of_place(self, mention: Mention, entry: Entry) -> bool:
         """A weak reading is no place if the rest of its text is far from it."""

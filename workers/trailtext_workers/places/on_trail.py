@@ -268,6 +268,7 @@ class TrailReader:
             shift = walk.shift(parsed.offset_before(span))
             if not entry.outline and (shift or reading.heading or reading.ahead_miles):
                 located = walk.at(walk.miles_of(entry)[0] + shift)
+                located = located if shift else amended(located, near=entry.name)
             else:
                 located = walk.whole() if is_short else walk.around(entry)
             phrases.places.extend(m for m, s in stops if m is not mention and not s.entry.outline)

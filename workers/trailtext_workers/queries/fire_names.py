@@ -15,6 +15,7 @@ from rapidfuzz.distance import OSA
 from shapely.geometry.base import BaseGeometry
 
 from trailtext.errors import Ambiguous, BadInput, NotFound, Unavailable
+from trailtext.geography.names import SHORT_FORMS
 from trailtext.hazards import PLANNED_BURN
 from trailtext.queries.hazard import shorten
 from trailtext.records.place import Position
@@ -101,7 +102,7 @@ def current_fire(context: Context, name: str, location: str | None = None) -> Li
 @lru_cache(maxsize=4096)
 def _key(name: str) -> str:
     words = re.findall(r"[a-z]+|\d+", anyascii(fire_name(name)).lower().replace("'", ""))
-    return _FILLER.sub("", " ".join(words))
+    return _FILLER.sub("", " ".join(SHORT_FORMS.get(word, word) for word in words))
 
 
 def _best_named(frame: gpd.GeoDataFrame, name: str) -> list[ListedFire]:

@@ -14,6 +14,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 import structlog
+from cachetools import TTLCache
 from PIL import Image
 
 from trailtext.settings import Settings
@@ -24,7 +25,7 @@ from trailtext_workers.render.drawing.view import TILE
 _log = structlog.get_logger()
 
 _CONNECTIONS = 8
-_PROBE_S = 0.3
+_PROBE_S, _PROBE_EVERY_S = 0.3, 5
 _INK_CONTRAST = 96
 _SATURATION, _INK = 0.62, 0.8
 _LUMA = np.array([0.299, 0.587, 0.114])
@@ -67,6 +68,7 @@ class Tiles:
         file = settings.data_dir.expanduser() / "tiles" / "tiles.sqlite"
         self._cache = TileCache(file, settings.tile_cache_mb * 2**20)
         self._trouble: dict[str, Literal["stalled", "refused"]] = {}
+        self._probed: TTLCache[str, bool] = TTLCache(32, _PROBE_EVERY_S)
 
     def load(self, source: TileSource, tiles: Sequence[Tile], deadline: float) -> dict[Tile, bytes]:
         """The image files of those tiles that can be had by `deadline`, a monotonic time."""
@@ -75,9 +77,12 @@ class Tiles:
         if not wanted or time.monotonic() >= deadline:
             return found
         trouble = self._trouble.get(source.identity)
+        if trouble == "stalled" and source.identity in self._probed:
+            return found
         if trouble:
-            # Try one tile first, and give a server that stalled only a moment, so that an outage
-            # does not slow every map. An answer that comes later clears the way for the next.
+            # Try one tile first, and give a server that stalled only a moment now and then, so
+            # that an outage does not slow every map. A late answer clears the way for the next.
+            self._probed[source.identity] = True
             soon = min(deadline, time.monotonic() + _PROBE_S) if trouble == "stalled" else deadline
             found |= self._fetch_all(source, [wanted.pop(len(wanted) // 2)], soon)
         if wanted and source.identity not in self._trouble:
