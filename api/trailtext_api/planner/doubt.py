@@ -43,7 +43,8 @@ def weigh(session: Session, request: Request, names: FoundNames, outcome: Outcom
         is_named and inbound.is_question
     )
     is_a_request = is_a_request and not (outcome.question and not is_named)
-    if alarm and not is_a_request:
+    is_about_us = not (request.lookups or is_named or wishes(inbound) or request.asks(*WATCHES))
+    if alarm and (not is_a_request or (is_about_us and not request.asks("how_to_erase"))):
         is_doubted, is_asking = True, False
     elif inbound.meaning is None:
         is_doubted = not is_asking and stray > is_named

@@ -53,7 +53,11 @@ async def plan(session: Session) -> Outcome:
     said = [*_confirmations(session), *_phrases(session, request), *maps.refusals(session, request)]
     outcome = await _look_up(session, request, names, has_reply=bool(said))
     is_placeless = not (names and (names.found.places or names.found.unsettled))
-    if is_placeless and (outcome.question or "abilities" in outcome.cites) and _is_general(request):
+    if is_placeless and outcome.question and request.inbound.is_after_sos:
+        outcome = Outcome(["danger_line"])  # Their position is for 911, and not for us.
+    elif (
+        is_placeless and (outcome.question or "abilities" in outcome.cites) and _is_general(request)
+    ):
         said = [cite for cite in said if cite != "cannot_answer"]
         outcome = Outcome([] if said else [note(session, "not_known", Rank.PREFACE), "abilities"])
     elif "abilities" in outcome.cites and "cannot_answer" in said:

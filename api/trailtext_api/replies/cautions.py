@@ -174,6 +174,10 @@ def _who_to_ask(site: Site, facts: Facts) -> Iterator[Statement]:
         ORDER: bool(close) and not (place.stretch and place.given_as != "name"),
         CLOSURE: place.stretch is not None and site.proximity is not None,
     }
+    is_one_of_several = len(facts.sites) > 1
+    where = voice.say(
+        "unseen.for" if is_one_of_several else "unseen.here", place=voice.place(place)
+    )
     for kind, check in _checks(site, facts):
         is_asked = facts.asks_about(kind)
         if (
@@ -186,8 +190,8 @@ def _who_to_ask(site: Site, facts: Facts) -> Iterator[Statement]:
             unasked = Need.WANTED if kind is ORDER else Need.SPARE
             yield Statement(
                 "caution",
-                key,
-                voice.forms(key, who=voice.pick(who_to_ask(place.state))),
+                f"{key}:{where}" if is_one_of_several else key,
+                voice.forms(key, where=where, who=voice.pick(who_to_ask(place.state))),
                 (Rank.NEARBY if site.fires else Rank.PREFACE) if is_asked else Rank.ADVICE,
                 Need.MUST if is_asked else unasked,
                 squeezed=[voice.say(f"{key}.squeezed")],

@@ -132,7 +132,7 @@ def _patterns() -> dict[str, re.Pattern[str]]:
         rf"(?P<mark> ?{marker} mark(?:er)?\b)?"
         rf"(?:(?: ?{DISTANCE})? {any_of('counted')} (?:the )?"
         rf"(?P<origin>{pattern_for(frozenset(_trail_ends()))}))?",
-        "quantity": rf"[ -]?(?:{DISTANCE}|{any_of('units')})",
+        "quantity": rf"k\b|[ -]?(?:{DISTANCE}|{any_of('units')})",
         "no distance": r" mile [a-z]| [a-z]+[^s] ?\d",
         "mile-like": r"\d{3,4}(?:[.,]\d\d?)?|\d,\d{3}(?:\.\d\d?)?|\d\d\.\d",
         "counted as": rf"(?P<bound>{bound}) {any_of('mileage')}(?! ?\d)",

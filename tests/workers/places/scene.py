@@ -43,7 +43,8 @@ def found_in(context, text, told=(), choice=None, **hints):
     query = FindPlaces(
         text=text, about_fires="big" in text, understood=understood, told=list(told), choice=choice
     )
-    return places.answer(query, replace(context, hints=Hints(**hints)))
+    # As in a job, each feed's status is read from Redis once.
+    return places.answer(query, replace(context, hints=Hints(**hints), _read_once={}))
 
 
 def summary(context, text, **options):

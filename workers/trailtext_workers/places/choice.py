@@ -10,8 +10,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from trailtext.errors import Ambiguous
+from trailtext.geography.jurisdictions import JURISDICTIONS
 from trailtext.geography.names import key_of
-from trailtext.locales import words
+from trailtext.locales import ENGLISH, say, words
 from trailtext.reading.place_words import listed
 from trailtext_workers.geometry.entry import Entry
 from trailtext_workers.places.activity import Activity, Threat
@@ -55,11 +56,18 @@ class Evidence:
         """What the conversation has been about, the most telling first."""
         return list(self.find_anchors())
 
+    @cached_property
+    def _local(self) -> dict[tuple[str, float, float], bool]:
+        return {}
+
     def is_local(self, entry: Entry) -> bool:
         """Whether it is by a serious hazard, or by something that the conversation is about."""
-        if self.activity.threat_to(entry) is Threat.SERIOUS:
-            return True
-        return any(miles_between(a, [spot(entry)])[0] <= LOCAL_MILES for a in self.anchors)
+        key = entry.kind, entry.lon, entry.lat
+        if key not in self._local:
+            self._local[key] = self.activity.threat_to(entry) is Threat.SERIOUS or any(
+                miles_between(anchor, [spot(entry)])[0] <= LOCAL_MILES for anchor in self.anchors
+            )
+        return self._local[key]
 
     def choose(self, entries: Sequence[Entry], clues: Sequence[BaseGeometry] = ()) -> Chosen:
         """`clues` are other places in the same text. Raises `Ambiguous`."""
@@ -69,7 +77,7 @@ class Evidence:
             return Chosen(entries[0])
         anchors = [*clues, *self.anchors]
         if states := [entry for entry in entries if entry.kind == "state"]:
-            return _state_or_city(states[0], entries, anchors)
+            return self._state_or_city(states[0], entries, anchors)
         sizes = np.array([math.log10(entry.weight) for entry in entries])
         nearness = _nearness(anchors, entries)
         priors = sizes + nearness
@@ -121,6 +129,21 @@ class Evidence:
             [entry.label for entry in offered],
         )
 
+    def _state_or_city(
+        self, state: Entry, entries: Sequence[Entry], anchors: list[BaseGeometry]
+    ) -> Chosen:
+        """Ontario is the province, unless the talk or a serious hazard is beside the city."""
+        cities = [e for e in entries if e.weight >= _CITY and not e.outline]
+        for city in (city for city in cities if city.state != state.state):
+            if _nearness(anchors[:1], [city])[0] >= _NEARNESS_SCORES[0][1]:
+                return Chosen(city, had_rivals=True)
+            if self.activity.threat_to(city) is Threat.SERIOUS:
+                code = JURISDICTIONS[state.state or ""].country
+                whole = f"{state.label} ({say(f'jurisdiction.country.{code}', ENGLISH)})"
+                message = "A city and a state or province go by that name. Ask which is meant."
+                raise ask_which(message, [city.choice, state.choice], [city.label, whole])
+        return Chosen(state)
+
 
 def ask_which(message: str, choices: list[str], short: list[str]) -> Ambiguous:
     """The choices are numbered, so that a digit can answer. `short` gives each in fewer words."""
@@ -160,17 +183,6 @@ def miles_between(anchor: BaseGeometry, shapes: Sequence[BaseGeometry]) -> np.nd
     scale = np.array([np.cos(np.radians((south + north) / 2)), 1]) * MILES_PER_DEGREE
     flat = shapely.transform(np.array([anchor, *shapes], dtype=object), lambda xy: xy * scale)
     return np.asarray(shapely.distance(flat[0], flat[1:]))
-
-
-def _state_or_city(state: Entry, entries: Sequence[Entry], anchors: list[BaseGeometry]) -> Chosen:
-    """Ontario is the province, unless the talk is of somewhere beside the city."""
-    for city in (e for e in entries if e.weight >= _CITY and not e.outline):
-        if (
-            city.state != state.state
-            and _nearness(anchors[:1], [city])[0] >= _NEARNESS_SCORES[0][1]
-        ):
-            return Chosen(city, had_rivals=True)
-    return Chosen(state)
 
 
 def is_commonplace(entry: Entry) -> bool:

@@ -28,8 +28,9 @@ NOTABLE = 10_000
 _LONGEST_NAME = 8
 _LONG_TEXT_WORDS = 80
 """After these, only shorter names are looked for, which halves the work."""
-_MOST_CANDIDATES = 30
-"""The rest of such a text is not looked up, and is said to be unchecked."""
+_MOST_CANDIDATES, _MOST_WORDS = 30, 340
+"""The rest of a text with more is not looked up, and is said to be unchecked. Real words do not
+come that many to a message."""
 _MOST_GUESSES = 16
 """Looking in GNIS or for a misspelling costs a hundred times an exact lookup."""
 _ZIPF_PER_HEAD = -1.7
@@ -85,7 +86,7 @@ class Scanner:
             longest = _LONGEST_NAME if first < _LONG_TEXT_WORDS else LONGEST_GUESS
             weighed = map(self._weigh, self.sentence.runs_from(first, longest))
             candidates += [m for m in weighed if m and m.odds >= _DOUBTFUL_ODDS]
-            if len(candidates) > _MOST_CANDIDATES:
+            if len(candidates) > _MOST_CANDIDATES or first > _MOST_WORDS:
                 last = len(self.sentence.words)
                 candidates.append(Mention(Run(last - 1, last), 0))
                 break
@@ -116,7 +117,8 @@ class Scanner:
 
     def _weigh(self, run: Run) -> Mention | None:
         sentence, key = self.sentence, self.sentence.key(run)
-        if len(run) > LONGEST_GUESS and not self.names.knows(key):
+        is_past_guessing = self.guesses >= _MOST_GUESSES and run.first >= _LONG_TEXT_WORDS
+        if len(run) > (1 if is_past_guessing else LONGEST_GUESS) and not self.names.knows(key):
             return None
         if key in listed("vague"):
             return Mention(run, 0)

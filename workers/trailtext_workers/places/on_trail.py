@@ -63,6 +63,8 @@ class TrailReader:
             for mile in miles:
                 with self.outcome.trying(mile.span):
                     self._add(mile.span, self._numbered(walk, mile, is_named=bool(named)))
+                    if not parsed.asked.is_location and (other := walk.burning_twin(mile)):
+                        self._add(mile.span, other)
             if reading.section and not miles:
                 clues = [mention.entries[0].shape for mention in places]
                 places[:] = [m for m in places if not walk.stop(m.entries[:1])]
@@ -224,6 +226,7 @@ class TrailReader:
             link = set(parsed.words_between(*sorted((mile.span, span))))
             is_owner = (link and link <= listed("on", "articles")) or (
                 span < mile.span
+                and not sentence.follows(run, "counted")
                 and link <= listed("on", "at")
                 and (link or run in phrases.unknown or run in far)
             )

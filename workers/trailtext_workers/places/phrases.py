@@ -40,10 +40,12 @@ def read_phrases(scanner: Scanner) -> Phrases:
     starts = {mention.run.first: mention for mention in mentions}
     doubtful: list[Run] = []
     asides: list[Run] = []
+    homes: list[Mention] = []
     for mention in mentions:
         if not used.isdisjoint(mention.run.numbers):
             continue
-        is_aside = sentence.follows(sentence.with_article(mention.run), "aside")
+        is_home = sentence.follows(sentence.with_article(mention.run), "home")
+        is_aside = is_home or sentence.follows(sentence.with_article(mention.run), "aside")
         if mention.entries:
             # In "Geyserville Point Fire" the point is the fire's, and no part of the town's name.
             if not (mention.run.end in starts and starts[mention.run.end].fires):
@@ -54,6 +56,8 @@ def read_phrases(scanner: Scanner) -> Phrases:
         used.update(mention.run.numbers)
         if mention.fires:
             phrases.fires.append(mention)
+        elif is_home and mention.is_qualified and mention.entries:
+            homes.append(mention)
         elif is_aside:
             asides.append(mention.run)
         elif mention.entries:
@@ -80,6 +84,8 @@ def read_phrases(scanner: Scanner) -> Phrases:
         ]
     elif not (phrases.places or phrases.fires):
         phrases.unknown += [*doubtful, *asides]
+        if not (phrases.unknown or phrases.trails or reading.trails or reading.miles):
+            phrases.places = homes[:1]
     phrases.unknown.sort(key=lambda run: run.first)
     return phrases
 

@@ -13,10 +13,12 @@ from trailtext.geography.trails import Section, TrailProfile
 from trailtext.locales import words
 from trailtext.reading.location import Offset, SectionName
 from trailtext.reading.miles import Mile
+from trailtext.records.place import Place, Position
 from trailtext.types import METRES_PER_MILE, Heading
 from trailtext_workers.context import Context
 from trailtext_workers.geometry.entry import Entry
 from trailtext_workers.geometry.trail import Trail
+from trailtext_workers.places.activity import Threat
 from trailtext_workers.places.choice import Chosen, Evidence, ask_which, nearest_to
 from trailtext_workers.places.locate import along, amended, title_of, with_stretch, worded
 from trailtext_workers.places.located import Located
@@ -50,6 +52,11 @@ class Walk:
         return self.heading or (
             last.stretch.heading if last and last.stretch and is_same_trail else None
         )
+
+    @property
+    def _last_seen(self) -> Position | Place | None:
+        position, last = self.context.hints.position, self.context.hints.place
+        return position or (last if last and last.kind == "point" else None)
 
     def shift(self, offset: Offset | None) -> float:
         """The trail miles to add for "10 miles north of" or "5 miles past"."""
@@ -88,6 +95,16 @@ class Walk:
             return located
         end = self.profile.end.names if self.profile.end else words("place.far_end")
         return with_stretch(located, reversed_mile=round(mile.numbers[0], 1), counted_from=end)
+
+    def burning_twin(self, mile: Mile) -> Located | None:
+        """Many southbound hikers give northbound miles. If a serious hazard is by that reading
+        and nothing rules it out, it is answered as well."""
+        is_open = len(mile.numbers) == 1 and not (mile.counted_from or self._last_seen)
+        if not (is_open and mile.bound == "southbound"):
+            return None
+        twin = self.at(mile.numbers[0])
+        spot = Entry(twin.place.name, None, twin.place.lat, twin.place.lon, 1)
+        return twin if self.evidence.activity.threat_to(spot) is Threat.SERIOUS else None
 
     def onward(self, mile: float, ahead_miles: float) -> Located:
         """With no direction known, either way could be ahead."""
@@ -200,9 +217,7 @@ class Walk:
         """The wording decides, unless a southbound sender was just near the other reading."""
         if mile.counted_from:
             return mile.counted_from == "end"
-        hints, as_worded = self.context.hints, mile.bound == "southbound"
-        last = hints.place if hints.place and hints.place.kind == "point" else None
-        last_seen = hints.position or last
+        last_seen, as_worded = self._last_seen, mile.bound == "southbound"
         if last_seen is None or (mile.bound or self.heading) != "southbound":
             return as_worded
         number = mile.numbers[0]
