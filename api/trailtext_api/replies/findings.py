@@ -238,7 +238,12 @@ def _questions(facts: Facts) -> Iterator[Statement]:
         failure = call.failure
         if has_answer:
             name = {Trail.tool: "trail", DescribeFire.tool: "fire"}.get(call.name, "place")
-            forms = [voice.say(f"unchecked.{name}")]
+            is_a_place_too = name == "fire" and any(
+                other.status not in (*UNRESOLVED, "error")
+                and str(other.arguments.get("location")).startswith(str(_name_in(call)))
+                for other in facts.calls
+            )
+            forms = [voice.say("unlisted.namesake" if is_a_place_too else f"unchecked.{name}")]
         elif failure and failure.for_sender:
             forms = [voice.pick(words) for words in failure.for_sender]
         elif failure and failure.choices:

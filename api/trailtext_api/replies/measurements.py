@@ -75,10 +75,11 @@ def _trail_mile(place: Place, voice: Voice) -> Iterator[Statement]:
 
 
 def _closest(site: Site, facts: Facts) -> Iterator[Statement]:
-    """Among several. A lone fire's own sentence says enough."""
+    """Where a farther fire leads, or they asked which. A lone fire's sentence says enough."""
     fires = sorted(site.fires, key=lambda fire: fire.miles)
     is_asked = facts.inbound is not None and "which" in facts.inbound.requests
-    if is_asked and len(fires) > 1 and fires[0].is_active_wildfire(facts.now):
+    is_outranked = len(fires) > 1 and fires[0] is not facts.fires_at(site)[0]
+    if (is_outranked or (is_asked and len(fires) > 1)) and fires[0].is_active_wildfire(facts.now):
         words = facts.voice.say("answer.nearest", fire=title(fires[0], facts.voice))
         yield _measured("nearest", [words])
 

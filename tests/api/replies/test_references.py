@@ -27,6 +27,7 @@ from tests.api.replies.made_up import (
 )
 from trailtext.errors import Misconfigured
 from trailtext.queries.hazard import Crossing, Previous
+from trailtext.records.turn import Call
 from trailtext.statements.phrasebook import own_phrases
 
 LA = [SUNSET, EATON, PALISADES, ORDER_NEXT_DOOR]
@@ -63,9 +64,9 @@ def test_a_states_biggest_fires_are_ranked_by_size():
 
 def test_a_fact_is_sent_once_however_often_it_is_cited():
     words = reply(facts(PASADENA, LA), "{nearest} {report} {report} {going_home} {going_home}")
-    assert (words.count("Eaton Fire"), words.count("Sunset Fire"), words.count("sheriff")) == (
-        1,
-    ) * 3
+    once = ("Eaton Fire", "Sunset Fire is the closest", "sheriff")
+    assert [words.count(part) for part in once] == [1, 1, 1]
+    assert words.count("Sunset Fire") == 2
 
 
 @pytest.mark.parametrize(("wind", "expected"), [("N", "blows from the side"), ("S", "not from")])
@@ -191,3 +192,30 @@ def test_an_operator_adds_a_phrase_in_toml(tmp_path, encoding):
 def test_a_faulty_phrasebook_names_its_fault(tmp_path, text, cause):
     with pytest.raises(Misconfigured, match=cause):
         own_phrases(with_phrasebook(tmp_path, text.encode()))
+
+
+def test_the_nearest_fire_is_named_where_a_farther_one_leads():
+    far = hazard("Far", 23, "SW", acres=9000, contained=0)
+    close = hazard("Close", 19, "S", acres=90, contained=60)
+    words = reply(facts(hazards=[close, far]), "{nearest} {report}")
+    assert words.startswith("Far Fire")
+    assert "Close Fire is the closest." in words
+
+
+def test_a_name_that_is_no_fire_but_was_found_as_a_place_is_not_called_unchecked():
+    missing = {"status": "not_found"}
+    calls = [
+        Call(id="a", name="describe_fire", arguments={"name": "Etna"}, result=missing, by="model"),
+        Call(id="b", name="get_forecast", arguments={"location": "Etna"}, result={}, by="model"),
+    ]
+    assert "not checked as a place" in reply(facts(hazards=[ALDER], calls=calls[:1]))
+    assert "No current fire has that place's name." in reply(facts(hazards=[ALDER], calls=calls))
+
+
+def test_with_two_places_a_missing_source_names_the_one_that_it_is_missing_for():
+    found = facts(hazards=[ALDER], checks={"orders": "not_covered"}, text="any evacuations?")
+    other = facts(town("Bend, OR", lat=44.06, lon=-121.31))
+    found.calls += [asked("retrieve_evacuation_layer"), *other.calls]
+    words = reply(found)
+    assert "evacuation orders for Etna, CA" in words
+    assert "orders here" not in words
