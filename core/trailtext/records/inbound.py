@@ -68,4 +68,4 @@ class Inbound(Value):
     def asks_something(self) -> bool:
         """Whether an answer should follow the SOS reply. Cries for help name fire and smoke."""
         asked = {*self.topics, *(self.requests.keys() & _PLAIN_REQUESTS)} - {"wildfire", "smoke"}
-        return self.is_question or bool(asked)
+        return self.is_question or bool(asked) or any("_means" in name for name in self.requests)

@@ -347,10 +347,11 @@ class Scanner:
         if not self.is_location and (is_owned or (len(run) == 1 and sentence.is_a_person(run))):
             # "My mom Altadena" gives a place, and "my daughter Madison" a person.
             return odds - 4 if is_owned or sentence.usage(run.first).capital > 2.5 else odds
+        is_the_topic = run.first == 0 and any(sentence.is_request) and sentence.stands_out(run)
         signs = [
             sentence.cue(run).value,
             _ODDS["beside"] * sentence.is_beside_a_request(run),
-            Cue.INSIDE.value * (len(run) > 1 and sentence.fills_its_clause(run)),
+            Cue.INSIDE.value * (len(run) > 1 and (is_the_topic or sentence.fills_its_clause(run))),
             Cue.INSIDE.value * (sentence.cue(run) is Cue.TOWARD and sentence.stands_out(run)),
             _ODDS["alone"] * (1 + self.is_location) * sentence.is_alone(run),
         ]

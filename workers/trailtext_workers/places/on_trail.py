@@ -60,6 +60,7 @@ class TrailReader:
                 ]
                 raise
             walk = Walk(parsed.context, trail, parsed.evidence, reading.heading)
+            self._read_far_end(walk, miles)
             for mile in miles:
                 with self.outcome.trying(mile.span):
                     self._add(mile.span, self._numbered(walk, mile, is_named=bool(named)))
@@ -88,11 +89,14 @@ class TrailReader:
         if parsed.phrases.trails:
             run = parsed.phrases.trails[0]
             return parsed.sentence.span(run), lambda: self._from_osm(parsed.sentence.typed(run))
-        for mention in parsed.phrases.places:
+        is_driving = not listed("driving").isdisjoint(parsed.sentence.words)
+        for mention in () if is_driving else parsed.phrases.places:
             # "Rainy Pass to Canada" is the rest of the trail that crosses the pass.
             profile = profiles().get(mention.entries[0].trail_id or "")
-            link, *rest = parsed.sentence.words[mention.run.end :] or [""]
-            if profile and link in listed("to", "and") and rest and rest[0] in profile.ends_by_name:
+            after = parsed.sentence.words[mention.run.end :]
+            link, end, *_ = *(word for word in after if word not in listed("articles")), "", ""
+            ends = {*profile.ends_by_name, *listed("trail_end")} if profile else ()
+            if profile and link in listed("to", "and") and end in ends:
                 return (0, 0), partial(catalogue.of_profile, context, profile)
         # As a location, "the trail near Etna" is the usual trail there.
         places = parsed.phrases.places if parsed.asked.is_location else []
@@ -142,7 +146,8 @@ class TrailReader:
                 failure = NotFound("Highway mileposts are not known. Ask for the nearest town.")
                 self.outcome.failures.append((mile.span, failure.told_as(words("place.milepost"))))
             return False
-        if mile.sign == "marked" or (mile.sign == "placed" and (is_named or reading.heading)):
+        is_walking = is_named or reading.heading or listed("alternates") & {*sentence.words}
+        if mile.sign == "marked" or (mile.sign == "placed" and is_walking):
             return True
         if not (is_named or listed("traffic").isdisjoint(sentence.words)):
             return False  # "The 210" is a freeway.
@@ -283,6 +288,25 @@ class TrailReader:
             mile = walk.senders_mile()
             self._add(name, walk.at(mile) if reading.ahead_miles else walk.onward(mile, 30))
         return None
+
+    def _read_far_end(self, walk: Walk, miles: list[Mile]) -> None:
+        """ "To the border" is the end that they walk towards, or else the nearer one."""
+        phrases, sentence, profile = self.parsed.phrases, self.parsed.sentence, walk.profile
+        starts = [mile.numbers[0] for mile in miles if mile.bound != "southbound"]
+        starts += [at for m in phrases.places for e in m.entries[:1] for at in walk.miles_of(e)]
+        is_late = bool(starts) and starts[0] > walk.trail.last_mile / 2
+        is_north = walk.heading == "northbound" or (walk.heading is None and is_late)
+        towards = profile.end if is_north else profile.start
+        for number, word in enumerate(sentence.words if starts or miles else ()):
+            landmark = profile.ends_by_name.get(word)
+            if towards and word in listed("trail_end"):
+                landmark = towards.landmark
+            run = sentence.with_article(Run(number, number + 1))
+            is_free = all(number not in m.run.numbers for m in phrases.places)
+            if landmark and is_free and sentence.follows(run, "to"):
+                own = [e for e in gazetteer.lookup(key_of(landmark)) if e.trail_id == profile.id]
+                phrases.places += [Mention(run, 0, own)] * bool(own)
+                phrases.unknown[:] = [r for r in phrases.unknown if number not in r.numbers]
 
     def _read_own_names(self, walk: Walk, key: str) -> None:
         """On the PCT, "Canada" is its end and "I-90" is Snoqualmie Pass."""

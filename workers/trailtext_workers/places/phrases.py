@@ -128,8 +128,10 @@ def _take_trails(sentence: Sentence, mentions: list[Mention], phrases: Phrases) 
             is_unusual = any(sentence.usage(n).lower < _EVERYDAY_WORD for n in run.numbers[:-1])
             is_marked = sentence.reading.miles or sentence.with_article(run) != run or is_unusual
             if is_named and not is_owned and (is_marked or sentence.is_alone(run)):
-                phrases.trails.append(run)
-    return {number for run in phrases.trails for number in run.numbers}
+                # An alternate has no miles of its own, so one beside it is the main trail's.
+                is_beside = word in listed("alternates") and sentence.reading.miles
+                (phrases.unknown if is_beside else phrases.trails).append(run)
+    return {number for run in (*phrases.trails, *phrases.unknown) for number in run.numbers}
 
 
 def _back_from(sentence: Sentence, last: int, longest: int) -> Run:

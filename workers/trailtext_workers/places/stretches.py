@@ -98,13 +98,14 @@ class Walk:
 
     def burning_twin(self, mile: Mile) -> Located | None:
         """Many southbound hikers give northbound miles. If a serious hazard is by that reading
-        and nothing rules it out, it is answered as well."""
+        alone, and nothing rules it out, it is answered as well."""
         is_open = len(mile.numbers) == 1 and not (mile.counted_from or self._last_seen)
         if not (is_open and mile.bound == "southbound"):
             return None
-        twin = self.at(mile.numbers[0])
-        spot = Entry(twin.place.name, None, twin.place.lat, twin.place.lon, 1)
-        return twin if self.evidence.activity.threat_to(spot) is Threat.SERIOUS else None
+        worded, twin = self.numbered(mile), self.at(mile.numbers[0])
+        spots = [Entry("", None, each.place.lat, each.place.lon, 1) for each in (worded, twin)]
+        as_worded, otherwise = self.evidence.activity.threats_to(spots)
+        return twin if otherwise is Threat.SERIOUS and as_worded is not Threat.SERIOUS else None
 
     def onward(self, mile: float, ahead_miles: float) -> Located:
         """With no direction known, either way could be ahead."""
