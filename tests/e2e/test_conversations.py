@@ -267,6 +267,7 @@ MISREAD = {
     "fires past snoqualmie? inreachlink.com/TEST": ["Snoqualmie Pass"],
     "nobo 1625 anything else ahead": ["Shelly Fire .*behind you", "Birch Fire", "!No other"],
     "nobo 1700 anything else ahead": ["Birch Fire .*behind you", "No other fire reported"],
+    "cant breathe, send rescue | how long til someone gets here": ["^If anyone", "!predict"],
     "whats a backfire": ["^I can't answer that", "!Where"],
     "pct 2300-2350 | and north of that?": ["Alder Fire", "!No fires"],
     "whats a satellite heat detection, is that a fire or not": ["^Satellite heat is", "!Where"],

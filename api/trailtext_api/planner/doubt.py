@@ -28,8 +28,8 @@ _CALM = (
     "about",
 )
 _MENUS = ("where", "abilities", "cannot_answer", "danger_line")
-_BESIDE_THE_POINT = ("cannot_predict", "data_sources")
-"""After a cry for help, "how long?" and "did you get this?" are about the rescue."""
+_BESIDE_THE_POINT = ("cannot_predict", "data_sources", "roads")
+"""From someone in danger, "how long?" and "the road is blocked" are about their rescue."""
 _MENU_KEYS = ("911", "not_understood", "not_sure", "question")
 
 
@@ -85,8 +85,7 @@ def _led_by_help(session: Session, outcome: Outcome, is_crisis: bool, may_ask: b
     first = replace(note(session, "danger.first", Rank.ORDER), key="911")
     first = vital(session, "crisis_988", Rank.ORDER) if is_crisis else first
     rest = [cite for cite in outcome.cites if not _is_menu(cite)]
-    if session.recent_alarm:
-        rest = [cite for cite in rest if cite not in _BESIDE_THE_POINT]
+    rest = [cite for cite in rest if cite not in _BESIDE_THE_POINT]
     if session.recent_alarm and (position := session.inbound.position):
         rest.insert(0, note(session, "danger.position", Rank.ORDER, position=position))
     is_placeless = outcome.question or "abilities" in outcome.cites

@@ -52,7 +52,10 @@ class Names:
         return is_a_fire or bool(self.exact(key) or self.translated(key))
 
     def translated(self, key: str) -> list[Entry]:
-        """ "Condado de Riverside" is Riverside County."""
+        """ "Condado de Riverside" is Riverside County, and "Zion park" is Zion National Park."""
+        name, _, last = key.rpartition(" ")
+        if name and last in ("park", "forest") and (found := self.exact(f"{name} national {last}")):
+            return found
         for start, ending in _turned().get(key.partition(" ")[0], ()):
             rest = key.removeprefix(f"{start} ")
             if rest != key and (found := self.exact(f"{rest} {ending}")):

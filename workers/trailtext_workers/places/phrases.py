@@ -6,8 +6,9 @@ What comes out accounts for every word that could be a place, whether or not it 
 import itertools
 from dataclasses import dataclass, field, replace
 
-from trailtext.geography.names import STATE_WORDS
+from trailtext.geography.names import STATE_WORDS, key_of
 from trailtext.reading.place_words import listed
+from trailtext_workers.geometry.entry import Entry
 from trailtext_workers.places.activity import Threat
 from trailtext_workers.places.frequencies import is_inflected
 from trailtext_workers.places.leftovers import read_leftovers
@@ -56,7 +57,7 @@ def read_phrases(scanner: Scanner) -> Phrases:
         used.update(mention.run.numbers)
         if mention.fires:
             phrases.fires.append(mention)
-        elif is_home and mention.is_qualified and mention.entries:
+        elif is_home and mention.entries and not mention.entries[0].outline:
             homes.append(mention)
         elif is_aside:
             asides.append(mention.run)
@@ -176,7 +177,7 @@ def _in_longer_name(scanner: Scanner, mention: Mention, phrases: Phrases) -> Men
         entries = [
             entry
             for entry in entries
-            if (entry.kind in ("landmark", "region") and whole.first == run.first)
+            if (whole.first == run.first and _may_end_in(entry, sentence.words[whole.end - 1]))
             or (entry.kind != "state" and activity.threat_to(entry) is Threat.SERIOUS)
         ]
     elif sentence.after(run) in listed("fire_after"):
@@ -185,6 +186,13 @@ def _in_longer_name(scanner: Scanner, mention: Mention, phrases: Phrases) -> Men
         if all(e.weight < (_SMALL_TOWN if is_distinct else NOTABLE) for e in entries):
             entries = [e for e in entries if is_local(e) or activity.threat_to(e)]
     return replace(mention, run=whole, entries=entries)
+
+
+def _may_end_in(entry: Entry, word: str) -> bool:
+    """Donner Summit is Donner Pass, but Glacier Park is not Glacier Pass."""
+    ending = key_of(entry.name).rpartition(" ")[2]
+    is_alike = ending not in listed("features") or {ending, word} <= listed("heights")
+    return entry.kind == "region" or (entry.kind == "landmark" and (is_alike or ending == word))
 
 
 def _is_a_names_end(scanner: Scanner, mention: Mention) -> bool:

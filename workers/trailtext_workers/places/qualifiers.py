@@ -79,7 +79,13 @@ def _abroad_after(
     sentence = scanner.sentence
     run = following.run if following else Run(first, first + 1)
     key = sentence.key(run)
-    if key in STATE_WORDS or key in listed("vague") or not gazetteer.population_abroad(key):
+    # After a name that is mostly a foreign city's, any other name is likely its region's.
+    largest = max((entry.weight for entry in mention.entries), default=0)
+    is_foreign = gazetteer.population_abroad(sentence.key(mention.run)) > _FAR_LARGER * largest > 0
+    is_foreign = is_foreign and not (sentence.is_plain(first) or sentence.state_after(mention.run))
+    is_foreign = is_foreign and not any(map(scanner.names.evidence.is_local, mention.entries))
+    is_abroad = is_foreign or gazetteer.population_abroad(key)
+    if key in STATE_WORDS or key in listed("vague") or not is_abroad:
         return None
     if following and following.entries:
         is_local = any(map(scanner.names.evidence.is_local, mention.entries[:1]))
