@@ -271,6 +271,11 @@ MISREAD = {
     "whats a backfire": ["^I can't answer that", "!Where"],
     "pct 2300-2350 | and north of that?": ["Alder Fire", "!No fires"],
     "whats a satellite heat detection, is that a fire or not": ["^Satellite heat is", "!Where"],
+    "is altadena under evac | what does that mean": ["^An evacuation order"],
+    "is altadena under evac | what does zorblat mean": ["^I can't answer"],
+    "how big is the alder fire | compare to shelly": ["Shelly Fire .*bigger than Alder Fire"],
+    "how many fires in washington": [r"\d fires in all"],
+    "any warnings for altadena": ["^EVACUATION ORDER", "weather alert"],
 }
 """Each was once answered wrongly. " | " parts the texts of a conversation."""
 

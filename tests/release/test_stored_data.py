@@ -52,7 +52,8 @@ def switch_off_for_three_days(tables):
     tables.turns.set(waiting.id, created_at=then, started_at=then)
     tables.conversations.set(waiting.scope, position=None)
     for job in tables.jobs.scan(state="queued"):
-        tables.jobs.set(job.id, created_at=now())  # or it would not wait for a new snapshot
+        # Its patience for a new snapshot must outlast the stack's start, however slow that is.
+        tables.jobs.set(job.id, created_at=now() + timedelta(minutes=3))
     for watch in tables.watches.scan():
         tables.watches.set(watch.key, ends_at=now() + timedelta(days=1))
     for conversation in tables.conversations.scan():

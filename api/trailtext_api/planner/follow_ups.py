@@ -8,8 +8,8 @@ from trailtext.queries.watches import StartWatch
 from trailtext.sources.heatmap import Heatmap
 from trailtext.sources.shelter import Shelters
 from trailtext_api.planner import recall
-from trailtext_api.planner.request import WATCHES, Request, history
-from trailtext_api.planner.subject import FoundNames
+from trailtext_api.planner.request import WATCHES, Request, history, is_definition
+from trailtext_api.planner.subject import FoundNames, stray_words
 from trailtext_api.session import Session
 
 _REQUESTS = {
@@ -25,6 +25,10 @@ def in_context(session: Session, request: Request, names: FoundNames) -> Request
         return request
     if any(StartWatch.tool in exchange.tools for exchange in history(session)[-1:]):
         return _after_a_watch(session, request, names)
+    if request.asks("asks_meaning") and _names_no_term(request, names):
+        return request.adding(
+            *(last.definition for last in history(session)[-1:] if last.definition)
+        )
     if names.found.names_nothing and request.lookups <= {"report", "cannot_judge"}:
         # "Is that bad?" after a reading of the air asks what the reading means.
         is_judged = request.asks("cannot_judge", "smoke_health")
@@ -38,6 +42,12 @@ def in_context(session: Session, request: Request, names: FoundNames) -> Request
     is_repeat = request.is_bare and (is_placed or request.asks("the_trail"))
     is_onward = request.lookups - {"report"} == {"onward"}
     return as_before(session, request) if is_repeat or is_onward else request
+
+
+def _names_no_term(request: Request, names: FoundNames) -> bool:
+    """As in "what does that mean", which asks about the last reply."""
+    is_defined = any(map(is_definition, request.names))
+    return not (is_defined or request.kinds or stray_words(request, names))
 
 
 def _after_a_watch(session: Session, request: Request, names: FoundNames) -> Request:

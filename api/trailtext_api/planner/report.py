@@ -120,6 +120,7 @@ def _cites(
     cites += ["length"] * (request.asks("how_long") and request.asks(CLOSURE.name))
     cites += ["size"] * (request.asks("details") and not request.asks("containment"))
     cites += ["containment"] * request.asks("containment")
+    cites += ["count"] * (request.asks("how_many") and request.asks(WILDFIRE.name))
     cites += ["burn"] * request.asks(PLANNED_BURN.name)
     if GetForecast.tool in tools:
         alerts = [call.result or {} for call in session.turn.calls if call.name == ALERT.tool]

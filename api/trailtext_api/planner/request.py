@@ -153,8 +153,10 @@ def is_definition(name: str) -> bool:
 
 def read_request(inbound: Inbound, today: date) -> Request:
     names = {_RENAMED.get(name, name) for name in (*inbound.requests, *inbound.topics)}
+    if "warnings" in names and names.isdisjoint({ORDER.name, ALERT.name, *WATCHES}):
+        names |= {ORDER.name, ALERT.name}  # Either may be meant.
     names -= {n for n in names if n.startswith(_UNSEEN) and not _is_asked(inbound, n)}
-    kinds = {*inbound.topics, ORDER.name, CLOSURE.name, MESSAGE.name}
+    kinds = {*inbound.topics, ORDER.name, ALERT.name, CLOSURE.name, MESSAGE.name}
     if "asks_meaning" in names:
         asked = read_text(clause_of(inbound, "asks_meaning"))
         terms = {*asked.topics, *asked.requests}

@@ -96,6 +96,9 @@ async def find_subject(session: Session, request: Request, names: FoundNames) ->
     if found.names_nothing and not subject.fires and request.asks(*_ABOUT_ONE_FIRE):
         told = recall.told_fires(session, request)[: 2 if request.asks("compare") else 1]
         subject.fires = [{"name": name} for name in told]
+    elif len(found.fires) == 1 and request.asks("compare"):
+        others = [name for name in recall.told_fires(session) if name != found.fires[0].name]
+        subject.fires += [{"name": name} for name in others[:1]]
     if is_missing and not subject.places:
         subject.notes.append(note(session, "unchecked.sender"))
     left_out = [*names.doubted, *(names.words(each.span) for each in subject.places[MOST_SITES:])]

@@ -155,7 +155,12 @@ def _orders_at(found: FireDetails, facts: Facts) -> Iterator[Statement]:
         if order.miles <= NEAR_MILES
     }
     if notices and notices[0].id not in told:
-        yield _order_at(notices[0], found, facts)
+        yield _order_at(notices[0], found, facts, Need.WANTED if facts.own_sites else Need.MUST)
+        if ORDER.name in facts.cited and not facts.own_sites:
+            for lesser in [each for each in notices if each.level != notices[0].level][:1]:
+                yield _order_at(lesser, found, facts, Need.SPARE)
+            forms = voice.forms("fire.orders_ask")
+            yield Statement("caution", "orders_ask", forms, Rank.NOTE, Need.SPARE)
     elif check and check.outcome == "unavailable":
         forms = [voice.say("gap.unavailable", things=voice.pick(ORDER.many))]
         yield Statement("gap", "gap:unavailable", forms, Rank.NOTE, Need.MUST)
@@ -164,16 +169,27 @@ def _orders_at(found: FireDetails, facts: Facts) -> Iterator[Statement]:
         yield Statement("caution", f"unseen:{found.fire.id}", forms, Rank.NOTE, Need.SPARE)
 
 
-def _order_at(order: Hazard, found: FireDetails, facts: Facts) -> Statement:
-    voice, level = facts.voice.at(found.place), order.level or "other"
-    values = {"notice": voice.say(f"order.level.{level}"), "fire": _named_again(found, facts)}
+def _order_at(order: Hazard, found: FireDetails, facts: Facts, need: Need) -> Statement:
+    """With the towns that are under the same notice. Only a few zones are looked at, so the words
+    must not suggest that those are all.
+    """
+    voice = facts.voice.at(found.place)
+    values = {"notice": hazards.order_status(order, voice), "fire": _named_again(found, facts)}
     head = voice.say("fire.order_near" if order.miles else "fire.order_at", **values)
+    alike = [
+        found.order_towns.get(each.id)
+        for each in (found.orders.hazards if found.orders else ())
+        if (each.level, each.is_in_force) == (order.level, order.is_in_force)
+    ]
+    towns = voice.listed(list(filter(None, alike)))
+    placed = voice.say("fire.order_towns", notice=head, towns=towns) if towns else head
     time = voice.time(order.observed_at) if order.observed_at else None
     unlisted = voice.say("hazard.unlisted") if order.unlisted_at else None
-    asides = [aside(harmless(order.issuer), time, unlisted), aside(unlisted)]
-    forms = [f"{head}{each}." for each in asides]
-    key, need = f"order_at:{found.fire.id}", Need.WANTED if facts.own_sites else Need.MUST
-    return Statement("hazard", key, forms, Rank.CLOSURE, need, None, order, order.observed_at)
+    full, brief = aside(harmless(order.issuer), time, unlisted), aside(unlisted)
+    forms = list(dict.fromkeys([f"{placed}{full}.", f"{placed}{brief}.", f"{head}{brief}."]))
+    key = f"order_at:{found.fire.id}:{order.level}"
+    told = Statement("hazard", key, forms, Rank.CLOSURE, need, None, order, order.observed_at)
+    return replace(told, answers=frozenset({ORDER.name})) if need == Need.MUST else told
 
 
 def _picture(call: Call, facts: Facts) -> Iterator[Statement]:

@@ -306,7 +306,7 @@ def _inside(site: Site, facts: Facts) -> Iterator[Statement]:
 
 
 def _count(site: Site, facts: Facts) -> Iterator[Statement]:
-    """The fires that no sentence names."""
+    """The fires that no sentence names, or all of them if that was asked."""
     found, voice = site.proximity, facts.voice
     if found is None or not (total := found.fire_count) or total < 2:
         return
@@ -319,7 +319,11 @@ def _count(site: Site, facts: Facts) -> Iterator[Statement]:
     else:
         around = voice.say("count.within", distance=voice.distance(found.range_miles or 0))
 
-    is_first = site is facts.sites[0]
+    key, is_first = f"count:{site.place.name}", site is facts.sites[0]
+    if "count" in facts.cited:
+        forms, answers = voice.forms("count.all", count=total, around=around), frozenset({"count"})
+        yield Statement("count", key, forms, Rank.TALLY, Need.MUST, site.place, answers=answers)
+        return
 
     def wordings(count: int) -> list[str]:
         """The short one names no place, so it can serve only one."""
@@ -330,6 +334,6 @@ def _count(site: Site, facts: Facts) -> Iterator[Statement]:
         rest = total - sum(hazard.is_fire for hazard in own if hazard)
         return wordings(rest) if rest > 0 else []
 
-    key, need = f"count:{site.place.name}", Need.MUST if is_first else Need.SPARE
+    need = Need.MUST if is_first else Need.SPARE
     forms = wordings(total - 1)
     yield Statement("count", key, forms, Rank.TALLY, need, site.place, recount=recount)

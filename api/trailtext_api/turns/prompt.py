@@ -90,7 +90,7 @@ Room is short, so cite what was asked: {air} {smoke} {alert} (red flag) {closure
 After retrieving fires or describe_fire: {trail_mile} (of the place, or a stretch's length) {side} \
 (ahead or behind) {road} (last one before the fire or closure) {rejoin} (first past it) {length} \
 (of a closure) {growth} {containment} {burn} (planned or wild) {nearest} (or which is closer) \
-{biggest} {wind} (with get_forecast, in place of {forecast_0}) {compare} (sizes; \
+{biggest} {count} {wind} (with get_forecast, in place of {forecast_0}) {compare} (sizes; \
 describe_fire twice).
 {forward} shortens the whole reply, for passing on to a hiker's satellite messenger.
 {forecast_0} today and tonight, {forecast_1} tomorrow...

@@ -34,6 +34,8 @@ class Exchange(Value):
     """It was about fires by name, and any place in it is only the town nearest to one."""
     told: list[Told] = []
     """Every hazard that the reply tells of, in its order."""
+    definition: str | None = None
+    """The phrase that explains the reply's first term, for "what does that mean"."""
     tools: list[str] = []
     """Those that were called, so that "what about Belden" can ask the same of another place."""
 

@@ -162,16 +162,20 @@ def _heat(told: Telling) -> Wordings:
     return forms, [told.voice.say("heat.squeezed", where=told.briefly())]
 
 
+def order_status(order: Hazard, voice: Voice) -> str:
+    """What an evacuation notice is called, in its issuer's words where they add something."""
+    level = order.level or "other"
+    key = f"order.level.{level}"
+    status = harmless(order.status, 32) if level not in ("shelter", *ENDED_LEVELS) else None
+    if not status or status.lower() == locales.say(key, locales.ENGLISH).lower():
+        return voice.say(key)
+    wording = "order.status" if "evac" in status.lower() else "order.status_alone"
+    return voice.say(wording, level=voice.say(key), status=status)
+
+
 def _order(told: Telling) -> Wordings:
     order, voice, level = told.hazard, told.voice, told.hazard.level or "other"
-    plain = voice.say(f"order.level.{level}")
-    status = harmless(order.status, 32) if level != "shelter" else None
-    if status and status.lower() != locales.say(f"order.level.{level}", locales.ENGLISH).lower():
-        key = "order.status" if "evac" in status.lower() else "order.status_alone"
-        status = voice.say(key, level=plain, status=status)
-        status = plain if level in ENDED_LEVELS else status
-    else:
-        status = plain
+    status = order_status(order, voice)
     cause = (cause := harmless(order.cause)) and translated("cause", cause, voice)
     asides = [aside(cause, harmless(order.issuer), told.when()), aside(cause, told.when())]
     label = voice.say(f"order.squeezed.{level}")

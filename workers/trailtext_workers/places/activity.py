@@ -1,6 +1,7 @@
 """The current fires and evacuation orders, as evidence of which place a sender means."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -129,7 +130,9 @@ def _build(burning: list[Snapshot], orders: list[Snapshot]) -> Activity:
         fire = CurrentFire(str(fire_id), name, acres[row], position, [*shapes[rows_by_id[fire_id]]])
         # Darlene 3 also goes by Darlene, and the Eaton Fire's own record may end in "Fire".
         key = key_of(name).removesuffix(" fire")
-        for spelling in {key, key.strip("0123456789 "), key.removesuffix(" complex")} - {""}:
+        # Only the last number of "Hwy 62 17740" is left off when people speak of it.
+        short = re.sub(r" \d+$", "", key)
+        for spelling in {key, short, key.strip("0123456789 "), key.removesuffix(" complex")} - {""}:
             by_key.setdefault(spelling, []).append(fire)
         for part in _telling_parts(key.split()):
             by_part.setdefault(part, []).append(fire)

@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from trailtext.geography.names import key_of
+from trailtext.geography.names import STATE_WORDS, key_of
 from trailtext.reading.place_words import listed
 from trailtext_workers.geometry.entry import Entry
 from trailtext_workers.places import frequencies, gazetteer
@@ -191,7 +191,7 @@ class Scanner:
             return (
                 Mention(run, SURE_ODDS, entries) if state[0] in {e.state for e in entries} else None
             )
-        is_cued = sentence.cue(run).value >= Cue.INSIDE.value
+        is_cued = sentence.cue(run).value >= Cue.INSIDE.value or self._ends_a_list(run)
         if len(run) > 1:
             is_meant = is_cued or len(run) == len(sentence.words)
             return (
@@ -217,6 +217,13 @@ class Scanner:
             is_meant = sentence.before(run) == "in" and not sentence.joined[run.end]
             is_meant = is_meant and sentence.words[run.first] in listed("and")
         return Mention(run, 0, entries) if is_meant else None
+
+    def _ends_a_list(self, run: Run) -> bool:
+        """As in "Oregon or WA"."""
+        sentence = self.sentence
+        if len(run) > 1 or run.first < 2 or sentence.before(run) not in listed("and"):
+            return False
+        return sentence.words[run.first - 2] in STATE_WORDS
 
     def _place(self, run: Run, key: str) -> Mention | None:
         sentence, names = self.sentence, self.names

@@ -280,7 +280,15 @@ class TrailReader:
             else:
                 located = walk.whole() if is_short else walk.around(entry)
             phrases.places.extend(m for m, s in stops if m is not mention and not s.entry.outline)
-            return self._add(span, amended(located, chosen=stop.had_rivals))
+            self._add(span, amended(located, chosen=stop.had_rivals))
+            # "In Oregon or Washington" asks about both, where a state otherwise only says where.
+            for other, area in stops if entry.outline else ():
+                is_listed = area.entry.kind == entry.kind or parsed.sentence.follows(
+                    other.run, "and"
+                )
+                if other is not mention and is_listed:
+                    self._add(parsed.sentence.span(other.run), walk.around(area.entry))
+            return None
         # The whole trail is no answer to a question about one place on it.
         if not (phrases.unknown and not is_short) and not (reading.here or reading.ahead_miles):
             self._add(name, walk.whole())

@@ -17,7 +17,7 @@ from trailtext_workers.places.qualifiers import entries_beside, with_state
 from trailtext_workers.places.sentence import Cue, Run, Sentence
 
 _MOST_MENTIONS = 8
-_LONGEST_LINK = 3
+_LONGEST_LINK = 4
 _SMALL_TOWN = 1_000
 _UNCOMMON_WORD = 3.5
 _FAMILIAR_NAME = 2.9

@@ -127,7 +127,7 @@ class Sentence:
         run = self.with_article(run)
         if self.follows(run, "near") or self.tokens[run.first].start in self._led:
             return Cue.NEAR
-        if self.follows(run, "inside"):
+        if self.follows(run, "inside") or self._starts_a_route(run):
             return Cue.INSIDE
         if self.before(run) in listed("asking"):
             # "Is orange ok" asks about a place, and "the sky is orange" does not.
@@ -136,6 +136,11 @@ class Sentence:
             if has_a_subject and self.after(run) in ("", *listed("and")):
                 return Cue.NONE
         return Cue.TOWARD if self.follows(run, "toward") else Cue.NONE
+
+    def _starts_a_route(self, run: Run) -> bool:
+        """As in "from Bend down to Eugene"."""
+        link = self.words[run.end : run.end + _LONGEST_CUE + 1]
+        return self.before(run) in listed("from") and not listed("to").isdisjoint(link)
 
     def is_asked_about(self, run: Run) -> bool:
         """As in "mom is in Liberty" and "is Paradise ok". It is never passed over in silence."""
