@@ -275,6 +275,9 @@ MISREAD = {
     "is altadena under evac | what does zorblat mean": ["^I can't answer"],
     "how big is the alder fire | compare to shelly": ["Shelly Fire .*bigger than Alder Fire"],
     "how many fires in washington": [r"\d fires in all"],
+    "mud and boulders came thru the house my brother is under it": ["911", "!No fires"],
+    "is the order in altadena for the whole city": ["^EVACUATION ORDER", "part of a town"],
+    "evacuation orders in los angeles county": ["including around"],
     "any warnings for altadena": ["^EVACUATION ORDER", "weather alert"],
 }
 """Each was once answered wrongly. " | " parts the texts of a conversation."""

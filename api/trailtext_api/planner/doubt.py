@@ -10,7 +10,7 @@ from trailtext_api.planner.outcome import Outcome
 from trailtext_api.planner.preferences import wishes
 from trailtext_api.planner.request import WATCHES, Request
 from trailtext_api.planner.subject import FoundNames, stray_words, unread_words
-from trailtext_api.replies.references import REPORT, Cite
+from trailtext_api.replies.references import NO_COMFORT, REPORT, Cite
 from trailtext_api.session import Session
 
 _ASKING_DANGER, _TELLING_DANGER = 0.35, 0.06
@@ -61,6 +61,8 @@ def weigh(session: Session, request: Request, names: FoundNames, outcome: Outcom
     if is_doubted and not is_asking and (alarm or meaning.danger >= _LEADING_DANGER):
         is_crisis = alarm.is_crisis if alarm else stray and meaning.crisis >= _POSSIBLE_CRISIS
         may_ask = not alarm and meaning.danger < _ASKING_DANGER
+        # In "mud and boulders came through the house" nobody asks how Boulder is.
+        outcome.cites += [NO_COMFORT] * (not (may_ask or inbound.topics or request.asks(*WATCHES)))
         return _led_by_help(session, outcome, bool(is_crisis) and not is_named, may_ask)
     if is_doubted:
         outcome.cites.append(vital(session, "danger_line"))

@@ -1,6 +1,6 @@
 """What a text leaves unsaid because the one before it said it."""
 
-from trailtext.hazards import ALERT, PLANNED_BURN, WILDFIRE
+from trailtext.hazards import ALERT, ORDER, PLANNED_BURN, WILDFIRE
 from trailtext.hazards.registry import kinds
 from trailtext.queries.air_quality import GetAirQuality
 from trailtext.queries.forecast import GetForecast
@@ -18,6 +18,7 @@ _REQUESTS = {
     Heatmap.tool: "density",
     Shelters.tool: "shelters",
 }
+_BEFORE_AN_ORDER = ("ready_means", "warning_means")
 
 
 def in_context(session: Session, request: Request, names: FoundNames) -> Request:
@@ -34,6 +35,10 @@ def in_context(session: Session, request: Request, names: FoundNames) -> Request
         is_judged = request.asks("cannot_judge", "smoke_health")
         if is_judged and (again := as_before(session, request)).asks("air"):
             return again.adding("aqi_means")
+    if names.found.names_nothing and request.lookups == {ORDER.name}:
+        # "Should we pack?" after a notice asks what that notice means for them.
+        told = [last.definition for last in history(session)[-1:]]
+        request = request.adding(*(name for name in _BEFORE_AN_ORDER if name in told))
     if request.asks("red_flag_means") and names.found.places:
         return request.adding(kinds=[ALERT.name])
     if request.asks("smoke_health") and names.found.places:
@@ -61,7 +66,10 @@ def _after_a_watch(session: Session, request: Request, names: FoundNames) -> Req
     elif request.asks("end_it"):
         return request.adding("watch_stop")
     is_bare = found.names_nothing and not (request.lookups or request.phrases)
-    return request.adding("watch_list") if is_bare and request.inbound.is_question else request
+    # The list says how to end a watch, so a doubtful wish to change one is not lost.
+    meaning = request.inbound.meaning
+    is_about_it = request.inbound.is_question or (meaning and meaning.request in WATCHES)
+    return request.adding("watch_list") if is_bare and is_about_it else request
 
 
 def as_before(session: Session, request: Request) -> Request:

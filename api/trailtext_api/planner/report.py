@@ -34,6 +34,8 @@ _FASTEST_MILES_PER_DAY = 25
 _USUAL_MILES, _FARTHEST_MILES = 30, 100
 _TRAIL_TOWN_MILES = 50
 """Hikers ask about closures from towns this far from them."""
+_IN_SIGHT_MILES = 50
+"""A column of smoke can be seen from this far."""
 _NEXT_DOOR_MILES, _PASSING_MILES = 2, 15
 _MILES_PER_DEGREE = 69
 _TOOLS = {
@@ -77,7 +79,7 @@ async def report(session: Session, request: Request, subject: Subject) -> list[C
     is_narrow = tools and request.lookups - {"report"} <= _WITHOUT_FIRES and not wants_news
     if not is_narrow or subject.fires:
         tools.insert(0, WILDFIRE.tool)
-    if subject.is_remembered and request.asks("the_trail") and not subject.fires:
+    if subject.is_remembered and request.asks("the_trail", "rejoin") and not subject.fires:
         places = [await _trail_near(session, named) for named in places]
     last = session.conversation.place
     goes_on = last and last.kind == "trail" and request.asks("same_again")
@@ -88,6 +90,8 @@ async def report(session: Session, request: Request, subject: Subject) -> list[C
     is_off_trail = any(n.place.kind == "point" and not n.place.stretch for n in subject.places[:1])
     if is_off_trail and request.asks(CLOSURE.name) and not request.asks("roads", "a_road"):
         radius_miles = radius_miles or _TRAIL_TOWN_MILES
+    if request.asks("smoke_source"):
+        radius_miles = radius_miles or _IN_SIGHT_MILES
     if places and subject.is_remembered and request.asks("onward"):
         request, places, radius_miles = await _onward(session, request, places[0])
     grounds = [

@@ -153,6 +153,8 @@ def is_definition(name: str) -> bool:
 
 def read_request(inbound: Inbound, today: date) -> Request:
     names = {_RENAMED.get(name, name) for name in (*inbound.requests, *inbound.topics)}
+    if "zones" in names and not names.isdisjoint({CLOSURE.name, "the_trail", "roads"}):
+        names.remove("zones")
     if "warnings" in names and names.isdisjoint({ORDER.name, ALERT.name, *WATCHES}):
         names |= {ORDER.name, ALERT.name}  # Either may be meant.
     names -= {n for n in names if n.startswith(_UNSEEN) and not _is_asked(inbound, n)}

@@ -177,12 +177,12 @@ def _order_at(order: Hazard, found: FireDetails, facts: Facts, need: Need) -> St
     values = {"notice": hazards.order_status(order, voice), "fire": _named_again(found, facts)}
     head = voice.say("fire.order_near" if order.miles else "fire.order_at", **values)
     alike = [
-        found.order_towns.get(each.id)
+        each.town
         for each in (found.orders.hazards if found.orders else ())
         if (each.level, each.is_in_force) == (order.level, order.is_in_force)
     ]
     towns = voice.listed(list(filter(None, alike)))
-    placed = voice.say("fire.order_towns", notice=head, towns=towns) if towns else head
+    placed = voice.say("order.towns", notice=head, towns=towns) if towns else head
     time = voice.time(order.observed_at) if order.observed_at else None
     unlisted = voice.say("hazard.unlisted") if order.unlisted_at else None
     full, brief = aside(harmless(order.issuer), time, unlisted), aside(unlisted)

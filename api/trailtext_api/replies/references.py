@@ -27,6 +27,8 @@ Cite: TypeAlias = str | Statement
 REPORT = "report"
 FORWARD = "forward"
 """Has the whole reply written so that the sender can pass it on to a satellite messenger."""
+NO_COMFORT = "no_comfort"
+"""Leaves the report out unless it tells of a hazard or a gap."""
 _LONGEST_DRAFT = 2000
 _REFERENCE = re.compile(r"\{+\s*([^{}]*?)\s*\}+")
 
@@ -123,6 +125,9 @@ def assemble(
         facts.reader = facts.reader.model_copy(update={"device": "satellite"})
         cites, limit = [cite for cite in cites if cite != FORWARD], facts.voice.limit
     report = statements(facts)
+    if NO_COMFORT in facts.cited:
+        cites = [cite for cite in cites if cite != NO_COMFORT]
+        report = report if any(each.hazard or each.kind == "gap" for each in report) else []
     sides: tuple[list[Statement], list[Statement]] = ([], [])
     unknown, is_report_cited, is_any_cited = [], False, False
     for cite in cites:

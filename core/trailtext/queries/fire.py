@@ -26,8 +26,6 @@ class FireDetails(Finding):
     """Fire feeds that could not be checked."""
     orders: Check | None = None
     """Evacuation notices at the fire. Their miles are from its edge, not from `place`."""
-    order_towns: dict[str, str] = {}
-    """By a notice's ID, the town in or beside its zone."""
     messages: Check | None = None
     """Official messages at the fire, measured in the same way."""
 

@@ -112,6 +112,8 @@ class Hazard(Value):
     ends_at: AwareDatetime | None = None
     cause: str | None = None
     """What an evacuation is for, in the issuer's words: "Flooding"."""
+    town: str | None = None
+    """For an evacuation notice that is seen from an area, a town in or beside its zone."""
     discovered_at: AwareDatetime | None = None
     unlisted_at: AwareDatetime | None = None
     """When its feed stopped listing it. It is kept for a while, and told as no longer listed."""

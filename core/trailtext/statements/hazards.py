@@ -197,7 +197,11 @@ def _order(told: Telling) -> Wordings:
     )
     is_here = told.place.kind == "point"
     squeezed = sentence(label.upper() if is_here else f"{label} {voice.say('where.in_the_area')}")
-    return [sentence(f"{head}{each}{end}") for each in asides], [squeezed]
+    forms = [f"{head}{each}{end}" for each in asides]
+    if order.town and order.town not in name:
+        placed = voice.say("order.towns", notice=head, towns=order.town)
+        forms = [*(f"{placed}{each}{end}" for each in asides), forms[-1]]
+    return list(map(sentence, forms)), [squeezed]
 
 
 def _closure(told: Telling) -> Wordings:

@@ -52,6 +52,8 @@ TEXTS = {
     "sobo 1640 is the trail shut": "PCT mile 1015.8; PCT mile 1640",
     "sobo 1610 from canada": "PCT mile 1045.8",
     "fire near Ontario": "ambiguous",
+    "I teach in Glendale CA. OK to let the kids out?": "Glendale, CA",
+    "fires in Tulsa, OK this week": "Tulsa, OK",
     "fires from bend all the way to eugene": "the way from Bend to Eugene, OR",
     "fires on the pct in OR or WA": "PCT in Oregon; PCT in Washington",
     "what about Glacier park": "Glacier National Park",

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import geopandas as gpd
 import shapely
 
-from trailtext.hazards import CLOSURE
+from trailtext.hazards import CLOSURE, ORDER
 from trailtext.queries.hazard import CROSSING_MILES, Crossing, Hazard, shorten
 from trailtext.queries.proximity import CORRIDOR_MILES
 from trailtext.records.place import Stretch
@@ -14,6 +14,7 @@ from trailtext_workers.analysis.course import ALONGSIDE_MILES, Approach, Run, co
 from trailtext_workers.analysis.reported import number, reported
 from trailtext_workers.analysis.shortlist import shortlist
 from trailtext_workers.analysis.sightings import Sighting, Walker, sight, walker_at
+from trailtext_workers.analysis.towns import towns_near
 from trailtext_workers.geometry.geodesy import compass, tenths
 from trailtext_workers.geometry.trail import RoadCrossing
 from trailtext_workers.places.located import Located
@@ -21,6 +22,7 @@ from trailtext_workers.places.located import Located
 _APART_MILES = 5
 """Covered stretches with more open trail than this between them are told apart."""
 _MOST_STRETCHES = 3
+_BESIDE_MILES = 2
 
 
 def describe(
@@ -50,6 +52,8 @@ def hazard_of(sighting: Sighting, located: Located, walker: Walker | None = None
     hazard = reported(sighting)
     hazard.direction = compass(sighting.start, sighting.end) if sighting.miles else None
     hazard.closes = closes = _entered_stretch(sighting)
+    if hazard.kind == ORDER.name and located.place.kind == "region":
+        hazard.town = _town_of(sighting)
     trail, stretch = located.trail, located.place.stretch
     if trail is None or stretch is None:
         return hazard
@@ -91,6 +95,11 @@ def hazard_of(sighting: Sighting, located: Located, walker: Walker | None = None
     if approach.runs:
         hazard.crosses_miles, *hazard.also_crosses = _stretches(hazard, approach, entered)
     return hazard
+
+
+def _town_of(sighting: Sighting) -> str | None:
+    near = towns_near(shapely.GeometryCollection(list(sighting.shapes)), 1)
+    return next((gap.town.name for gap in near if gap.miles <= _BESIDE_MILES), None)
 
 
 def _entered_stretch(sighting: Sighting) -> Stretch | None:

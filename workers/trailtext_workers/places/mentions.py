@@ -12,7 +12,7 @@ from trailtext.geography.names import STATE_WORDS, key_of
 from trailtext.reading.place_words import listed
 from trailtext_workers.geometry.entry import Entry
 from trailtext_workers.places import frequencies, gazetteer
-from trailtext_workers.places.activity import CurrentFire
+from trailtext_workers.places.activity import CurrentFire, Threat
 from trailtext_workers.places.guesses import (
     LONGEST_GUESS,
     RARE_WORD,
@@ -150,6 +150,7 @@ class Scanner:
         if self.about_fires and not (sentence.state_after(run) or is_near):
             return fire
         if says_fire:
+            is_known = is_known or self._is_named_for(fire, place)
             return fire if is_known or not is_notable else place
         if sentence.state_after(run):
             return place
@@ -157,6 +158,13 @@ class Scanner:
             return place
         is_somewhere = is_notable and sentence.cue(run).value >= Cue.INSIDE.value
         return fire if is_known and not is_somewhere else place
+
+    def _is_named_for(self, fire: Mention, place: Mention) -> bool:
+        """Whether it burns beside one of the towns of its name, and nothing worse by another."""
+        entries, at = place.entries, fire.fires[0].position
+        return any(
+            abs(entry.lat - at.lat) + abs(entry.lon - at.lon) < _BESIDE_DEGREES for entry in entries
+        ) and Threat.SERIOUS not in self.names.evidence.activity.threats_to(entries)
 
     def _is_a_kind_of_place(self, mention: Mention) -> bool:
         """ "The canyon", "Hells Canyon" and "en el campo" are not towns in Texas."""

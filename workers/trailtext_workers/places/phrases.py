@@ -192,7 +192,13 @@ def _may_end_in(entry: Entry, word: str) -> bool:
     """Donner Summit is Donner Pass, but Glacier Park is not Glacier Pass."""
     ending = key_of(entry.name).rpartition(" ")[2]
     is_alike = ending not in listed("features") or {ending, word} <= listed("heights")
-    return entry.kind == "region" or (entry.kind == "landmark" and (is_alike or ending == word))
+    # The rim of Crater Lake is a part of it.
+    is_a_part = ending in listed("features") and word in listed("edges") and entry.is_by_a_trail
+    return (
+        is_a_part
+        or entry.kind == "region"
+        or (entry.kind == "landmark" and (is_alike or ending == word))
+    )
 
 
 def _is_a_names_end(scanner: Scanner, mention: Mention) -> bool:

@@ -205,7 +205,11 @@ class Sentence:
     def is_a_word(self, state: Run) -> bool:
         """Whether a state's code is also an everyday word, as typed."""
         typed = self.typed(state)
-        if len(state) > 1 or (typed.isupper() and not self.text.isupper()):
+        # People write the word "OK" in capitals too.
+        opens_a_clause = self.joined[state.end] and not self.joined[state.first]
+        is_a_question = opens_a_clause and self.is_in(state.first, "closing")
+        is_a_question = is_a_question and not (state.first and "," in self.gap_before(state.first))
+        if len(state) > 1 or (typed.isupper() and not self.text.isupper() and not is_a_question):
             return False
         is_short_form = self.key(state) != typed.lower() and self.joined[state.end]
         return self.is_plain(state.first) or is_short_form or typed.lower() in ("wash", "ma", "co")

@@ -1,18 +1,13 @@
 """describe_fire: one fire's figures, and where it lies from the nearest town."""
 
-import functools
 import math
-from collections.abc import Iterator
 
-import shapely
-
-from trailtext.hazards import MESSAGE, ORDER
+from trailtext.hazards import MESSAGE, ORDER, HazardKind
 from trailtext.queries.fire import DescribeFire, FireDetails
-from trailtext.queries.hazard import Hazard
+from trailtext.queries.place_check import Check
 from trailtext.records.gap import Gap
 from trailtext_workers.analysis import current
 from trailtext_workers.analysis.checks import check
-from trailtext_workers.analysis.cut import Cut
 from trailtext_workers.analysis.growth import measure_previous
 from trailtext_workers.analysis.hazards import hazard_of
 from trailtext_workers.analysis.reported import number
@@ -29,8 +24,6 @@ from trailtext_workers.sources.by_kind import cut_of
 
 ORDER_MILES = 5
 """An evacuation zone or an official message this near a fire's edge is told with the fire."""
-_BESIDE_MILES = 2
-"""A zone is told by the name of a town this near it."""
 
 
 def answer(query: DescribeFire, context: Context) -> FireDetails:
@@ -46,9 +39,6 @@ def answer(query: DescribeFire, context: Context) -> FireDetails:
     hazard = hazard_of(sighting, town)
     measure_previous(context, hazard, town)
     growth_acres = _growth_acres(sighting)
-    at_fire = _ground_of(fire, town)
-    zones = functools.cache(lambda: cut_of(context, ORDER, at_fire, ORDER_MILES))
-    orders = check(ORDER, at_fire, ORDER_MILES, zones)
     return FireDetails(
         place=town.place,
         fire=hazard,
@@ -58,11 +48,8 @@ def answer(query: DescribeFire, context: Context) -> FireDetails:
         checked_at=gathered.checked_at,
         stale=gathered.stale,
         missing=[Gap(title=title) for title in gathered.missing],
-        orders=orders,
-        order_towns=dict(_towns_of(orders.hazards, zones())) if orders.hazards else {},
-        messages=check(
-            MESSAGE, at_fire, ORDER_MILES, lambda: cut_of(context, MESSAGE, at_fire, ORDER_MILES)
-        ),
+        orders=_at_fire(context, ORDER, fire, town),
+        messages=_at_fire(context, MESSAGE, fire, town),
     )
 
 
@@ -74,19 +61,11 @@ def _growth_acres(sighting: Sighting) -> float | None:
     return round(after - before, 0 if abs(after - before) >= 10 else 1)
 
 
-def _ground_of(fire: ListedFire, town: Located) -> Located:
+def _at_fire(context: Context, kind: HazardKind, fire: ListedFire, town: Located) -> Check:
     """The town may be over a state line, so the fire's own ground says which feeds cover it."""
     ground = {"kind": "region", "state": None, "bbox": fire.shape.bounds}
-    return Located(town.place.model_copy(update=ground), fire.shape)
-
-
-def _towns_of(notices: list[Hazard], zones: Cut) -> Iterator[tuple[str, str]]:
-    ids = zones.frame["id"].astype(str)
-    for notice in notices:
-        zone = shapely.GeometryCollection(list(zones.frame.geometry[ids == notice.id]))
-        for near in towns_near(zone, 1) if not zone.is_empty else ():
-            if near.miles <= _BESIDE_MILES:
-                yield notice.id, near.town.name
+    at_fire = Located(town.place.model_copy(update=ground), fire.shape)
+    return check(kind, at_fire, ORDER_MILES, lambda: cut_of(context, kind, at_fire, ORDER_MILES))
 
 
 def _nearest_town(context: Context, fire: ListedFire) -> Located:
