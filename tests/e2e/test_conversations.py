@@ -278,6 +278,12 @@ MISREAD = {
     "mud and boulders came thru the house my brother is under it": ["911", "!No fires"],
     "is the order in altadena for the whole city": ["^EVACUATION ORDER", "part of a town"],
     "evacuation orders in los angeles county": ["including around"],
+    "watch etna ca for me, im in Phoenix til the 20th": ["Watching Etna", "!Watching Phoenix"],
+    "watch etna ca and yreka": ["Etna", "Yreka"],
+    "fires near altadena | let me know if the order lifts": ["Watching Altadena"],
+    "sobo 1640 fires ahead": ["mile 1016", "mile 1640", r"!mile 1540"],
+    "dads face is drooping. we were about to evacuate. should i drive": ["^(If anyone|Call|Press)"],
+    "hey its dana again are we still on for tacos": ["!No fires"],
     "any warnings for altadena": ["^EVACUATION ORDER", "weather alert"],
 }
 """Each was once answered wrongly. " | " parts the texts of a conversation."""

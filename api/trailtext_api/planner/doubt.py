@@ -16,6 +16,8 @@ from trailtext_api.session import Session
 _ASKING_DANGER, _TELLING_DANGER = 0.35, 0.06
 """The classifier's danger from which a question is doubted, and a text that asks nothing."""
 _LEADING_DANGER, _POSSIBLE_CRISIS = 0.28, 0.15
+_LIKELY_DANGER = 0.5
+"""From here, 911 leads the reply even to a question."""
 _UNCLASSIFIED = Meaning(request="", probability=0, danger=0)
 _CALM = (
     *WATCHES,
@@ -58,11 +60,15 @@ def weigh(session: Session, request: Request, names: FoundNames, outcome: Outcom
         is_doubted = meaning.danger >= _TELLING_DANGER or (stray > 0 and not is_understood)
     is_doubted |= session.inbound.meaning is None and session.inbound.urgency == "possible"
     outcome.is_plain = not is_doubted
-    if is_doubted and not is_asking and (alarm or meaning.danger >= _LEADING_DANGER):
+    # A danger of 1 is not the classifier's: it stands for an alarm's words about the past.
+    is_likely = _LIKELY_DANGER <= meaning.danger < 1
+    is_told = not is_asking and (alarm or meaning.danger >= _LEADING_DANGER)
+    if is_doubted and (is_told or is_likely):
         is_crisis = alarm.is_crisis if alarm else stray and meaning.crisis >= _POSSIBLE_CRISIS
         may_ask = not alarm and meaning.danger < _ASKING_DANGER
         # In "mud and boulders came through the house" nobody asks how Boulder is.
-        outcome.cites += [NO_COMFORT] * (not (may_ask or inbound.topics or request.asks(*WATCHES)))
+        is_wanted = may_ask or is_asking or inbound.topics
+        outcome.cites += [NO_COMFORT] * (not is_wanted)
         return _led_by_help(session, outcome, bool(is_crisis) and not is_named, may_ask)
     if is_doubted:
         outcome.cites.append(vital(session, "danger_line"))
@@ -83,7 +89,7 @@ def is_only_a_cry(request: Request, names: FoundNames) -> bool:
 
 
 def _led_by_help(session: Session, outcome: Outcome, is_crisis: bool, may_ask: bool) -> Outcome:
-    """Someone who may be in danger, and asked nothing, hears of 911 first and gets no menu."""
+    """Someone who may be in danger hears of 911 first and gets no menu."""
     first = replace(note(session, "danger.first", Rank.ORDER), key="911")
     first = vital(session, "crisis_988", Rank.ORDER) if is_crisis else first
     rest = [cite for cite in outcome.cites if not _is_menu(cite)]

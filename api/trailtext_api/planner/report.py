@@ -320,5 +320,6 @@ def _days_asked(session: Session, request: Request) -> list[int]:
     named |= {5, 6} if "weekend" in asks else set()
     days = {(number - weekday) % 7 for number in named}
     days |= {1} if "tomorrow" in asks else set()
-    days |= {0, 1, 2} if "weeks" in asks and not days else set()
+    is_a_span = "weeks" in asks or ("days" in asks and not request.where.days_ago)
+    days |= {0, 1, 2} if is_a_span and not days else set()
     return sorted(days | ({0} if asks & {"tonight", "today"} else set()))

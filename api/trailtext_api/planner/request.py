@@ -179,6 +179,8 @@ def read_request(inbound: Inbound, today: date) -> Request:
     is_open = names.isdisjoint({*kinds, *_LOOKUPS})
     if is_open and "same_again" in names and not names.isdisjoint(_DAYS):
         names.add("weather")
+    if names.isdisjoint({WILDFIRE.name, "smoke_source"}) and {SMOKE.name, "tomorrow"} <= names:
+        names.add("weather")  # Only the forecast speaks of smoke to come.
     # "Ok for soccer?" asks what the air means for someone.
     if "air" in names and (cued.isdisjoint({"air", SMOKE.name}) or "cannot_judge" in names):
         names.add("aqi_means")

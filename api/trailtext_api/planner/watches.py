@@ -13,6 +13,8 @@ from trailtext.queries.watches import (
     StopWatch,
     Watching,
 )
+from trailtext.reading.keywords import words_of
+from trailtext.reading.place_words import listed
 from trailtext.records.base import now
 from trailtext.records.watch import Watch
 from trailtext.statements.statement import Rank
@@ -56,7 +58,23 @@ async def manage(session: Session, request: Request, names: FoundNames) -> Outco
     if isinstance(subject, Outcome):
         subject.cites.insert(0, note(session, "watch.not_started", Rank.PREFACE))
         return subject
+    subject.places = _to_watch(request, names, subject.places)
     return Outcome([*await _start(session, request, subject), *subject.notes, REPORT])
+
+
+def _to_watch(request: Request, names: FoundNames, places: list[NamedPlace]) -> list[NamedPlace]:
+    """The first after the request's words, and those that are listed with it. In "watch
+    Wrightwood, I'm in Phoenix" the second is not to be watched.
+    """
+    asked_at = request.position_of("watch_start")
+    in_order = sorted(places, key=lambda named: (named.span[0] < asked_at, named.span))
+
+    def is_listed(named: NamedPlace) -> bool:
+        before = names.text[: named.span[0]].rstrip()
+        link = [word for word in words_of(before) if word not in listed("articles", "inside")][-1:]
+        return before.endswith((",", "&", "+", "/")) or not listed("and").isdisjoint(link)
+
+    return [*in_order[:1], *filter(is_listed, in_order[1:])]
 
 
 async def _start(session: Session, request: Request, subject: Subject) -> list[Cite]:

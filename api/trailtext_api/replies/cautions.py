@@ -232,7 +232,8 @@ def _assumptions(place: Place, facts: Facts) -> Iterator[Statement]:
         yield assumed("town", place=voice.place(place))
     if stretch and stretch.reversed_mile is not None:
         end = voice.pick(stretch.counted_from)
-        yield assumed("reversed", mile=f"{stretch.reversed_mile:g}", end=end)
+        counted = voice.number(stretch.from_mile, grouped=False)
+        yield assumed("reversed", mile=f"{stretch.reversed_mile:g}", end=end, counted=counted)
     typed_repair = inbound.repair if inbound and is_at(place, inbound.typed) else None
     if repair := place.repair or typed_repair:
         yield assumed(repair)

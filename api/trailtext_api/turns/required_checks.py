@@ -9,6 +9,7 @@ from trailtext.queries.place_check import CheckPlace
 from trailtext.queries.proximity import MeasureProximity, Proximity
 from trailtext.records.base import now
 from trailtext.records.layer import Layer
+from trailtext.records.place import Place
 from trailtext.records.turn import UNRESOLVED, Call
 from trailtext.types import Json
 from trailtext_api.replies.absences import FAR_FIRES
@@ -89,15 +90,23 @@ def _measurements(calls: list[Call], layers: list[Layer]) -> list[Json]:
     radius_miles = min((layer.radius_miles or 0 for layer in fires), default=0)
     # One that came before a retrieve, or looked less far, could have missed a fire.
     made = [
-        found.place.name
+        found.place
         for call in calls[start:]
         if (found := call.found(Proximity)) and (found.range_miles or 0) >= radius_miles
     ]
     place = focus(layers)
     if place is None and len(fires) > 1:
-        apart = [layer for layer in fires if layer.place and layer.place.name not in made]
+        apart = [la for la in fires if la.place and not any(_serves(p, la.place) for p in made)]
         return [{"location": layer.arguments["location"]} for layer in apart[:MOST_SITES]]
     if made:
         return []
     trails = [layer.id for layer in layers if layer.role == "trail" and layer.place == place]
     return [{"location": trails[-1]} if trails and place else {}]
+
+
+def _serves(measured: Place, fetched: Place) -> bool:
+    """A walker's mile is measured against the fires that were fetched for the trail ahead."""
+    walker, ahead = measured.stretch, fetched.stretch
+    if measured.kind == "point" and walker and ahead and walker.trail_id == ahead.trail_id:
+        return walker.from_mile in (ahead.from_mile, ahead.to_mile)
+    return measured.name == fetched.name

@@ -207,7 +207,8 @@ def test_a_date_has_its_year_when_that_is_not_obvious_and_an_order_its_cause():
 def test_a_southbound_mile_says_where_it_was_counted_from():
     place = mile(195.8, heading="southbound")
     place.stretch.reversed_mile, place.stretch.counted_from = 2460, {"en": "Canada"}
-    assert "I counted your mile 2460 from Canada" in reply(facts(place, device="satellite"))
+    words = reply(facts(place, device="satellite"))
+    assert "I counted your mile 2460 from Canada: that is mile 196" in words
 
 
 def test_a_closure_behind_a_walker_is_told_as_behind():

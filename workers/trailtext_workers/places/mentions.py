@@ -77,6 +77,7 @@ class Scanner:
     is_location: bool
     """The text is a tool's location, so it is surely a place unless it says "fire"."""
     about_fires: bool = False
+    on_foot: bool = False
     guesses: int = 0
 
     def scan(self) -> list[Mention]:
@@ -272,6 +273,8 @@ class Scanner:
             map(names.evidence.is_local, entries[:8])
         ):
             odds += _ODDS["local"] * min(len(run), 2)
+        elif self.on_foot and run.first == 0 and any(e.is_by_a_trail for e in entries):
+            odds += Cue.INSIDE.value  # Hikers start a text with where they are.
         has_article = sentence.with_article(run) != run and not self.is_location
         if has_article and all(e.kind in ("town", "stop", "feature") for e in entries):
             is_ordinary = not any(sentence.usage(number).is_name for number in run.numbers)

@@ -19,6 +19,7 @@ from trailtext_workers.places import gazetteer
 from trailtext_workers.places import trail_catalogue as catalogue
 from trailtext_workers.places.activity import Threat
 from trailtext_workers.places.choice import MOST_CHOICES, ask_which, is_commonplace, miles_between
+from trailtext_workers.places.frequencies import is_inflected
 from trailtext_workers.places.lands import request_outlines
 from trailtext_workers.places.locate import (
     along,
@@ -32,7 +33,7 @@ from trailtext_workers.places.located import Located
 from trailtext_workers.places.mentions import SURE_ODDS, Mention
 from trailtext_workers.places.parsed import Parsed, PlaceOutcome, Settled
 from trailtext_workers.places.phrases import pair_in
-from trailtext_workers.places.sentence import Run
+from trailtext_workers.places.sentence import Cue, Run
 from trailtext_workers.places.stretches import Walk
 
 _TRAIL_TOWN_MILES = 5
@@ -42,6 +43,8 @@ _ON_TRAIL_GAIN = 30
 _VILLAGE = 500
 _SMALL_TOWN = 5_000
 _CITY = 50_000
+_EVERYDAY_WORD = 4.0
+_BRIEF_WORDS = 6
 
 
 @dataclass
@@ -152,7 +155,9 @@ class PlaceReader:
                 )
                 entry = chosen.entry
                 is_a_creek = self._is_of_hiking and self._is_more_likely_a_creek(mention, entry)
-                if is_a_creek or (chosen.had_rivals and self._is_far_from_the_rest(mention, entry)):
+                is_respelt = key_of(entry.name) != parsed.sentence.key(mention.run)
+                is_a_guess = chosen.had_rivals or (is_respelt and not mention.is_qualified)
+                if is_a_creek or (is_a_guess and self._is_far_from_the_rest(mention, entry)):
                     self.outcome.unknown.append(span)
                     continue
                 if self._is_out_of_place(mention, entry):
@@ -219,6 +224,7 @@ class PlaceReader:
         parsed, outcome = self.parsed, self.outcome
         unknown = (parsed.phrases.unknown, outcome.unknown, outcome.failures)
         is_in_doubt = any((*unknown, parsed.reading.trails, parsed.phrases.trails))
+        is_in_doubt = is_in_doubt or self._may_be_no_place(mention)
         is_distinct = len(mention.run) > 1 and len(mention.entries) == 1
         is_distinct = is_distinct and not is_commonplace(entry) and not parsed.phrases.trails
         if not is_in_doubt or is_distinct or not self._is_unsupported(mention, entry):
@@ -227,6 +233,31 @@ class PlaceReader:
             others = [entry, *(other for other in mention.entries if other != entry)][:MOST_CHOICES]
             choices, short = [e.choice for e in others], [e.label for e in others]
             raise ask_which("It is not clear that this place is meant. Ask.", choices, short)
+
+    def _may_be_no_place(self, mention: Mention) -> bool:
+        """One word that may start a longer name, as in "Angeles Crest", or that stands in a text
+        with no request, as in "its Dana, are we on for tacos".
+        """
+        sentence, run = self.parsed.sentence, mention.run
+        if len(run) > 1 or self.parsed.asked.is_location:
+            return False
+        word = sentence.after(run)
+        goes_on = bool(word) and not (
+            sentence.is_plain(run.end)
+            or sentence.is_in(run.end, "parts")
+            or sentence.usage(run.end).lower >= _EVERYDAY_WORD
+            or is_inflected(word, sentence.language)
+        )
+        is_chat = len(sentence.words) > _BRIEF_WORDS and not self._is_of_hazards
+        return goes_on or (is_chat and sentence.cue(run) is Cue.NONE)
+
+    @cached_property
+    def _is_of_hazards(self) -> bool:
+        sentence = self.parsed.sentence
+        asking = (n for n, is_request in enumerate(sentence.is_request) if is_request)
+        return any(
+            not sentence.is_in(n, "common") or sentence.is_in(n, "fire_after") for n in asking
+        )
 
     def _is_unsupported(self, mention: Mention, entry: Entry) -> bool:
         """A small town that neither the text, the conversation nor a hazard points to."""

@@ -94,6 +94,7 @@ class Names:
             slips = OSA.distance(key.replace(" ", ""), key_of(entry.name).replace(" ", ""))
             is_close = slips == 0 or (len(key) >= 6 and slips <= 1 + (" " in key))
             is_local = entry.weight > _SMALL_TOWN and self.evidence.is_local(entry)
+            is_local = is_local or (is_close and self.evidence.activity.is_at_risk(entry))
             return (is_close and entry.weight >= _CITY) or (len(key) >= 5 and is_local)
 
         likely = [entry for entry in gazetteer.lookalikes(key) if is_likely(entry)] or [

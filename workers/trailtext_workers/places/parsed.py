@@ -99,7 +99,6 @@ def parse(context: Context, asked: Asked, evidence: Evidence) -> Parsed:
     own = own or uploads.find(context, text)
     reading = read_location(text, trails=[own[1]] if own else [])
     sentence = Sentence(text, reading, asked.understood)
-    scanner = Scanner(
-        sentence, Names(context, evidence), asked.told, asked.is_location, asked.about_fires
-    )
+    names, told = Names(context, evidence), asked.told
+    scanner = Scanner(sentence, names, told, asked.is_location, asked.about_fires, asked.on_foot)
     return Parsed(context, asked, evidence, reading, sentence, read_phrases(scanner), own)
