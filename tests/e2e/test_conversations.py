@@ -284,6 +284,7 @@ MISREAD = {
     "sobo 1640 fires ahead": ["mile 1016", "mile 1640", r"!mile 1540"],
     "dads face is drooping. we were about to evacuate. should i drive": ["^(If anyone|Call|Press)"],
     "hey its dana again are we still on for tacos": ["!No fires"],
+    "fires near altadena | are we in the order or just etna ca": ["ORDER for Altadena", "Etna"],
     "any warnings for altadena": ["^EVACUATION ORDER", "weather alert"],
 }
 """Each was once answered wrongly. " | " parts the texts of a conversation."""

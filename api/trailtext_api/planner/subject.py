@@ -89,6 +89,11 @@ async def find_subject(session: Session, request: Request, names: FoundNames) ->
             return unavailable(session)
     elif not subject.places and not is_doubted and not _means_elsewhere(request, names):
         await _recall(session, request, subject, is_own)
+    elif request.asks("or_only") and len(subject.places) == 1:
+        # "Are we in it, or only Monrovia" is first about their own place.
+        last = recall.last_place(session, is_own=True)
+        if isinstance(last, Place) and last.name != subject.places[0].place.name:
+            subject.places.insert(0, NamedPlace(place=last, span=(0, 0), location=_location(last)))
     if subject.trail and not (subject.places or subject.fires):
         subject.places = [subject.trail]
     if not (subject.places or subject.fires):

@@ -121,7 +121,9 @@ class Evidence:
                 return bool(lead < _WORTH_SAYING or is_pointed_to)
 
             return Chosen(entries[best], any(map(is_worth_saying, rivals)))
-        offered = [entries[n] for n in dict.fromkeys([best, *threatened, *rivals])][:MOST_CHOICES]
+        by_a_fire = [n for n in rivals if threats[n]][:1]
+        likeliest = dict.fromkeys([best, *threatened, *by_a_fire, *rivals])
+        offered = [entries[n] for n in likeliest][:MOST_CHOICES]
         advice = ", or for its state, a nearby town or coordinates" * (len(entries) > MOST_CHOICES)
         raise ask_which(
             f"{len(entries)} places go by that name. Ask which is meant{advice}.",

@@ -230,7 +230,10 @@ class PlaceReader:
         if not is_in_doubt or is_distinct or not self._is_unsupported(mention, entry):
             return
         if not _is_near(entry, self._clues(mention, parsed.phrases.places)):
-            others = [entry, *(other for other in mention.entries if other != entry)][:MOST_CHOICES]
+            threats = parsed.evidence.activity.threats_to(mention.entries)
+            by_a_fire = [e for e, threat in zip(mention.entries, threats, strict=True) if threat]
+            rest = [*by_a_fire[:1], *(e for e in mention.entries if e not in by_a_fire[:1])]
+            others = [entry, *(other for other in rest if other != entry)][:MOST_CHOICES]
             choices, short = [e.choice for e in others], [e.label for e in others]
             raise ask_which("It is not clear that this place is meant. Ask.", choices, short)
 

@@ -10,6 +10,7 @@ from trailtext.geography.trails import profiles
 from trailtext.locales import words
 from trailtext.reading.miles import Mile
 from trailtext.reading.place_words import listed
+from trailtext.records.place import Position
 from trailtext.types import BBox, Span
 from trailtext_workers.geometry.entry import Entry
 from trailtext_workers.geometry.trail import Trail
@@ -59,7 +60,9 @@ class TrailReader:
                     if not m.entries[0].outline or parsed.sentence.follows_a_request(m.run)
                 ]
                 raise
-            walk = Walk(parsed.context, trail, parsed.evidence, reading.heading)
+            stops = (e for m in places for e in m.entries[:1] if e.trail_id == trail.id)
+            beside = next((Position(lat=stop.lat, lon=stop.lon) for stop in stops), None)
+            walk = Walk(parsed.context, trail, parsed.evidence, reading.heading, beside)
             self._read_far_end(walk, miles)
             for mile in miles:
                 with self.outcome.trying(mile.span):

@@ -127,7 +127,9 @@ def _take_trails(sentence: Sentence, mentions: list[Mention], phrases: Phrases) 
             is_owned = sentence.before(run) in listed("determiners")
             is_named = is_named and not is_inflected(sentence.words[number - 1], sentence.language)
             is_unusual = any(sentence.usage(n).lower < _EVERYDAY_WORD for n in run.numbers[:-1])
-            is_marked = sentence.reading.miles or sentence.with_article(run) != run or is_unusual
+            # In "nobo 225. does the fire affect trail" the mile makes no name of "affect".
+            is_marked = sentence.reading.miles and not sentence.follows(run, "fire_after")
+            is_marked = is_marked or sentence.with_article(run) != run or is_unusual
             if is_named and not is_owned and (is_marked or sentence.is_alone(run)):
                 # An alternate has no miles of its own, so one beside it is the main trail's.
                 is_beside = word in listed("alternates") and sentence.reading.miles
@@ -166,6 +168,9 @@ def _in_longer_name(scanner: Scanner, mention: Mention, phrases: Phrases) -> Men
     is_street = (
         sentence.after(run) in listed("streets", "highways") and not entries[0].is_by_a_trail
     )
+    # A highway is named for the town that it runs through.
+    if sentence.after(run) in listed("highways") and activity.is_at_risk(entries[0]):
+        return mention
     if is_street and sentence.after(run).upper() not in {entry.state for entry in entries}:
         phrases.streets.append(whole)
         return Mention(whole, mention.odds)

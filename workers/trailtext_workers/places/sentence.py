@@ -211,6 +211,8 @@ class Sentence:
         is_a_question = is_a_question and not (state.first and "," in self.gap_before(state.first))
         if len(state) > 1 or (typed.isupper() and not self.text.isupper() and not is_a_question):
             return False
+        if self.precedes(state, "of"):
+            return True  # "Bc of the wind"
         is_short_form = self.key(state) != typed.lower() and self.joined[state.end]
         return self.is_plain(state.first) or is_short_form or typed.lower() in ("wash", "ma", "co")
 

@@ -27,6 +27,7 @@ from trailtext_workers.places.trail_catalogue import profile_of
 ACCESS_MILES = 45
 """A town this near a trail is one that its hikers use."""
 _AROUND_MILES = 30
+_DAYS_AHEAD_MILES = 150
 _OVERSHOOT_MILES = 1
 _MOST_SAMPLES = 10_000
 _MOST_NAMESAKES = 60
@@ -40,6 +41,8 @@ class Walk:
     trail: Trail
     evidence: Evidence
     heading: Heading | None = None
+    beside: Position | None = None
+    """A place on the trail that the same text names."""
 
     @cached_property
     def profile(self) -> TrailProfile:
@@ -56,7 +59,7 @@ class Walk:
     @property
     def _last_seen(self) -> Position | Place | None:
         position, last = self.context.hints.position, self.context.hints.place
-        return position or (last if last and last.kind == "point" else None)
+        return position or (last if last and last.kind == "point" else self.beside)
 
     def shift(self, offset: Offset | None) -> float:
         """The trail miles to add for "10 miles north of" or "5 miles past"."""
@@ -215,7 +218,7 @@ class Walk:
         return [] if mile is None else [mile]
 
     def _counts_from_far_end(self, mile: Mile) -> bool:
-        """The wording decides, unless a southbound sender was just near the other reading."""
+        """The wording decides, unless a southbound sender was at or names a place by the other."""
         if mile.counted_from:
             return mile.counted_from == "end"
         last_seen, as_worded = self._last_seen, mile.bound == "southbound"
@@ -223,7 +226,8 @@ class Walk:
             return as_worded
         number = mile.numbers[0]
         readings = [self.trail.point_at(number), self.trail.point_at(self.trail.last_mile - number)]
-        settled = nearest_to([shapely.Point(last_seen.lon, last_seen.lat)], readings, ACCESS_MILES)
+        reach_miles = _DAYS_AHEAD_MILES if last_seen is self.beside else ACCESS_MILES
+        settled = nearest_to([shapely.Point(last_seen.lon, last_seen.lat)], readings, reach_miles)
         return as_worded if settled is None else settled == 1
 
     def _run(self, run: list[Section]) -> Located:
