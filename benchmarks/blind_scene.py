@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import shapely
 
@@ -135,6 +136,9 @@ def _serve_the_rest(mirror: Mirror) -> None:
     hazards.serve_air(mirror, 85, "Moderate")
     hazards.serve_heat(mirror, [hazards.hotspot(*HEAT, hours_ago=1)])
     hazards.serve_smoke(mirror, [hazards.plume(-118.2, 34.1), hazards.plume(-122.9, 41.46)])
+    local = datetime.now(ZoneInfo("America/Los_Angeles"))
+    dawn = (local - timedelta(hours=6)).replace(hour=6, minute=0, second=0, microsecond=0)
+    hazards.serve_forecast(mirror, dawn=dawn)
     warning = hazards.alert("Red Flag Warning", "CAZ548", senderName="NWS Los Angeles CA")
     hazards.serve_alerts(mirror, [warning], {"CAZ548": hazards.box(-118.05, 34.25, 15)})
 

@@ -285,6 +285,8 @@ MISREAD = {
     "dads face is drooping. we were about to evacuate. should i drive": ["^(If anyone|Call|Press)"],
     "hey its dana again are we still on for tacos": ["!No fires"],
     "fires near altadena | are we in the order or just etna ca": ["ORDER for Altadena", "Etna"],
+    "is altadena under evac | who issued it": ["notice comes from"],
+    "is the shelly fire out yet? is it out": ["Shelly Fire is not reported out"],
     "any warnings for altadena": ["^EVACUATION ORDER", "weather alert"],
 }
 """Each was once answered wrongly. " | " parts the texts of a conversation."""

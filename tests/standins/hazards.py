@@ -294,13 +294,14 @@ def serve_alerts(mirror, alerts=(), zones=None, *, by_point=True):
         mirror.serve(f"{NWS_URL}/zones/fire/{code}", feature("Polygon", rings, {"id": code}))
 
 
-def serve_forecast(mirror, wind="5 to 15 mph", wind_from="SW", gust_mph=25, hours_ago=1):
-    """`serve_alerts` serves the points that lead here."""
+def serve_forecast(mirror, wind="5 to 15 mph", wind_from="SW", gust_mph=25, hours_ago=1, dawn=None):
+    """`serve_alerts` serves the points that lead here. The first day starts at `dawn`, if given."""
+    start = dawn or ago(hours_ago)
     periods = [
         {
             "name": name,
-            "startTime": ago(hours_ago - 12 * number).isoformat(),
-            "endTime": ago(hours_ago - 12 * (number + 1)).isoformat(),
+            "startTime": (start + timedelta(hours=12 * number)).isoformat(),
+            "endTime": (start + timedelta(hours=12 * number + 12)).isoformat(),
             "isDaytime": number % 2 == 0,
             "temperature": 55 if number % 2 else 84,
             "temperatureUnit": "F",

@@ -123,13 +123,17 @@ def _cites(
     cites += ["nearest"] * (request.asks("where_is_it") and not subject.fires)
     cites += ["length"] * (request.asks("how_long") and request.asks(CLOSURE.name))
     cites += ["size"] * (request.asks("details") and not request.asks("containment"))
+    cites += ["out"] * request.asks("is_out")
     cites += ["containment"] * request.asks("containment")
+    cites += ["issuer"] * request.asks("issuer")
     cites += ["count"] * (request.asks("how_many") and request.asks(WILDFIRE.name))
     cites += ["burn"] * request.asks(PLANNED_BURN.name)
     if GetForecast.tool in tools:
         alerts = [call.result or {} for call in session.turn.calls if call.name == ALERT.tool]
         cites += [ALERT.name] * any(receipt.get("featureCount") for receipt in alerts)
-        cites += [f"forecast_{days}" for days in _days_asked(session, request)] or ["forecast"]
+        days = _days_asked(session, request)
+        cites += ["forecast_tonight"] * (request.asks("tonight") and 0 in days)
+        cites += [f"forecast_{number}" for number in days] or ["forecast"]
     cites += ["air"] * request.asks("air")
     cites += sorted(request.kinds - {WILDFIRE.name})
     cites += ["air"] * request.asks(SMOKE.name)

@@ -29,6 +29,7 @@ ADVICE_ON_A_PLACE = ("going_home", "cannot_judge", "cannot_predict", "cannot_rou
 _LOOKUPS = frozenset(
     {"report", "distance", "details", "weather", "air", "smoke_source", "density", "town"}
     | {
+        "issuer",
         "chargers",
         "onward",
         "shelters",

@@ -70,6 +70,9 @@ def _forecast(forecast: Forecast, facts: Facts) -> Iterator[Statement]:
     for number, period in enumerate(forecast.periods):
         need = Need.EXTRA if is_picked or number > 2 else Need.SPARE if number else Need.WANTED
         wind = weather.wind_alone(period, voice) if period.daytime or not number else []
+        days = weather.days_off(period, voice)
+        answers = {f"forecast_{days}", *["forecast"][number:]}
+        answers |= set() if days or period.daytime else {"forecast_tonight"}
         yield Statement(
             "forecast",
             period_key(forecast, number),
@@ -79,9 +82,7 @@ def _forecast(forecast: Forecast, facts: Facts) -> Iterator[Statement]:
             forecast.place,
             observed_at=forecast.issued_at,
             squeezed=_placed(wind, forecast.place, facts),
-            answers=frozenset(
-                {f"forecast_{weather.days_off(period, voice)}", *["forecast"][number:]}
-            ),
+            answers=frozenset(answers),
         )
     old = f", {voice.say('caution.last_known_tag')}" if forecast.stale else ""
     time = voice.time(forecast.issued_at)

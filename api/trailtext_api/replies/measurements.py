@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from trailtext.hazards import CLOSURE, PLANNED_BURN
+from trailtext.hazards import CLOSURE, ORDER, PLANNED_BURN
 from trailtext.queries.forecast import Forecast
 from trailtext.queries.hazard import Crossing, Hazard
 from trailtext.records.place import Place
@@ -12,6 +12,7 @@ from trailtext.statements import weather
 from trailtext.statements.hazards import containment, fire_figures, only_crosses, title
 from trailtext.statements.names import harmless
 from trailtext.statements.statement import Need, Rank, Statement
+from trailtext.statements.telling import CLOSE_MILES
 from trailtext.statements.voice import Voice, capitalised
 from trailtext_api.replies.facts import Facts, Site
 from trailtext_api.replies.findings import period_key
@@ -25,6 +26,7 @@ NAMES = (
     "growth",
     "containment",
     "burn",
+    "issuer",
     "wind",
     "nearest",
     "biggest",
@@ -44,6 +46,7 @@ def measurements(facts: Facts) -> list[Statement]:
         voice, fires = facts.voice.at(site.place), facts.fires_at(site)
         said += [*_trail_mile(site.place, voice), *_reach(site, voice), *_length(site, voice)]
         said += [*_road(site, fires, voice), *_rejoin(site, fires, voice), *_closest(site, facts)]
+        said += _issuer(site, voice)
         # A question is about the fire that it names, or else about the one that threatens most.
         for fire in sorted(fires, key=lambda fire: fire.id not in facts.described)[:1]:
             said += [*_side(fire, site.place, voice), _growth(fire, site.place, voice)]
@@ -81,7 +84,10 @@ def _closest(site: Site, facts: Facts) -> Iterator[Statement]:
     is_outranked = len(fires) > 1 and fires[0] is not facts.fires_at(site)[0]
     if (is_outranked or (is_asked and len(fires) > 1)) and fires[0].is_active_wildfire(facts.now):
         words = facts.voice.say("answer.nearest", fire=title(fires[0], facts.voice))
-        yield _measured("nearest", [words])
+        told = _measured("nearest", [words])
+        # The answer leads, unless the fire that threatens most is too close to come second.
+        leads = "nearest" in facts.cited and facts.fires_at(site)[0].miles > CLOSE_MILES
+        yield replace(told, need=Need.MUST, rank=Rank.PREFACE) if leads else told
 
 
 def _listing(fire: Hazard, voice: Voice) -> Iterator[Statement]:
@@ -93,8 +99,20 @@ def _listing(fire: Hazard, voice: Voice) -> Iterator[Statement]:
         yield _measured(
             "containment", voice.forms("answer.containment.unknown", fire=name), fire.id
         )
+    state = "contained" if (fire.contained or 0) >= 100 else "burning"
+    if fire.is_in_force:
+        yield _measured("out", voice.forms(f"answer.out.{state}", fire=name), fire.id)
     key = "answer.burn.planned" if fire.kind == PLANNED_BURN.name else "answer.burn.wild"
     yield _measured("burn", voice.forms(key, fire=name), fire.id)
+
+
+def _issuer(site: Site, voice: Voice) -> Iterator[Statement]:
+    """Of the nearest evacuation notice, or else of the nearest closure."""
+    for kind in (ORDER, CLOSURE):
+        for hazard in sorted(site.of_kind(kind), key=lambda hazard: hazard.miles)[:1]:
+            if issuer := harmless(hazard.issuer):
+                yield _measured("issuer", [voice.say(f"answer.issuer.{kind.name}", issuer=issuer)])
+                return
 
 
 def _side(fire: Hazard, place: Place, voice: Voice) -> Iterator[Statement]:

@@ -170,7 +170,7 @@ def _resolve(
         return forecast
     if name in measurements.NAMES:
         return [Statement("caution", f"unknown:{name}", facts.voice.forms(f"unknown.{name}"))]
-    if re.fullmatch(r"forecast_\d+", name) and any(each.kind == "forecast" for each in report):
+    if re.fullmatch(r"forecast_\w+", name) and any(each.kind == "forecast" for each in report):
         beyond = Statement("caution", "beyond", [facts.voice.say("weather.out_of_range")])
         return [beyond, *(each for each in report if "forecast" in each.answers)]
     return list(filter(None, [phrasebook.look_up(name, facts.voice, settings, facts.example_mile)]))

@@ -38,6 +38,8 @@ _ABOUT = {
     "cannot_see_other": "other hazards",
     "cannot_answer": "anything else",
     "shelters": "pets, livestock",
+    "how_to_stop": "a watch",
+    "zones": "which part of town",
     "private": "other numbers",
     "welcome": "after thanks",
 }
@@ -72,6 +74,7 @@ measure_proximity and no reply.
 - Pass places as written, with any state or heading (for a walker always "PCT mile 2400 heading \
 north next 100 miles", then measure from the mile; "PCT Wrightwood to Acton"). Code reads \
 bare and southbound miles. Never guess a place or make up coordinates.
+- Retrieve each place that is asked about, also one ahead of a walker.
 - A named fire: describe_fire. Against a trail or town also retrieve there ("PCT near Shelly Fire").
 - A hiker last seen days ago: retrieve 25 miles a day, and measure with days from their mile, or \
 "PCT at TOWN heading north".
@@ -86,14 +89,15 @@ send_reply takes references in braces, the direct answer first:
 {report} the standard answer to all this turn's results, watches included. It also asks about an \
 unclear place.
 {s1} {s2}... a result's "say", or a listed statement, once you have seen it.
-Room is short, so cite what was asked: {air} {smoke} {alert} (red flag) {closure} {heat} {order}.
+Room is short, so cite what was asked: {air} {smoke} {alert} (red flag) {closure} {heat} \
+{order} {issuer}.
 After retrieving fires or describe_fire: {trail_mile} (of the place, or a stretch's length) {side} \
 (ahead or behind) {road} (last one before the fire or closure) {rejoin} (first past it) {length} \
 (of a closure) {growth} {containment} {burn} (planned or wild) {nearest} (or which is closer) \
 {biggest} {count} {wind} (with get_forecast, in place of {forecast_0}) {compare} (sizes; \
 describe_fire twice).
 {forward} shortens the whole reply, for passing on to a hiker's satellite messenger.
-{forecast_0} today and tonight, {forecast_1} tomorrow...
+{forecast_0} today, {forecast_tonight}, {forecast_1} tomorrow. Two days at most; no humidity.
 After view_map: {picture} {picture_top_left}...
 Fixed sentences: PHRASES
 The nearest hazards and failed checks are always told. Nothing is said twice. Answer or decline \
@@ -101,7 +105,8 @@ each thing asked, and add nothing else.
 fires near etna? -> {report}
 what does 27% contained mean -> {contained_means} (no tools, no report)
 has it grown, will it reach us -> {growth} {cannot_predict} {report}
-is it out -> {containment} {contained_means} {report}
+is it out -> {out} {report}
+ok for kids to be outside -> {air} {smoke} {aqi_means}
 can we go home -> {report} {going_home}
 Your own words are dropped near a hazard, or if they hold a figure, fact, comfort or promise. Use \
 them rarely: one whole sentence in the sender's language, where no reference serves.

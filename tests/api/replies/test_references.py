@@ -198,7 +198,7 @@ def test_the_nearest_fire_is_named_where_a_farther_one_leads():
     far = hazard("Far", 23, "SW", acres=9000, contained=0)
     close = hazard("Close", 19, "S", acres=90, contained=60)
     words = reply(facts(hazards=[close, far]), "{nearest} {report}")
-    assert words.startswith("Far Fire")
+    assert words.startswith("Close Fire is the closest. Far Fire")
     assert "Close Fire is the closest." in words
 
 
