@@ -132,6 +132,7 @@ def _cites(
         alerts = [call.result or {} for call in session.turn.calls if call.name == ALERT.tool]
         cites += [ALERT.name] * any(receipt.get("featureCount") for receipt in alerts)
         days = _days_asked(session, request)
+        cites += ["rain"] * request.asks("rain")
         cites += ["forecast_tonight"] * (request.asks("tonight") and 0 in days)
         cites += [f"forecast_{number}" for number in days] or ["forecast"]
     cites += ["air"] * request.asks("air")

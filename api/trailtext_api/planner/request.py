@@ -182,6 +182,8 @@ def read_request(inbound: Inbound, today: date) -> Request:
         names.add("weather")
     if names.isdisjoint({WILDFIRE.name, "smoke_source"}) and {SMOKE.name, "tomorrow"} <= names:
         names.add("weather")  # Only the forecast speaks of smoke to come.
+    if "air" in names and not names.isdisjoint({"tomorrow", "weekend"}):
+        names.add("cannot_forecast_air")
     # "Ok for soccer?" asks what the air means for someone.
     if "air" in names and (cued.isdisjoint({"air", SMOKE.name}) or "cannot_judge" in names):
         names.add("aqi_means")

@@ -84,6 +84,13 @@ def _forecast(forecast: Forecast, facts: Facts) -> Iterator[Statement]:
             squeezed=_placed(wind, forecast.place, facts),
             answers=frozenset(answers),
         )
+    if forecast.periods and not forecast.stale:
+        wet = next(filter(weather.is_wet, forecast.periods), None)
+        until = voice.time(forecast.periods[-1].ends_at)
+        forms = weather.period(wet, voice) if wet else [voice.say("weather.dry", until=until)]
+        key = period_key(forecast, forecast.periods.index(wet)) if wet else "dry"
+        forms = _placed(forms, forecast.place, facts)
+        yield Statement("forecast", key, forms, need=Need.EXTRA, answers=frozenset({"rain"}))
     old = f", {voice.say('caution.last_known_tag')}" if forecast.stale else ""
     time = voice.time(forecast.issued_at)
     forms = voice.forms("weather.issued", credit=forecast.credit, time=time, old=old)

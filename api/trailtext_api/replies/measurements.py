@@ -12,7 +12,6 @@ from trailtext.statements import weather
 from trailtext.statements.hazards import containment, fire_figures, only_crosses, title
 from trailtext.statements.names import harmless
 from trailtext.statements.statement import Need, Rank, Statement
-from trailtext.statements.telling import CLOSE_MILES
 from trailtext.statements.voice import Voice, capitalised
 from trailtext_api.replies.facts import Facts, Site
 from trailtext_api.replies.findings import period_key
@@ -84,10 +83,7 @@ def _closest(site: Site, facts: Facts) -> Iterator[Statement]:
     is_outranked = len(fires) > 1 and fires[0] is not facts.fires_at(site)[0]
     if (is_outranked or (is_asked and len(fires) > 1)) and fires[0].is_active_wildfire(facts.now):
         words = facts.voice.say("answer.nearest", fire=title(fires[0], facts.voice))
-        told = _measured("nearest", [words])
-        # The answer leads, unless the fire that threatens most is too close to come second.
-        leads = "nearest" in facts.cited and facts.fires_at(site)[0].miles > CLOSE_MILES
-        yield replace(told, need=Need.MUST, rank=Rank.PREFACE) if leads else told
+        yield _measured("nearest", [words])
 
 
 def _listing(fire: Hazard, voice: Voice) -> Iterator[Statement]:

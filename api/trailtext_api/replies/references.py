@@ -166,7 +166,9 @@ def _resolve(
         return [each for each in report if each.key in keys][:1]
     if answering := [each for each in report if name in each.answers]:
         return answering
-    if name == "wind" and (forecast := [each for each in report if "forecast" in each.answers]):
+    if name in ("wind", "rain") and (
+        forecast := [each for each in report if "forecast" in each.answers]
+    ):
         return forecast
     if name in measurements.NAMES:
         return [Statement("caution", f"unknown:{name}", facts.voice.forms(f"unknown.{name}"))]

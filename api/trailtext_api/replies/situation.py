@@ -221,6 +221,8 @@ def _fires(site: Site, facts: Facts) -> Iterator[Choice]:
             yield fire, Rank.CLOSURE, Need.MUST  # It was asked about, so only urgent news precedes.
         elif number == 0:
             yield fire, Rank.ANSWER, Need.MUST
+        elif fire is nearest and is_active and "nearest" in facts.cited:
+            yield fire, Rank.CLOSURE, Need.MUST
         elif fire.id in told_elsewhere or (facts.described and fire.miles > _FAR_MILES):
             continue
         elif is_active and (is_large or (fire is nearest and fire.miles <= NEAR_MILES)):

@@ -93,11 +93,11 @@ Room is short, so cite what was asked: {air} {smoke} {alert} (red flag) {closure
 {order} {issuer}.
 After retrieving fires or describe_fire: {trail_mile} (of the place, or a stretch's length) {side} \
 (ahead or behind) {road} (last one before the fire or closure) {rejoin} (first past it) {length} \
-(of a closure) {growth} {containment} {burn} (planned or wild) {nearest} (or which is closer) \
-{biggest} {count} {wind} (with get_forecast, in place of {forecast_0}) {compare} (sizes; \
-describe_fire twice).
+(of a closure) {growth} {containment} {out} {burn} (planned or wild) {nearest} \
+(or which is closer) {biggest} {count} {wind} (with get_forecast, in place of {forecast_0}) \
+{compare} (sizes; describe_fire twice).
 {forward} shortens the whole reply, for passing on to a hiker's satellite messenger.
-{forecast_0} today, {forecast_tonight}, {forecast_1} tomorrow. Two days at most; no humidity.
+{forecast_0} today, {forecast_tonight}, {forecast_1} tomorrow. {rain} Two days at most; no humidity.
 After view_map: {picture} {picture_top_left}...
 Fixed sentences: PHRASES
 The nearest hazards and failed checks are always told. Nothing is said twice. Answer or decline \

@@ -121,11 +121,15 @@ def translated(group: str, words: str, voice: Voice) -> str:
     return voice.say(key) if locales.has(key) else words
 
 
+def _figures_told(fire: Hazard, voice: Voice) -> list[str]:
+    """ "Long since contained" takes the place of a percentage."""
+    return fire_figures(fire, voice)[: 1 if fire.is_long_contained(voice.now) else 2]
+
+
 def _fire(told: Telling) -> Wordings:
     fire, voice = told.hazard, told.voice
     name, seen = title(fire, voice), fire_seen(fire, voice)
-    figures = fire_figures(fire, voice)[: 1 if fire.is_long_contained(voice.now) else 2]
-    figures = figures[: told.most_figures]
+    figures = _figures_told(fire, voice)[: told.most_figures]
     if fire.new and fire.kind == WILDFIRE.name:
         is_named = fire.named and harmless(fire.name)
         name = voice.say("fire.new", fire=name if is_named else voice.pick(told.kind.one))
@@ -146,7 +150,7 @@ def _fire(told: Telling) -> Wordings:
 
 def _ranked_fire(told: Telling, ranked: str) -> list[str]:
     fire, voice = told.hazard, told.voice
-    figures, seen = fire_figures(fire, voice), fire_seen(fire, voice)
+    figures, seen = _figures_told(fire, voice), fire_seen(fire, voice)
     is_inside = not fire.miles and told.place.kind == "region"
     is_first = ranked == "biggest" and told.names_place
     where = [] if is_inside and (is_first or not told.names_place) else [told.where()]

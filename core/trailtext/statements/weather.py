@@ -25,6 +25,7 @@ _SKIES = {
     "clear": "clear",
 }
 """The forecaster writes in English. Other readers get the gist, the worst weather first."""
+_WET = re.compile(r"(?i)thunder|storm|lightning|snow|flurr|sleet|hail|rain|shower|drizzle|sprinkle")
 
 
 def period(part: Period, voice: Voice) -> list[str]:
@@ -46,6 +47,10 @@ def period(part: Period, voice: Voice) -> list[str]:
         sentence(f"{when(part, voice)}: {', '.join(filter(None, parts))}")
         for parts in ([sky, *figures, wet], [sky, *figures])
     ]
+
+
+def is_wet(part: Period) -> bool:
+    return bool(part.precipitation_percent or _WET.search(part.summary))
 
 
 def wind_alone(part: Period, voice: Voice) -> list[str]:

@@ -77,6 +77,19 @@ def test_wind_is_set_against_the_fires_bearing_and_keeps_the_fires_age(wind, exp
     assert "mapped 9am PDT." in words
 
 
+def test_rain_is_denied_only_by_a_fresh_forecast_with_no_wet_period():
+    def said(stale=False, **last_period):
+        call = forecast(PASADENA)
+        call.finding.stale = stale
+        call.finding.periods[-1] = call.finding.periods[-1].model_copy(update=last_period)
+        return reply(facts(PASADENA, calls=[call]), "{rain}")
+
+    assert "No rain or storms are forecast" in said()
+    assert "dry lightning" in said(summary="Dry Lightning")
+    assert "20%" in said(precipitation_percent=20)
+    assert "No rain" not in said(summary="Dry Lightning") + said(stale=True)
+
+
 def test_the_last_road_before_a_fire_fits_a_satellite_message():
     road = Crossing(name="Hwy 3", mile=2410, miles_ahead=10)
     fire = FIRE_AHEAD.model_copy(update={"road_before": road})
@@ -194,11 +207,12 @@ def test_a_faulty_phrasebook_names_its_fault(tmp_path, text, cause):
         own_phrases(with_phrasebook(tmp_path, text.encode()))
 
 
-def test_the_nearest_fire_is_named_where_a_farther_one_leads():
+def test_the_nearest_fire_leads_when_asked_for_and_the_worse_one_is_still_told():
     far = hazard("Far", 23, "SW", acres=9000, contained=0)
     close = hazard("Close", 19, "S", acres=90, contained=60)
     words = reply(facts(hazards=[close, far]), "{nearest} {report}")
-    assert words.startswith("Close Fire is the closest. Far Fire")
+    assert words.startswith("Close Fire is 19 mi S of Etna")
+    assert "Far Fire is 23 mi SW" in words
     assert "Close Fire is the closest." in words
 
 
