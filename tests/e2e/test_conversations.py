@@ -287,6 +287,7 @@ MISREAD = {
     "fires near altadena | are we in the order or just etna ca": ["ORDER for Altadena", "Etna"],
     "is altadena under evac | who issued it": ["notice comes from"],
     "is the shelly fire out yet? is it out": ["Shelly Fire is not reported out"],
+    "sobo mi 1640 any fires next 3 days of walking": ["Shelly Fire", r"!mile 1540"],
     "any warnings for altadena": ["^EVACUATION ORDER", "weather alert"],
 }
 """Each was once answered wrongly. " | " parts the texts of a conversation."""

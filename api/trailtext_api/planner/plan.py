@@ -1,6 +1,8 @@
 """The keyword planner, which answers when no model does. It calls tools and cites statements."""
 
+from trailtext.geography.names import key_of
 from trailtext.hazards import CLOSURE, WILDFIRE
+from trailtext.queries.proximity import Proximity
 from trailtext.queries.towns import NearestTowns
 from trailtext.reading.location import read_location
 from trailtext.records.inbound import Inbound
@@ -21,6 +23,7 @@ from trailtext_api.planner.subject import (
     unavailable,
     unchecked,
 )
+from trailtext_api.replies.facts import MOST_SITES
 from trailtext_api.replies.references import REPORT, Cite
 from trailtext_api.session import Session
 
@@ -160,8 +163,16 @@ async def _about_a_place(session: Session, request: Request, names: FoundNames) 
     else:
         drawing = maps.drawing_for(session, request, subject)
         outcome = Outcome(await report(session, request, subject), drawing)
-    outcome.cites += subject.notes
+    outcome.cites += [] if _are_fires_in_range(session, request, names) else subject.notes
     return outcome
+
+
+def _are_fires_in_range(session: Session, request: Request, names: FoundNames) -> bool:
+    """Whether the words that were not known turned out to name fires that were then measured."""
+    measured = (found for call in session.turn.calls if (found := call.found(Proximity)))
+    fires = {key_of(h.name) for found in measured for h in found.nearest[:1] if h.is_fire}
+    is_all = len(names.found.places) <= MOST_SITES and not request.where.unread
+    return is_all and bool(names.doubted) and fires.issuperset(map(key_of, names.doubted))
 
 
 def _near(session: Session, request: Request, subject: Subject) -> str:

@@ -35,6 +35,7 @@ async def remember(
         question = Question(text=text, choices=next(filter(None, choices), []))
     hazards = [statement.hazard for statement in reply.sent if statement.hazard]
     places = _own_places(facts)
+    asked_first = sorted(reply.sent, key=lambda statement: statement.key not in reply.cited)
     exchange = Exchange(
         text=text,
         reply=reply.composed.body,
@@ -44,7 +45,7 @@ async def remember(
         fires=list(dict.fromkeys(hazard.name for hazard in hazards if hazard.is_fire)),
         about_fires=bool(facts.described) and not places,
         told=reply.told,
-        definition=next(filter(None, map(_definition, reply.sent)), None),
+        definition=next(filter(None, map(_definition, asked_first)), None),
         tools=list(dict.fromkeys(call.name for call in turn.calls if call.by != "code")),
     )
 

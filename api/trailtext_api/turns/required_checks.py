@@ -107,6 +107,9 @@ def _measurements(calls: list[Call], layers: list[Layer]) -> list[Json]:
 def _serves(measured: Place, fetched: Place) -> bool:
     """A walker's mile is measured against the fires that were fetched for the trail ahead."""
     walker, ahead = measured.stretch, fetched.stretch
-    if measured.kind == "point" and walker and ahead and walker.trail_id == ahead.trail_id:
-        return walker.from_mile in (ahead.from_mile, ahead.to_mile)
+    if walker and ahead and walker.trail_id == ahead.trail_id:
+        is_whole = (walker.from_mile, walker.to_mile) == (ahead.from_mile, ahead.to_mile)
+        starts = walker.to_mile if walker.heading == "southbound" else walker.from_mile
+        is_walked = measured.kind == "point" or walker.heading is not None
+        return is_whole or (is_walked and starts in (ahead.from_mile, ahead.to_mile))
     return measured.name == fetched.name

@@ -35,7 +35,7 @@ class Exchange(Value):
     told: list[Told] = []
     """Every hazard that the reply tells of, in its order."""
     definition: str | None = None
-    """The phrase that explains the reply's first term, for "what does that mean"."""
+    """The phrase that explains the reply's main term, for "what does that mean"."""
     tools: list[str] = []
     """Those that were called, so that "what about Belden" can ask the same of another place."""
 

@@ -55,10 +55,11 @@ class Telling:
         hazard, voice = self.hazard, self.voice
         if self.place.kind == "trail" and hazard.crosses_miles:
             lies = voice.say("where.at_mile", miles=voice.mile(*hazard.crosses_miles))
+        elif hazard.miles and self.place.kind == "trail" and hazard.trail_mile is not None:
+            off, mile = hazard.off_trail_miles or 0, voice.mile(hazard.trail_mile)
+            lies = voice.away(off, hazard.off_trail_direction, mile)
         elif hazard.miles:
-            is_by_trail = self.place.kind == "trail" and hazard.trail_mile is not None
-            of = voice.mile(hazard.trail_mile or 0) if is_by_trail else None
-            lies = voice.away(hazard.miles, hazard.direction, of)
+            lies = voice.away(hazard.miles, hazard.direction)
             if self.place.kind == "point" and abs(ahead := hazard.miles_ahead or 0) >= 1:
                 lies += f", {voice.say('along.briefly.' + ('ahead' if ahead > 0 else 'behind'))}"
         else:

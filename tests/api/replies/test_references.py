@@ -233,3 +233,10 @@ def test_with_two_places_a_missing_source_names_the_one_that_it_is_missing_for()
     words = reply(found)
     assert "evacuation orders for Etna, CA" in words
     assert "orders here" not in words
+
+
+def test_every_form_gives_the_distance_from_the_mile_that_it_names():
+    by_trail = {"trail_mile": 240, "off_trail_miles": 7.5, "off_trail_direction": "W"}
+    found = facts(mile(115, 190, "southbound"), [hazard("Dorado", 17, "NW", **by_trail)])
+    (told,) = (each for each in assembled(found).sent if each.hazard)
+    assert all("7.5 mi W of mile 240" in form for form in (*told.forms, *told.squeezed))
