@@ -69,7 +69,11 @@ class _Connection(BaseHTTPRequestHandler):
     server: "LoopbackServer"
 
     def do_GET(self) -> None:
-        body = self.rfile.read(int(self.headers.get("Content-Length") or 0))
+        length = int(self.headers.get("Content-Length") or 0)
+        body = self.rfile.read(length)
+        if len(body) < length:
+            self.close_connection = True  # The client went away, so there is no request.
+            return
         self.server.answer(Request(self.command, self.path, self.headers, body)).send(self)
 
     do_HEAD = do_POST = do_DELETE = do_GET  # noqa: N815
