@@ -53,11 +53,7 @@ _RENAMED = {
     "other": "cannot_answer",
 }
 _DEFINITIONS = {
-    ORDER.name: ["order_means"],
-    ALERT.name: ["red_flag_means"],
-    HEAT.name: ["heat_means"],
-    PLANNED_BURN.name: ["planned_burn_means"],
-    CLOSURE.name: ["closed_means"],
+    **{kind: [name] for kind, name in phrasebook.DEFINITIONS.items()},
     "air": ["aqi_means"],
     "containment": ["contained_means"],
     "levels": ["ready_means", "warning_means", "order_means"],

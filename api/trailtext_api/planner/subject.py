@@ -93,7 +93,7 @@ async def find_subject(session: Session, request: Request, names: FoundNames) ->
         # "Are we in it, or only Monrovia" is first about their own place.
         last = recall.last_place(session, is_own=True)
         if isinstance(last, Place) and last.name != subject.places[0].place.name:
-            subject.places.insert(0, NamedPlace(place=last, span=(0, 0), location=_location(last)))
+            subject.places.insert(0, _remembered(last))
     if subject.trail and not (subject.places or subject.fires):
         subject.places = [subject.trail]
     if not (subject.places or subject.fires):
@@ -177,7 +177,7 @@ async def _recall(session: Session, request: Request, subject: Subject, is_own: 
     if isinstance(last, str):
         subject.places = await _at(session, last)
     elif last:
-        subject.places = [NamedPlace(place=last, span=(0, 0), location=_location(last))]
+        subject.places = [_remembered(last)]
     if subject.trail:
         subject.places = [p for p in subject.places if _is_on(p.place, subject.trail.place)]
     subject.is_remembered = bool(subject.places)
@@ -189,7 +189,7 @@ async def _trail_by_the_last_place(session: Session, trail: NamedPlace) -> list[
     if not isinstance(last, Place):
         return []
     if _is_on(last, trail.place):
-        return [NamedPlace(place=last, span=(0, 0), location=_location(last))]
+        return [_remembered(last)]
     return await _at(session, f"{trail.location} near {last.name}")
 
 
@@ -198,8 +198,9 @@ async def _at(session: Session, position: str) -> list[NamedPlace]:
     return names.found.places[:1] if names else []
 
 
-def _location(place: Place) -> str:
-    return write_position(place) if place.kind == "layer" else place.name
+def _remembered(place: Place) -> NamedPlace:
+    location = write_position(place) if place.kind == "layer" else place.name
+    return NamedPlace(place=place, span=(0, 0), location=location)
 
 
 def _is_on(place: Place, trail: Place) -> bool:

@@ -1,29 +1,18 @@
 """What a conversation keeps of a turn."""
 
-import re
 from datetime import datetime
 
-from trailtext.hazards import ALERT, CLOSURE, HEAT, PLANNED_BURN, WILDFIRE
 from trailtext.queries.places import FoundPlaces
 from trailtext.queries.watches import Started
 from trailtext.records.conversation import Conversation, Exchange, Question
 from trailtext.records.place import Place
-from trailtext.statements.statement import Statement
+from trailtext.statements.phrasebook import definition_of
 from trailtext_api.replies.facts import Facts, is_at
 from trailtext_api.replies.findings import unsettled
 from trailtext_api.replies.references import Assembled
 from trailtext_api.session import Session
 
 KEPT_EXCHANGES = 8
-_DEFINITIONS = {
-    "order": "order_means",
-    "warning": "warning_means",
-    HEAT.name: "heat_means",
-    PLANNED_BURN.name: "planned_burn_means",
-    CLOSURE.name: "closed_means",
-}
-"""By an evacuation notice's level, or by another hazard's kind."""
-_LEVEL_1 = re.compile(r"(?i)level 1|be ready")
 
 
 async def remember(
@@ -45,7 +34,7 @@ async def remember(
         fires=list(dict.fromkeys(hazard.name for hazard in hazards if hazard.is_fire)),
         about_fires=bool(facts.described) and not places,
         told=reply.told,
-        definition=next(filter(None, map(_definition, asked_first)), None),
+        definition=next(filter(None, map(definition_of, asked_first)), None),
         tools=list(dict.fromkeys(call.name for call in turn.calls if call.by != "code")),
     )
 
@@ -56,18 +45,6 @@ async def remember(
             conversation.place = place
 
     await session.remember(note)
-
-
-def _definition(statement: Statement) -> str | None:
-    hazard = statement.hazard
-    if hazard is None:
-        return "aqi_means" if "air" in statement.answers else None
-    if hazard.kind == WILDFIRE.name:
-        return None if hazard.contained is None else "contained_means"
-    if hazard.kind == ALERT.name:
-        return "red_flag_means" if "Red Flag" in hazard.name else None
-    is_level_1 = hazard.level == "other" and _LEVEL_1.search(hazard.status or "")
-    return "ready_means" if is_level_1 else _DEFINITIONS.get(hazard.level or hazard.kind)
 
 
 def _own_places(facts: Facts) -> list[Place]:

@@ -17,6 +17,7 @@ from trailtext.arguments import explain
 from trailtext.channels import gsm
 from trailtext.decoding import decode
 from trailtext.errors import BadInput, Misconfigured
+from trailtext.hazards import ALERT, CLOSURE, HEAT, ORDER, PLANNED_BURN, WILDFIRE
 from trailtext.settings import Settings
 from trailtext.statements.statement import Need, Rank, Statement
 from trailtext.statements.voice import Voice
@@ -26,6 +27,15 @@ _NAME = re.compile(r"[a-z]+(?:_[a-z0-9]+)*")
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 _SAY_911 = ("danger_line", "crisis_988")
 """They share a key with the 911 line for someone inside a fire, so that only one is sent."""
+DEFINITIONS = {
+    ORDER.name: "order_means",
+    ALERT.name: "red_flag_means",
+    HEAT.name: "heat_means",
+    PLANNED_BURN.name: "planned_burn_means",
+    CLOSURE.name: "closed_means",
+}
+"""The entry that explains each kind of hazard."""
+_LEVEL_1 = re.compile(r"(?i)level 1|be ready")
 
 
 class OwnPhrase(BaseModel):
@@ -64,6 +74,22 @@ def built_in() -> list[str]:
 def is_explanation(name: str) -> bool:
     """Whether the entry says what a term means or how to use the service."""
     return name in built_in() and (name.endswith("_means") or name.startswith("how_to_"))
+
+
+def definition_of(statement: Statement) -> str | None:
+    """The name of the entry that explains the term which a statement uses."""
+    hazard = statement.hazard
+    if hazard is None:
+        return "aqi_means" if "air" in statement.answers else None
+    if hazard.kind == WILDFIRE.name:
+        return None if hazard.contained is None else "contained_means"
+    if hazard.kind == ALERT.name and "Red Flag" not in hazard.name:
+        return None
+    if hazard.level == "warning":
+        return "warning_means"
+    if hazard.level == "other" and _LEVEL_1.search(hazard.status or ""):
+        return "ready_means"
+    return DEFINITIONS.get(hazard.kind) if hazard.level in (None, "order") else None
 
 
 def phrase(name: str, voice: Voice, need: Need = Need.WANTED, **values: object) -> Statement:

@@ -38,8 +38,7 @@ class Telling:
         if self._is_told_by_trail and hazard.crosses_miles:
             words = self._on_trail()
         elif self._is_told_by_trail:
-            off, mile = hazard.off_trail_miles or 0, voice.mile(hazard.trail_mile or 0)
-            words = voice.away(off, hazard.off_trail_direction, mile)
+            words = self._off_trail()
         else:
             if hazard.miles > 0:
                 words = voice.away(hazard.miles, hazard.direction, of)
@@ -56,8 +55,7 @@ class Telling:
         if self.place.kind == "trail" and hazard.crosses_miles:
             lies = voice.say("where.at_mile", miles=voice.mile(*hazard.crosses_miles))
         elif hazard.miles and self.place.kind == "trail" and hazard.trail_mile is not None:
-            off, mile = hazard.off_trail_miles or 0, voice.mile(hazard.trail_mile)
-            lies = voice.away(off, hazard.off_trail_direction, mile)
+            lies = self._off_trail()
         elif hazard.miles:
             lies = voice.away(hazard.miles, hazard.direction)
             if self.place.kind == "point" and abs(ahead := hazard.miles_ahead or 0) >= 1:
@@ -104,6 +102,10 @@ class Telling:
 
     def unlisted(self) -> str | None:
         return self.voice.say("hazard.unlisted") if self.hazard.unlisted_at else None
+
+    def _off_trail(self) -> str:
+        hazard, mile = self.hazard, self.voice.mile(self.hazard.trail_mile or 0)
+        return self.voice.away(hazard.off_trail_miles or 0, hazard.off_trail_direction, mile)
 
     def _on_trail(self) -> str:
         trail = self.place.stretch.trail_name if self.place.stretch else ""

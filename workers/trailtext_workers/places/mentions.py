@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from trailtext.geography.names import STATE_WORDS, key_of
 from trailtext.reading.place_words import listed
+from trailtext.records.place import Position
 from trailtext_workers.geometry.entry import Entry
 from trailtext_workers.places import frequencies, gazetteer
 from trailtext_workers.places.activity import CurrentFire, Threat
@@ -162,10 +163,9 @@ class Scanner:
 
     def _is_named_for(self, fire: Mention, place: Mention) -> bool:
         """Whether it burns beside one of the towns of its name, and nothing worse by another."""
-        entries, at = place.entries, fire.fires[0].position
-        return any(
-            abs(entry.lat - at.lat) + abs(entry.lon - at.lon) < _BESIDE_DEGREES for entry in entries
-        ) and Threat.SERIOUS not in self.names.evidence.activity.threats_to(entries)
+        if not any(_is_beside(entry, fire.fires[0].position) for entry in place.entries):
+            return False
+        return Threat.SERIOUS not in self.names.evidence.activity.threats_to(place.entries)
 
     def _is_a_kind_of_place(self, mention: Mention) -> bool:
         """ "The canyon", "Hells Canyon" and "en el campo" are not towns in Texas."""
@@ -312,7 +312,7 @@ class Scanner:
         sentence = self.sentence
         following = sentence.runs_from(run.end, 3) if run.end < len(sentence.words) else []
         return any(
-            abs(entry.lat - other.lat) + abs(entry.lon - other.lon) < _BESIDE_DEGREES
+            _is_beside(entry, other)
             for after in following
             for other in self.names.exact(sentence.key(after))
             for entry in entries
@@ -377,3 +377,7 @@ class Scanner:
         is_shaped = len(run) > 1 and sentence.is_in(run.end - 1, "features")
         is_bare = is_ordinary and not (is_shaped or any(signs))
         return odds + _ODDS["bare word"] * is_bare + self.is_location
+
+
+def _is_beside(entry: Entry, other: Entry | Position) -> bool:
+    return abs(entry.lat - other.lat) + abs(entry.lon - other.lon) < _BESIDE_DEGREES

@@ -155,8 +155,8 @@ class PlaceReader:
                 )
                 entry = chosen.entry
                 is_a_creek = self._is_of_hiking and self._is_more_likely_a_creek(mention, entry)
-                is_respelt = key_of(entry.name) != parsed.sentence.key(mention.run)
-                is_a_guess = chosen.had_rivals or (is_respelt and not mention.is_qualified)
+                is_plain = mention.is_qualified or self._is_exact(mention, entry)
+                is_a_guess = chosen.had_rivals or not is_plain
                 if is_a_creek or (is_a_guess and self._is_far_from_the_rest(mention, entry)):
                     self.outcome.unknown.append(span)
                     continue
@@ -232,8 +232,7 @@ class PlaceReader:
         if not _is_near(entry, self._clues(mention, parsed.phrases.places)):
             threats = parsed.evidence.activity.threats_to(mention.entries)
             by_a_fire = [e for e, threat in zip(mention.entries, threats, strict=True) if threat]
-            rest = [*by_a_fire[:1], *(e for e in mention.entries if e not in by_a_fire[:1])]
-            others = [entry, *(other for other in rest if other != entry)][:MOST_CHOICES]
+            others = [*dict.fromkeys([entry, *by_a_fire[:1], *mention.entries])][:MOST_CHOICES]
             choices, short = [e.choice for e in others], [e.label for e in others]
             raise ask_which("It is not clear that this place is meant. Ask.", choices, short)
 
@@ -270,11 +269,15 @@ class PlaceReader:
         is_a_zip_code = self.parsed.sentence.words[mention.run.end - 1].isdigit()
         return is_small and not (is_given or is_a_zip_code or evidence.is_local(entry))
 
+    def _is_exact(self, mention: Mention, entry: Entry) -> bool:
+        """Whether the text has the entry's own name, and no misspelling or other name of it."""
+        return key_of(entry.name) == self.parsed.sentence.key(mention.run)
+
     def _is_weak(self, mention: Mention, entry: Entry) -> bool:
         """Ordinary words, taken for a town that has no state beside it and no evidence for it."""
         sentence = self.parsed.sentence
         names = (n for n in mention.run.numbers if sentence.usage(n).is_name)
-        is_exact = key_of(entry.name) == sentence.key(mention.run)
+        is_exact = self._is_exact(mention, entry)
         is_ordinary = is_exact and (next(names, None) is None or mention.odds < SURE_ODDS)
         return is_ordinary and self._is_unsupported(mention, entry)
 
@@ -284,7 +287,7 @@ class PlaceReader:
         is_a_village = (
             entry.kind == "town"
             and entry.weight < _VILLAGE
-            and key == key_of(entry.name)
+            and self._is_exact(mention, entry)
             and len(mention.run) == 1
         )
         is_doubtful = is_a_village or gazetteer.population_abroad(key) > entry.weight

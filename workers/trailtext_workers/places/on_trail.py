@@ -284,13 +284,10 @@ class TrailReader:
                 located = walk.whole() if is_short else walk.around(entry)
             phrases.places.extend(m for m, s in stops if m is not mention and not s.entry.outline)
             self._add(span, amended(located, chosen=stop.had_rivals))
-            # "In Oregon or Washington" asks about both, where a state otherwise only says where.
-            for other, area in stops if entry.outline else ():
-                is_listed = area.entry.kind == entry.kind or parsed.sentence.follows(
-                    other.run, "and"
+            if entry.outline:
+                self._add_other_areas(
+                    walk, entry, [(m, s.entry) for m, s in stops if m is not mention]
                 )
-                if other is not mention and is_listed:
-                    self._add(parsed.sentence.span(other.run), walk.around(area.entry))
             return None
         # The whole trail is no answer to a question about one place on it.
         if not (phrases.unknown and not is_short) and not (reading.here or reading.ahead_miles):
@@ -299,6 +296,15 @@ class TrailReader:
             mile = walk.senders_mile()
             self._add(name, walk.at(mile) if reading.ahead_miles else walk.onward(mile, 30))
         return None
+
+    def _add_other_areas(
+        self, walk: Walk, first: Entry, others: list[tuple[Mention, Entry]]
+    ) -> None:
+        """ "In Oregon or Washington" asks about both, where a state otherwise only says where."""
+        sentence = self.parsed.sentence
+        for mention, area in others:
+            if area.kind == first.kind or sentence.follows(mention.run, "and"):
+                self._add(sentence.span(mention.run), walk.around(area))
 
     def _read_far_end(self, walk: Walk, miles: list[Mile]) -> None:
         """ "To the border" is the end that they walk towards, or else the nearer one."""
